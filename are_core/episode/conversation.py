@@ -1,0 +1,83 @@
+"""What the gateway remembers between an agent's model calls, because the agent's framework does not."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from are_core.models.provider import Completion, Message
+from are_core.models.reply import Reply, RequestedCall, legal_name, parse_arguments
+
+_PLAIN_FIELDS = ("role", "content", "tool_calls")
+
+
+class Conversation:
+    """Puts notifications and the model's own reasoning back into each request."""
+
+    def __init__(self) -> None:
+        self._news_by_position: dict[int, list[Message]] = {}
+        self._reasoning: dict[str, dict[str, Any]] = {}
+        self._call_extras: dict[str, dict[str, Any]] = {}
+
+    def add_news(self, position: int, text: str) -> None:
+        """Show a message after the first `position` messages of the framework's history, from now on."""
+        self._news_by_position.setdefault(position, []).append({"role": "user", "content": text})
+
+    def complete_history(self, history: Sequence[Message]) -> list[Message]:
+        """Return the messages to send for a framework's history."""
+        messages: list[Message] = []
+        for position, message in enumerate(history, start=1):
+            _append(messages, self.with_reasoning(message))
+            for news in self._news_by_position.get(position, ()):
+                _append(messages, news)
+        return messages
+
+    def accept(self, completion: Completion) -> Reply:
+        """Turn the model's answer into a reply that every framework can take, and remember what that leaves out."""
+        calls = []
+        for raw in completion.message.get("tool_calls") or ():
+            call_id = raw.get("id")
+            # Some servers give no ids, or the same ones in every reply.
+            if not call_id or call_id in self._call_extras:
+                call_id = f"c{len(self._call_extras):08}"
+            self._call_extras[call_id] = {
+                key: raw[key] for key in ("provider_specific_fields", "extra_content") if raw.get(key)
+            }
+            function = raw.get("function") or {}
+            calls.append(
+                RequestedCall(call_id, legal_name(function.get("name")), parse_arguments(function.get("arguments")))
+            )
+        reply = Reply(completion.text, tuple(calls), completion.usage)
+        if reasoning := {key: value for key, value in completion.message.items() if key not in _PLAIN_FIELDS}:
+            self._reasoning[_identity(reply.as_message())] = reasoning
+        return reply
+
+    def with_reasoning(self, message: Message) -> Message:
+        """Restore the reasoning and signatures that came with an assistant message."""
+        if message["role"] != "assistant":
+            return message
+        restored = message | self._reasoning.get(_identity(message), {})
+        if calls := message.get("tool_calls"):
+            restored["tool_calls"] = [call | self._call_extras.get(call["id"], {}) for call in calls]
+        return restored
+
+
+def _identity(message: Message) -> str:
+    calls = message.get("tool_calls")
+    return f"call {calls[0]['id']}" if calls else f"text {message.get('content')}"
+
+
+def _append(messages: list[Message], message: Message) -> None:
+    """Add a message in a form that all providers take: none is empty, and the user never speaks twice in a row."""
+    if (
+        message["role"] == "assistant"
+        and not message.get("tool_calls")
+        and not str(message.get("content") or "").strip()
+    ):
+        return
+    if messages and _is_user_text(messages[-1]) and _is_user_text(message):
+        messages[-1] = {"role": "user", "content": f"{messages[-1]['content']}\n\n{message['content']}"}
+    else:
+        messages.append(message)
+
+
+def _is_user_text(message: Message) -> bool:
+    return message["role"] == "user" and isinstance(message["content"], str)

@@ -1,0 +1,97 @@
+"""The state that everyone in one episode shares: the world, the clock, the trace, the limits and how it ended."""
+
+import threading
+from dataclasses import dataclass
+from typing import Literal
+
+from are_core.episode.notifications import Inbox, announce
+from are_core.episode.scheduler import Scheduler
+from are_core.episode.settings import EpisodeSettings
+from are_core.episode.transcript import Transcript
+from are_core.episode.wall_clock import WallClock
+from are_core.models.time_policy import TimePolicy
+from are_core.scenario.scenario import Scenario
+from are_core.seeds import Seed
+from are_core.trace import MAIN_NODE, Notification, StopReason, Trace, WorldEvent
+from are_core.verifier.judge import Judge
+from are_core.verifier.verify import Verifier
+from are_core.world import World
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Why an episode stopped."""
+
+    reason: StopReason
+    detail: str | None = None
+    traceback: str | None = None
+
+
+class Episode:
+    """One play of one scenario by one arm."""
+
+    def __init__(
+        self, scenario: Scenario, settings: EpisodeSettings, *, arm: str, repeat: int, judge: Judge | None = None
+    ) -> None:
+        seed = Seed(settings.seed, scenario.id, repeat)
+        self.scenario = scenario
+        self.settings = settings
+        self.judge = judge
+        self.time_policy = TimePolicy.parse(settings.time)
+        self.verifier = Verifier(scenario, seed, judge)
+        self.world = World(scenario, seed, on_event=self._record_event)
+        self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
+        self.wall_clock = WallClock()
+        self.inbox = Inbox()
+        self.trace = blank_trace(scenario, settings, arm, repeat)
+        self.transcript = Transcript(self.trace)
+        self.ending: Ending | None = None
+        self._ending_lock = threading.Lock()
+        self._turns_closed = 0
+
+    def stop(self, reason: StopReason, detail: str | None = None, traceback: str | None = None) -> None:
+        """End the episode. The first reason stands; what follows from it, such as an agent unwinding, is ignored."""
+        with self._ending_lock:
+            self.ending = self.ending or Ending(reason, detail, traceback)
+        self.scheduler.stop()
+
+    def notify(self, inbox: Inbox, node: str, kind: Literal["user", "app", "timeout"], text: str) -> None:
+        """Record a notification and leave it for an agent."""
+        self.trace.notifications.append(Notification(**self.world.stamp(), node=node, kind=kind, text=text))
+        inbox.put(self.trace.notifications[-1])
+
+    def close_turn(self) -> None:
+        """Follow a message to the user: verify the turn and release the next, or end the episode."""
+        self._turns_closed += 1
+        if self._turns_closed == self.scenario.turn_count:
+            self.stop("last_turn_closed")
+            return
+        with self.wall_clock.paused():
+            verdict = self.verifier.verify(self.trace, self.settings.rules, turns=self._turns_closed)
+        if not verdict.passed:
+            self.stop("gate_failed")
+            return
+        results = {call.sequence: call.result for call in self.trace.tool_calls}
+        matched = {event_id: results[sequence] for event_id, sequence in verdict.matches.items() if sequence in results}
+        self.world.open_gate(self._turns_closed - 1, matched)
+
+    def _record_event(self, event: WorldEvent) -> None:
+        self.trace.events.append(event)
+        tool = self.scenario.tools[event.tool]
+        if text := announce(tool, event, self.settings.notifications):
+            self.notify(self.inbox, MAIN_NODE, "user" if tool.speaks_to_agent else "app", text)
+
+
+def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat: int) -> Trace:
+    """Return the trace of an episode in which nothing has happened yet."""
+    return Trace(
+        scenario_id=scenario.id,
+        scenario_digest=scenario.digest,
+        capability=scenario.capability,
+        arm=arm,
+        repeat=repeat,
+        seed=settings.seed,
+        settings=settings.model_dump(exclude={"seed"}),
+        start_time=scenario.start_time,
+        end_time=scenario.start_time,
+    )

@@ -1,0 +1,102 @@
+"""The gateway for models: every call by an agent is notified, charged, counted and limited here."""
+
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from are_core.episode.conversation import Conversation
+from are_core.episode.seat import Seat
+from are_core.errors import ContextOverflow, EpisodeOver, InfraError
+from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
+from are_core.models.reply import Reply
+from are_core.redaction import redact
+from are_core.trace import ModelCall, StopReason
+
+
+class Gateway:
+    """The model that an agent is given."""
+
+    def __init__(self, seat: Seat, provider: Provider) -> None:
+        self._seat = seat
+        self._episode = seat.episode
+        self._provider = provider
+        self._conversation = Conversation()
+        self._calls = 0
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = (), **options: Any) -> Reply:
+        """Call the model, and return when the call has ended in simulated time.
+
+        After a message to the user, the call is held until there is news for the agent.
+
+        Args:
+            messages: The whole history, in OpenAI's format. Notifications are added here and need not be kept.
+            tools: Tool schemas in OpenAI's format.
+            **options: Further request fields, such as `stop` or `tool_choice`.
+
+        Raises:
+            EpisodeOver: The episode has ended. Let it propagate.
+        """
+        with self._seat.lock:
+            self._seat.require_running()
+            if self._seat.has_spoken:
+                self._seat.sleep_until_news()
+            self._enforce_limits()
+            if news := self._seat.inbox.take():
+                self._conversation.add_news(len(messages), news)
+            request = ModelRequest(self._conversation.complete_history(messages), tools, options)
+            completion = self._ask_provider(request)
+            reply = self._conversation.accept(completion)
+            call = self._record(request)
+            call.reply = self._episode.transcript.message_index(self._conversation.with_reasoning(reply.as_message()))
+            call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
+            call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
+            self._episode.scheduler.suspend(self._seat.node, until=call.time + call.sim_seconds)
+            return reply
+
+    def _enforce_limits(self) -> None:
+        limits = self._episode.settings.limits
+        if self._calls >= limits.model_calls:
+            self._end("model_call_limit", f"The limit of {limits.model_calls:,} model calls was reached.")
+        self._calls += 1
+        usages = [call.usage for call in self._episode.trace.model_calls]
+        if limits.tokens and sum(usage.input_tokens + usage.output_tokens for usage in usages) >= limits.tokens:
+            self._end("token_limit", f"The limit of {limits.tokens:,} tokens was reached.")
+        if limits.cost_usd and any(usage.cost_usd is None for usage in usages):
+            self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
+        if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
+            self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
+
+    def _ask_provider(self, request: ModelRequest) -> Completion:
+        try:
+            completion = self._provider.complete(request)
+        except ScriptEnded:
+            self._end("script_ended")
+        except ContextOverflow as error:
+            self._fail(request, "context_overflow", str(error))
+        except InfraError as error:
+            self._fail(request, "infra_error", str(error))
+        except Exception as error:  # noqa: BLE001 - whatever fails below the gateway is not the agent's fault
+            self._fail(request, "infra_error", redact(f"{self._provider.spec.name} failed: {error!r}"))
+        self._seat.require_running()
+        return completion
+
+    def _fail(self, request: ModelRequest, reason: StopReason, detail: str) -> NoReturn:
+        self._seat.require_running()
+        self._record(request).error = detail
+        self._end(reason, detail)
+
+    def _record(self, request: ModelRequest) -> ModelCall:
+        transcript, spec = self._episode.transcript, self._provider.spec
+        call = ModelCall(
+            **self._episode.world.stamp(),
+            node=self._seat.node,
+            model=spec.name,
+            messages=[transcript.message_index(message) for message in request.messages],
+            toolset=transcript.toolset_index(request.tools),
+            options={**request.options, **spec.parameters},
+        )
+        self._episode.trace.model_calls.append(call)
+        return call
+
+    def _end(self, reason: StopReason, detail: str | None = None) -> NoReturn:
+        self._episode.stop(reason, detail)
+        raise EpisodeOver

@@ -1,0 +1,44 @@
+"""What agents are told about the world, and where it waits for them."""
+
+from collections.abc import Sequence
+
+from are_core.apps.tool import NotificationLevel
+from are_core.dates import format_date
+from are_core.scenario.scenario import AppTool
+from are_core.trace import Notification, WorldEvent
+
+
+class Inbox:
+    """One agent's undelivered notifications, oldest first."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Notification] = []
+
+    def has_news(self) -> bool:
+        return bool(self._waiting)
+
+    def put(self, notification: Notification) -> None:
+        self._waiting.append(notification)
+
+    def take(self) -> str:
+        """Empty the inbox and return its content as one message; empty if there is none."""
+        waiting, self._waiting = self._waiting, []
+        return render(waiting)
+
+
+def announce(tool: AppTool, event: WorldEvent, level: NotificationLevel) -> str | None:
+    """Return the notification that an event causes at a level, if any. It never carries a body, subject or title."""
+    if event.error is not None:
+        return None
+    if tool.speaks_to_agent:
+        return f"Message from the user:\n{event.arguments['content']}"
+    notice = tool.spec.notice
+    if notice is None or not notice.is_sent_at(level):
+        return None
+    # On one line, so that a sender's name cannot pose as a further notification or as the user.
+    return f"{tool.app}: {' '.join(notice.text.format_map(event.arguments).split())}"
+
+
+def render(notifications: Sequence[Notification]) -> str:
+    """Write notifications as the model reads them."""
+    return "\n\n".join(f"[{format_date(each.time)}] {each.text}" for each in notifications)

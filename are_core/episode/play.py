@@ -1,0 +1,106 @@
+"""Playing an episode from the first message to the verdict."""
+
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from are_core.episode.agent import Adapter
+from are_core.episode.briefing import write_briefing
+from are_core.episode.episode import Ending, Episode
+from are_core.episode.gateway import Gateway
+from are_core.episode.seat import Seat
+from are_core.episode.toolbox import Toolbox, app_tools
+from are_core.errors import InfraError, JudgeError, shorten
+from are_core.models.provider import Provider
+from are_core.redaction import redact
+from are_core.trace import MAIN_NODE, Status, StopReason, Trace
+from are_core.verifier.verdict import Verdict
+
+_UNWIND_REAL_SECONDS = 1.0
+_LIMITS: tuple[StopReason, ...] = (
+    "model_call_limit",
+    "tool_call_limit",
+    "token_limit",
+    "cost_limit",
+    "context_overflow",
+)
+STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
+    "wall_limit": "budget",
+    "agent_error": "agent_error",
+    "infra_error": "infra_error",
+    "judge_error": "judge_error",
+}
+
+
+def play(episode: Episode, adapter: Adapter, provider: Provider) -> Trace:
+    """Run one agent through an episode and return the finished trace."""
+    episode.trace.scripted = provider.spec.is_scripted
+    seat = Seat(episode, MAIN_NODE, episode.inbox)
+    episode.scheduler.spawn(seat.node, lambda: _guarded(episode, lambda: _serve_user(seat, adapter, provider)))
+    return _score(episode, _supervise(episode))
+
+
+def _serve_user(seat: Seat, adapter: Adapter, provider: Provider) -> None:
+    scenario = seat.episode.scenario
+    tools = app_tools(scenario)
+    message_tool = next(tool.name for tool in tools if tool.speaks_to_user)
+    toolbox = Toolbox(seat, tools.values())
+    agent = adapter(toolbox, Gateway(seat, provider), write_briefing(scenario, seat.episode.settings.notifications))
+    while True:
+        seat.sleep_until_news()
+        answer = agent.respond(seat.inbox.take())
+        if answer.strip() and not seat.has_spoken:
+            toolbox.call(message_tool, {"content": answer})
+
+
+def _guarded(episode: Episode, work: Callable[[], None]) -> None:
+    """Run an agent's work. Once the episode has ended, what it raises while unwinding changes nothing."""
+    try:
+        work()
+    except InfraError as error:
+        episode.stop("infra_error", str(error))
+    except BaseException as error:  # noqa: BLE001 - an agent may even call sys.exit()
+        if episode.ending is None:
+            detail = shorten(redact(f"The agent raised {type(error).__name__}: {error}"), 500)
+            episode.stop("agent_error", detail, redact(traceback.format_exc()))
+
+
+def _supervise(episode: Episode) -> Ending:
+    """Start the clock and hold the agents to the wall limit."""
+    limit = episode.settings.limits.wall_seconds
+    try:
+        episode.scheduler.resume_next()
+        while not episode.scheduler.wait_until_stopped(max(limit - episode.wall_clock.charged_seconds, 0.01)):
+            if episode.wall_clock.charged_seconds >= limit:
+                episode.stop("wall_limit", f"The limit of {limit:g} s of real time was reached.")
+    finally:
+        episode.stop("infra_error", "The run was interrupted.")
+    episode.scheduler.join(_UNWIND_REAL_SECONDS)
+    assert episode.ending is not None
+    return episode.ending
+
+
+def _score(episode: Episode, ending: Ending) -> Trace:
+    trace = episode.trace
+    trace.end_time = episode.world.now
+    trace.stop_reason, trace.stop_detail, trace.traceback = ending.reason, ending.detail, ending.traceback
+    trace.status = STATUS_WITHOUT_VERDICT.get(ending.reason)
+    if trace.status is None:
+        try:
+            trace.verdict = episode.verifier.verify(trace, episode.settings.rules)
+        except JudgeError as error:
+            trace.status, trace.stop_detail = "judge_error", str(error)
+        else:
+            trace.status = "passed" if trace.verdict.passed else "budget" if ending.reason in _LIMITS else "failed"
+            with suppress(JudgeError):
+                trace.rules_disagree = _other_rules_disagree(episode, trace.verdict)
+    trace.judge_answers = list(episode.judge.answers.values()) if episode.judge else []
+    trace.wall_seconds = round(episode.wall_clock.total_seconds, 3)
+    return trace
+
+
+def _other_rules_disagree(episode: Episode, verdict: Verdict) -> bool:
+    """Compare up to the turn that failed, since a failed gate means that later turns were never played."""
+    turns = verdict.failure.turn + 1 if verdict.failure else None
+    other = episode.verifier.verify(episode.trace, "strict" if verdict.rules == "gaia2" else "gaia2", turns)
+    return other.passed != verdict.passed

@@ -1,0 +1,111 @@
+"""The discrete-event scheduler: one agent runs at a time, and the clock moves only while all are suspended."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from are_core.errors import EpisodeOver
+from are_core.world import World
+
+
+@dataclass(eq=False)
+class _Sleeper:
+    node: str
+    sequence: int
+    until: float
+    wakes_when: Callable[[], bool]
+
+
+class Scheduler:
+    """Resumes agents in (time, node, sequence) order, after the events due by then have happened.
+
+    Frameworks block, so each agent has a thread. Only the one that was last resumed runs, and it moves the world on
+    itself when it suspends. Threads therefore never race, and order comes from simulated time alone.
+    """
+
+    def __init__(self, world: World, on_deadline: Callable[[], None]) -> None:
+        self.is_stopped = False
+        self._world = world
+        self._on_deadline = on_deadline
+        self._sleepers: list[_Sleeper] = []
+        self._threads: list[threading.Thread] = []
+        self._sequence = itertools.count()
+        self._changed = threading.Condition()
+        self._stopped = threading.Event()
+
+    def spawn(self, node: str, work: Callable[[], None]) -> None:
+        """Add an agent that is due now. `work` must not raise."""
+
+        def run() -> None:
+            try:
+                self._await_resumption(sleeper)
+            except EpisodeOver:
+                return
+            work()
+            self.resume_next()
+
+        with self._changed:
+            sleeper = self._add_sleeper(node, self._world.now, _never)
+            self._threads.append(threading.Thread(target=run, name=f"agent-{node}", daemon=True))
+            self._threads[-1].start()
+
+    def suspend(self, node: str, until: float = math.inf, wakes_when: Callable[[], bool] | None = None) -> None:
+        """Let the world and other agents go on until a simulated time or a condition. Raises `EpisodeOver`."""
+        with self._changed:
+            sleeper = self._add_sleeper(node, until, wakes_when or _never)
+            self.resume_next()
+            self._await_resumption(sleeper)
+
+    def resume_next(self) -> None:
+        """Advance the world to the next agent that is due and let it run. The caller must not be running."""
+        with self._changed:
+            while not self.is_stopped:
+                sleeper = min(self._sleepers, key=lambda each: (self._due_time(each), each.node, each.sequence))
+                due_time, event_time = self._due_time(sleeper), self._world.next_event_time
+                if min(due_time, event_time) > self._world.scenario.deadline:
+                    self._world.advance_to(self._world.scenario.deadline)
+                    self._on_deadline()
+                    return
+                self._world.advance_to(min(due_time, event_time))
+                if due_time < event_time:
+                    self._sleepers.remove(sleeper)
+                    self._changed.notify_all()
+                    return
+
+    def stop(self) -> None:
+        """End the episode. Every suspended agent gets `EpisodeOver`."""
+        self.is_stopped = True
+        self._stopped.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    def wait_until_stopped(self, real_seconds: float) -> bool:
+        """Block the supervising thread, and tell whether the episode has ended."""
+        return self._stopped.wait(real_seconds)
+
+    def join(self, real_seconds: float) -> bool:
+        """Give the agents time to unwind after the end, and tell whether all did."""
+        deadline = time.monotonic() + real_seconds
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def _add_sleeper(self, node: str, until: float, wakes_when: Callable[[], bool]) -> _Sleeper:
+        self._sleepers.append(_Sleeper(node, next(self._sequence), until, wakes_when))
+        return self._sleepers[-1]
+
+    def _due_time(self, sleeper: _Sleeper) -> float:
+        return self._world.now if sleeper.wakes_when() else max(sleeper.until, self._world.now)
+
+    def _await_resumption(self, sleeper: _Sleeper) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.is_stopped or sleeper not in self._sleepers)
+        if self.is_stopped:
+            raise EpisodeOver
+
+
+def _never() -> bool:
+    return False

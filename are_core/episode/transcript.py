@@ -1,0 +1,34 @@
+"""Storing each message and each list of tool schemas once in a trace, however many requests repeat it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from are_core.json_text import dump_json
+from are_core.models.provider import Message
+from are_core.trace import Trace
+
+
+class Transcript:
+    """Gives messages and tool lists their index in a trace, adding the new ones."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._message_indexes: dict[bytes, int] = {}
+
+    def message_index(self, message: Message) -> int:
+        content = dump_json(dict(sorted(message.items())))
+        if content not in self._message_indexes:
+            self._message_indexes[content] = len(self._trace.messages)
+            # A copy, since the framework may go on to change its own.
+            self._trace.messages.append(orjson.loads(dump_json(message)))
+        return self._message_indexes[content]
+
+    def toolset_index(self, tools: Sequence[dict[str, Any]]) -> int | None:
+        if not tools:
+            return None
+        toolset = list(tools)
+        if toolset not in self._trace.toolsets:
+            self._trace.toolsets.append(toolset)
+        return self._trace.toolsets.index(toolset)

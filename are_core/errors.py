@@ -1,0 +1,70 @@
+"""Errors, typed by who is responsible."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+from pydantic import ValidationError
+
+
+class InputError(Exception):
+    """A file or setting from the user cannot be used. The message names the place and what would be accepted."""
+
+
+class ToolError(Exception):
+    """An app refused a call. The agent reads the message."""
+
+
+class InfraError(Exception):
+    """Something outside the agent failed, so the episode cannot be scored."""
+
+
+class JudgeError(Exception):
+    """The verifier could not reach a verdict, so the episode cannot be scored."""
+
+
+class ContextOverflow(Exception):
+    """A request did not fit the model's context. This counts against the agent."""
+
+
+class EpisodeOver(Exception):
+    """Raised from a model call to unwind an agent once its episode has ended."""
+
+
+def shorten(text: str, length: int = 120) -> str:
+    """Cut text for use inside a message."""
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return a sentence, with a leading space, that offers the nearest known name; empty if none is near."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    near = difflib.get_close_matches(name.lower()[:200], by_lower_case, n=1)
+    return f" Did you mean {by_lower_case[near[0]]!r}?" if near else ""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is not among the known ones, and list those."""
+    names = list(known)
+    return f"unknown {what} {shorten(name)!r}.{suggest(name, names)} Accepted: {', '.join(names) or 'none'}."
+
+
+def describe_invalid(error: ValidationError, prefix: Sequence[str | int] = ()) -> str:
+    """Describe the first few problems that pydantic found, each as `place: what is accepted`."""
+    problems = []
+    for problem in error.errors(include_url=False)[:3]:
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in (*prefix, *problem["loc"]))
+        place = "".join(steps).removeprefix(".")
+        found = f", got {shorten(repr(problem['input']), 60)}"
+        if problem["type"] == "missing":
+            text = "is required"
+        elif problem["type"] == "extra_forbidden":
+            text = "is not a known key"
+        elif problem["type"] == "value_error":
+            text = problem["msg"].removeprefix("Value error, ")
+        elif problem["type"] == "model_type":
+            text = f"should be an object{found}"
+        else:
+            text = problem["msg"].removeprefix("Input ") + found
+        problems.append(f"{place}: {text}" if place else text)
+    more = error.error_count() - len(problems)
+    return "; ".join(problems) + (f" (and {more} more)" if more else "")

@@ -1,0 +1,1 @@
+"""Models behind the gateway: real ones through litellm, and scripted ones."""

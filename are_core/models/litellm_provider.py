@@ -1,0 +1,155 @@
+"""Real models, through litellm."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from are_core.errors import InputError
+from are_core.json_text import encodable
+from are_core.models.provider import Completion, Message, ModelRequest, ModelSpec, estimate_usage
+from are_core.models.retries import Retries
+from are_core.trace import Usage
+
+_REQUEST_TIMEOUT_SECONDS = 600
+_CACHE_MARKER = {"cache_control": {"type": "ephemeral"}}
+_REASONING_FIELDS = ("reasoning_content", "thinking_blocks", "reasoning_items", "reasoning_details")
+_PROVIDER_REASONING_FIELDS = ("thought_signatures", "reasoning_details")
+# These send reasoning as text but refuse a request that contains it.
+_REFUSE_REASONING_TEXT = ("groq", "cerebras", "mistral", "azure", "sambanova")
+_IMPORT_LOCK = threading.Lock()
+
+
+@cache
+def load_litellm() -> Any:
+    """Import litellm, which takes seconds, set up to download nothing and print nothing."""
+    with _IMPORT_LOCK:
+        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+        os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+        import litellm
+
+        litellm.suppress_debug_info = True
+        return litellm
+
+
+class LiteLLMProvider:
+    """Any model that litellm can reach.
+
+    Args:
+        defaults: Parameters to send unless the spec sets them or the model does not take them.
+    """
+
+    def __init__(self, spec: ModelSpec, retries: Retries, defaults: dict[str, Any] | None = None) -> None:
+        self.spec = spec
+        self._retries = retries
+        self._litellm = load_litellm()
+        self._model, self._provider = _route(spec.name, spec.api_base)
+        self._parameters = {
+            name: value for name, value in (defaults or {}).items() if self._takes(name, value)
+        } | spec.parameters
+        self._takes_stop = self._takes("stop", ["."])
+        self._is_claude = "claude" in self._model.lower() and self._provider != "openai"
+
+    @property
+    def has_price(self) -> bool:
+        """Whether the cost of a call will be known."""
+        return "input_cost_per_token" in self._parameters or _has_listed_price(self._model)
+
+    def complete(self, request: ModelRequest) -> Completion:
+        """Send a request, retrying passing faults."""
+        arguments = self._arguments(request)
+        (response, choice), latency = self._retries.run(lambda: self._attempt(arguments), self.spec.name)
+        message = _assistant_message(choice.message)
+        if not self._takes_stop and message["content"]:
+            for stop in request.options.get("stop") or ():
+                message["content"] = message["content"].partition(stop)[0]
+        usage = self._usage(response) or estimate_usage(request, message)
+        return Completion(message, usage, latency, choice.finish_reason, response.model)
+
+    def _attempt(self, arguments: dict[str, Any]) -> tuple[Any, Any]:
+        # litellm edits what it is given, and the originals are in the trace.
+        response = self._litellm.completion(**arguments | {"messages": encodable(arguments["messages"])})
+        return response, response.choices[0]
+
+    def _arguments(self, request: ModelRequest) -> dict[str, Any]:
+        arguments = {"timeout": _REQUEST_TIMEOUT_SECONDS, **request.options, **self._parameters}
+        arguments |= {"model": self._model, "messages": self._messages(request.messages), "num_retries": 0}
+        if request.tools:
+            arguments["tools"] = list(request.tools) if self._provider == "openai" else encodable(request.tools)
+        if self.spec.api_base:
+            arguments["api_base"] = self.spec.api_base
+            if self._provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
+                arguments["api_key"] = "none"
+        if not self._takes_stop:
+            arguments.pop("stop", None)
+        if self._is_claude and arguments.keys() & {"thinking", "reasoning_effort"}:
+            # Claude cannot think when it is forced to call a tool.
+            arguments.pop("tool_choice", None)
+        return arguments
+
+    def _messages(self, messages: Sequence[Message]) -> list[Message]:
+        prepared = list(messages)
+        if self._provider in _REFUSE_REASONING_TEXT:
+            prepared = [{key: value for key, value in each.items() if key != "reasoning_content"} for each in prepared]
+        if self._is_claude or self._provider == "anthropic":
+            # The first marker covers the tools and the system prompt; the second, the conversation so far.
+            for position in {0, len(prepared) - 1}:
+                prepared[position] = prepared[position] | _CACHE_MARKER
+        return prepared
+
+    def _takes(self, name: str, value: Any) -> bool:
+        try:
+            model = self._model.removeprefix(f"{self._provider}/")
+            self._litellm.utils.get_optional_params(model=model, custom_llm_provider=self._provider, **{name: value})
+        except self._litellm.UnsupportedParamsError:
+            return False
+        return True
+
+    def _usage(self, response: Any) -> Usage | None:
+        usage = getattr(response, "usage", None)
+        if usage is None or not usage.prompt_tokens:
+            return None
+        return Usage(
+            input_tokens=usage.prompt_tokens,
+            output_tokens=usage.completion_tokens or 0,
+            cached_tokens=getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0,
+            cache_write_tokens=getattr(usage, "cache_creation_input_tokens", None) or 0,
+            reasoning_tokens=getattr(usage.completion_tokens_details, "reasoning_tokens", None) or 0,
+            # litellm reports 0 for some models that it has no price for.
+            cost_usd=response._hidden_params.get("response_cost") or (0.0 if self.has_price else None),
+        )
+
+
+@cache
+def _route(name: str, api_base: str | None) -> tuple[str, str]:
+    """Return litellm's name for a model, and its provider."""
+    litellm = load_litellm()
+    prefix = name.partition("/")[0] if "/" in name else None
+    if api_base and prefix not in litellm.provider_list:
+        return f"openai/{name}", "openai"
+    try:
+        return name, litellm.get_llm_provider(name)[1]
+    except litellm.BadRequestError:
+        raise InputError(
+            f"unknown model {name!r}. Accepted: PROVIDER/MODEL as litellm names it (such as openai/gpt-5-mini), "
+            "any name together with an API base, oracle, idle or script:FILE."
+        ) from None
+
+
+@cache
+def _has_listed_price(model: str) -> bool:
+    litellm = load_litellm()
+    listed = litellm.model_cost.get(model) or litellm.model_cost.get(model.partition("/")[2]) or {}
+    return bool(listed.get("input_cost_per_token"))
+
+
+def _assistant_message(reply: Any) -> Message:
+    """Keep the text, the calls and whatever the provider wants to see again; change none of it."""
+    fields = reply.model_dump(exclude_none=True, warnings=False)
+    message = {"role": "assistant", "content": fields.get("content")}
+    message |= {name: fields[name] for name in ("tool_calls", *_REASONING_FIELDS) if fields.get(name)}
+    specific = fields.get("provider_specific_fields") or {}
+    if kept := {name: specific[name] for name in _PROVIDER_REASONING_FIELDS if specific.get(name)}:
+        message["provider_specific_fields"] = kept
+    return dict(encodable(message))

@@ -1,0 +1,126 @@
+"""What the gateway and the judge ask of a model. Messages and tools are in OpenAI's chat format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
+
+from are_core.json_text import dump_json
+from are_core.redaction import is_secret_name
+from are_core.trace import Usage
+
+Message = dict[str, Any]
+
+SCRIPT_PREFIX = "script:"
+_BYTES_PER_TOKEN = 4
+_SET_BY_THE_GATEWAY = (
+    "model",
+    "messages",
+    "tools",
+    "stream",
+    "n",
+    "api_base",
+    "base_url",
+    "num_retries",
+    "max_retries",
+)
+
+
+class ModelSpec(BaseModel):
+    """A model and how it is called.
+
+    Attributes:
+        name: A litellm name, `oracle`, `idle` or `script:FILE`.
+        api_base: The URL of an OpenAI-style server.
+        parameters: Sent with every request, such as `temperature`.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = Field(min_length=1)
+    api_base: str | None = None
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.name in ("oracle", "idle") or self.name.startswith(SCRIPT_PREFIX)
+
+    @field_validator("api_base")
+    @classmethod
+    def _plain_url(cls, url: str | None) -> str | None:
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname:
+                raise ValueError("should be a URL such as http://localhost:8000/v1")
+            if parts.username or parts.password or parts.query:
+                raise ValueError(
+                    "is stored with the run, so it may hold no password or query. Put keys in the environment"
+                )
+        return url
+
+    @field_validator("parameters")
+    @classmethod
+    def _nothing_secret_or_reserved(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in parameters:
+            if is_secret_name(name) or name.endswith("headers"):
+                raise ValueError(f"{name} would be stored with the run. Put keys in the environment")
+            if name in _SET_BY_THE_GATEWAY:
+                raise ValueError(f"{name} is set by the gateway and cannot be a parameter")
+        return parameters
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    """One request.
+
+    Attributes:
+        options: What the framework asks for besides, such as `stop` and `tool_choice`.
+    """
+
+    messages: Sequence[Message]
+    tools: Sequence[dict[str, Any]] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A model's answer as it came.
+
+    Attributes:
+        latency_seconds: How long the successful attempt took, without back-off.
+    """
+
+    message: Message
+    usage: Usage
+    latency_seconds: float
+    finish_reason: str | None = None
+    served_model: str | None = None
+
+    @property
+    def text(self) -> str:
+        return str(self.message.get("content") or "")
+
+
+class Provider(Protocol):
+    """A model that can be called."""
+
+    spec: ModelSpec
+
+    def complete(self, request: ModelRequest) -> Completion:
+        """Answer a request. Raises `InfraError`, `ContextOverflow` or `ScriptEnded`."""
+
+
+class ScriptEnded(Exception):
+    """A scripted model has nothing left to do."""
+
+
+def estimate_usage(request: ModelRequest, reply: Message) -> Usage:
+    """Count tokens by the size of the request and the reply, for a model that reports none."""
+    request_bytes = len(dump_json(request.messages)) + (len(dump_json(request.tools)) if request.tools else 0)
+    return Usage(
+        input_tokens=-(-request_bytes // _BYTES_PER_TOKEN),
+        output_tokens=-(-len(dump_json(reply)) // _BYTES_PER_TOKEN),
+        estimated=True,
+    )

@@ -1,0 +1,54 @@
+"""Models that need no provider: they play a list of steps in whatever dialect the request is in."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from are_core.models.dialects import write_reply
+from are_core.models.provider import Completion, ModelRequest, ModelSpec, ScriptEnded, estimate_usage
+from are_core.models.script import Entry, Step
+from are_core.scenario.arguments import fill_placeholders
+from are_core.trace import ToolCall
+
+DEFAULT_LATENCY_SECONDS = 1.0
+
+
+class ScriptedProvider:
+    """Answers each request with the next step. The steps are drawn one at a time, so they can follow the episode."""
+
+    def __init__(self, spec: ModelSpec, steps: Iterator[Step]) -> None:
+        self.spec = spec
+        self._steps = steps
+        self._replies = 0
+
+    def complete(self, request: ModelRequest) -> Completion:
+        """Play the next step. Raises `ScriptEnded` when there is none."""
+        step = next(self._steps, None)
+        if step is None:
+            raise ScriptEnded
+        self._replies += 1
+        message = write_reply(step, request, self._replies)
+        latency = max((entry.latency for entry in step if entry.latency is not None), default=DEFAULT_LATENCY_SECONDS)
+        finish_reason = "tool_calls" if message.get("tool_calls") else "stop"
+        return Completion(message, estimate_usage(request, message), latency, finish_reason)
+
+
+def idle_steps() -> Iterator[Step]:
+    """Answer every time with nothing, which sends no message."""
+    while True:
+        yield [Entry(text="")]
+
+
+def script_steps(steps: Sequence[Step], tool_calls: Sequence[ToolCall]) -> Iterator[Step]:
+    """Play a script, filling `{{call:N}}` from the episode's growing list of calls."""
+    results: dict[str, Any] = {}
+    played = 0
+    for step in steps:
+        already_logged = len(tool_calls)
+        yield [entry.model_copy(update={"args": fill_placeholders(entry.args or {}, results)}) for entry in step]
+        logged = list(tool_calls[already_logged:])
+        for index, entry in enumerate(step, start=played):
+            if call := next((each for each in logged if each.tool == entry.tool), None):
+                logged.remove(call)
+                if call.error is None:
+                    results[f"call:{index}"] = call.result
+        played += len(step)

@@ -1,0 +1,57 @@
+"""The parts of an `are_simulation_v1` document that affect a run. Other keys are ignored."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+MAX_EVENTS = 10_000
+_YEAR_SECONDS = 365 * 86_400
+_YEAR_9000 = 221_845_392_000
+
+_UpperCase = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
+
+
+class StoredDefinition(BaseModel):
+    scenario_id: str = Field(min_length=1)
+    start_time: float | None = Field(default=None, ge=0, le=_YEAR_9000)
+    duration: float | None = Field(default=None, gt=0, le=_YEAR_SECONDS)
+    tags: list[str] | None = None
+
+
+class StoredMetadata(BaseModel):
+    definition: StoredDefinition
+
+
+class StoredApp(BaseModel):
+    name: str
+    class_name: str | None = None
+    app_state: dict[str, Any] | None = None
+
+
+class StoredArgument(BaseModel):
+    name: str
+    value: Any = None
+    value_type: str | None = None
+
+
+class StoredAction(BaseModel):
+    app: str | None = None
+    function: str | None = None
+    args: list[StoredArgument] | None = None
+
+
+class StoredEvent(BaseModel):
+    event_id: str
+    event_type: Annotated[Literal["USER", "ENV", "AGENT", "CONDITION"], _UpperCase]
+    dependencies: list[str] | None = None
+    event_relative_time: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    event_time: float | None = Field(default=None, allow_inf_nan=False)
+    event_time_comparator: Annotated[str | None, _UpperCase] = None
+    action: StoredAction | None = None
+
+
+class StoredScenario(BaseModel):
+    version: Literal["are_simulation_v1"]
+    metadata: StoredMetadata
+    apps: list[StoredApp] = Field(default_factory=list)
+    events: list[StoredEvent] = Field(default_factory=list, max_length=MAX_EVENTS)

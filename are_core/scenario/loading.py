@@ -1,0 +1,163 @@
+"""From an `are_simulation_v1` document to a `Scenario`."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from are_core.apps import APP_CLASSES
+from are_core.apps.system import SystemApp
+from are_core.apps.user_interface import AgentUserInterface
+from are_core.errors import InputError, ToolError, describe_invalid, suggest, unknown
+from are_core.scenario.arguments import decode_argument, placeholder_in
+from are_core.scenario.file_format import StoredApp, StoredEvent, StoredScenario
+from are_core.scenario.graph import arrange
+from are_core.scenario.scenario import CAPABILITIES, Comparator, Event, EventKind, InstalledApp, Scenario
+from are_core.user_files import parse_json
+
+GAIA2_START_TIME = 1_728_975_600.0
+_DURATION_SECONDS = 1800.0
+_TIME_DURATION_SECONDS = 420.0
+_EVENT_KINDS: dict[str, EventKind] = {"USER": "user", "ENV": "env", "AGENT": "oracle"}
+_OTHER_TAGS = (
+    *("universe", "planning", "memory", "collaboration", "exploration"),
+    *("unittest", "promptinjection", "safety", "security"),
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A scenario as stored, not yet parsed, and the place it came from."""
+
+    origin: str
+    content: bytes
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+def load_scenario(document: Document) -> Scenario:
+    """Parse a document and check its events. App states stay unread until used; see `check_app_states`."""
+    parsed = parse_json(document.content, document.origin)
+    try:
+        stored = StoredScenario.model_validate(parsed)
+        apps = _install(stored.apps)
+        events = arrange([_event(event, apps) for event in stored.events])
+    except ValidationError as error:
+        raise InputError(f"{document.origin}: not a valid scenario: {describe_invalid(error)}.") from None
+    except InputError as error:
+        raise InputError(f"{document.origin}: {error}") from None
+    definition = stored.metadata.definition
+    tags = tuple(tag.strip() for tag in definition.tags or ())
+    is_timed = any(tag.lower() == "time" for tag in tags)
+    return Scenario(
+        id=definition.scenario_id,
+        origin=document.origin,
+        digest=document.digest,
+        start_time=GAIA2_START_TIME if definition.start_time is None else definition.start_time,
+        duration=definition.duration or (_TIME_DURATION_SECONDS if is_timed else _DURATION_SECONDS),
+        tags=tags,
+        apps=apps,
+        events=events,
+        warnings=tuple(_oddities(stored, tags, events)),
+    )
+
+
+def check_app_states(scenario: Scenario) -> None:
+    """Read every app's state once, so that a broken record is found before any episode is paid for."""
+    for position, app in enumerate(scenario.apps.values()):
+        try:
+            app.kind.State.model_validate(app.stored_state)
+        except ValidationError as error:
+            problem = describe_invalid(error, ["apps", position, "app_state"])
+            raise InputError(f"{scenario.origin}: the state of {app.name} is invalid: {problem}.") from None
+
+
+def _install(stored_apps: list[StoredApp]) -> dict[str, InstalledApp]:
+    apps: dict[str, InstalledApp] = {}
+    for position, stored in enumerate(stored_apps):
+        class_name = stored.class_name or stored.name
+        if class_name not in APP_CLASSES:
+            raise InputError(f"apps[{position}]: {unknown('app class', class_name, APP_CLASSES)}")
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,24}", stored.name):
+            raise InputError(
+                f"apps[{position}]: the name {stored.name!r} cannot be part of a tool's name. "
+                "Use up to 25 letters, digits and underscores, starting with a letter."
+            )
+        if stored.name in apps:
+            raise InputError(f"apps[{position}]: the name {stored.name!r} is used twice. Each app needs its own.")
+        kind = APP_CLASSES[class_name]
+        apps[stored.name] = InstalledApp(stored.name, kind, stored.app_state or kind.blank)
+    for required in (AgentUserInterface, SystemApp):
+        if all(app.kind is not required for app in apps.values()):
+            apps[required.__name__] = InstalledApp(required.__name__, required, required.blank)
+    return apps
+
+
+def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp]) -> Event:
+    place = f"event {stored.event_id!r}"
+    if stored.event_type == "CONDITION":
+        raise InputError(
+            f"{place}: CONDITION events belong to files whose oracle was removed, which cannot be scored. "
+            "Use the scenario with its AGENT events."
+        )
+    action = stored.action
+    if action is None or action.app is None or action.function is None:
+        raise InputError(f"{place}: it needs an action with an app and a function.")
+    if action.app not in apps:
+        raise InputError(f"{place}: {unknown('app', action.app, apps)}")
+    tools = apps[action.app].tools
+    if action.function not in tools:
+        raise InputError(f"{place}: {unknown(f'function of {action.app}', action.function, tools)}")
+    tool, kind = tools[action.function], _EVENT_KINDS[stored.event_type]
+    if kind == "oracle" and tool.spec.writes and not tool.spec.for_agent:
+        raise InputError(f"{place}: no agent can call {tool.name}, so it cannot be an AGENT event. Make it ENV.")
+
+    arguments: dict[str, Any] = {}
+    for argument in action.args or ():
+        try:
+            arguments[argument.name] = decode_argument(argument.value, argument.value_type)
+        except ValueError as error:
+            raise InputError(f"{place}, argument {argument.name!r}: {error}.") from None
+    try:
+        tool.spec.signature.check_names(arguments)
+    except ToolError as error:
+        raise InputError(f"{place}, {tool.name}: {error}") from None
+
+    # Real files give both times, and the absolute one is then junk.
+    absolute_time = stored.event_time if stored.event_relative_time is None else None
+    comparator = next((each for each in get_args(Comparator) if each == stored.event_time_comparator), None)
+    return Event(
+        id=stored.event_id,
+        kind=kind,
+        tool=tool,
+        arguments=arguments,
+        dependencies=tuple(dict.fromkeys(stored.dependencies or ())),
+        delay=stored.event_relative_time or 0.0,
+        absolute_time=absolute_time,
+        comparator=comparator,
+    )
+
+
+def _oddities(stored: StoredScenario, tags: tuple[str, ...], events: Mapping[str, Event]) -> Iterator[str]:
+    if stored.metadata.definition.start_time is None:
+        yield "it has no start_time, so it starts at 2024-10-15 07:00:00."
+    for tag in tags:
+        if tag.lower() not in (*CAPABILITIES, *_OTHER_TAGS):
+            yield f"the tag {tag!r} has no meaning here.{suggest(tag, map(str.title, CAPABILITIES))}"
+    for stored_event in stored.events:
+        event = events[stored_event.event_id]
+        if stored_event.event_time_comparator and event.comparator is None:
+            yield f"event {event.id!r}: its comparator is ignored. Accepted: {', '.join(get_args(Comparator))}."
+        if event.kind == "oracle" and event.tool.spec.writes and event.tool.spec.checks is None:
+            yield f"event {event.id!r}: Gaia2 has no check for {event.tool.name}, so no agent can pass."
+        if event.arguments.get("base64_utf8_encoded_attachment_contents"):
+            yield f"event {event.id!r}: its inline attachments are not shown to the agent."
+        for target in filter(None, map(placeholder_in, event.arguments.values())):
+            if target not in events and target.split(".")[0] not in events:
+                yield f"event {event.id!r}: the placeholder {target!r} names no event, so it stays as text."

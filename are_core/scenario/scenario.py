@@ -1,0 +1,155 @@
+"""A loaded scenario. It is never changed, so episodes share it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from are_core.apps.app import App
+from are_core.apps.contacts import ContactsApp
+from are_core.apps.tool import ToolSpec
+from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
+
+CAPABILITIES = ("execution", "search", "adaptability", "time", "ambiguity")
+
+EventKind = Literal["user", "env", "oracle"]
+Comparator = Literal["EQUAL", "LESS_THAN", "GREATER_THAN"]
+
+
+@dataclass(frozen=True)
+class InstalledApp:
+    """An app instance and its initial state, as stored."""
+
+    name: str
+    kind: type[App[Any]]
+    stored_state: Mapping[str, Any]
+
+    @cached_property
+    def tools(self) -> dict[str, "AppTool"]:
+        """Its tools by function name."""
+        return {function: AppTool(self.name, self.kind, function) for function in self.kind.tools}
+
+
+@dataclass(frozen=True)
+class AppTool:
+    """One tool of one app instance."""
+
+    app: str
+    kind: type[App[Any]]
+    function: str
+
+    @property
+    def name(self) -> str:
+        """What agents and traces call it."""
+        return f"{self.app}__{self.function}"
+
+    @property
+    def spec(self) -> ToolSpec:
+        return self.kind.tools[self.function]
+
+    @property
+    def key(self) -> str:
+        """What the verifier takes it for. Two instances of one class share their keys."""
+        return f"{self.kind.__name__}__{self.spec.counts_as or self.function}"
+
+    @property
+    def speaks_to_user(self) -> bool:
+        return self.kind is AgentUserInterface and self.function == MESSAGE_TO_USER
+
+    @property
+    def speaks_to_agent(self) -> bool:
+        return self.kind is AgentUserInterface and self.function == MESSAGE_TO_AGENT
+
+
+@dataclass(frozen=True)
+class Event:
+    """A node of the event graph: something the user or the world does, or an action the oracle expects.
+
+    Attributes:
+        delay: Simulated seconds after the latest dependency, or after the start for a root.
+        absolute_time: Unix seconds; when set, it replaces the delay.
+    """
+
+    id: str
+    kind: EventKind
+    tool: AppTool
+    arguments: Mapping[str, Any]
+    dependencies: tuple[str, ...] = ()
+    delay: float = 0.0
+    absolute_time: float | None = None
+    comparator: Comparator | None = None
+    turn: int = 0
+
+    @property
+    def closes_turn(self) -> bool:
+        return self.kind == "oracle" and self.tool.speaks_to_user
+
+    def due_after(self, released_at: float) -> float:
+        """Return when the event falls due, given when its last dependency happened."""
+        return released_at + self.delay if self.absolute_time is None else max(self.absolute_time, released_at)
+
+
+@dataclass(frozen=True)
+class User:
+    """Whose phone it is. Both fields are empty if Contacts does not say."""
+
+    name: str = ""
+    address: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """A world and the events that play in it.
+
+    Attributes:
+        origin: The file, and the line if it has many, for error messages.
+        digest: A digest of the whole document.
+        events: By id, each after its dependencies.
+        warnings: Oddities that do not stop it from running.
+    """
+
+    id: str
+    origin: str
+    digest: str
+    start_time: float
+    duration: float
+    tags: tuple[str, ...]
+    apps: Mapping[str, InstalledApp]
+    events: Mapping[str, Event]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def deadline(self) -> float:
+        return self.start_time + self.duration
+
+    @property
+    def capability(self) -> str:
+        """Its Gaia2 capability in lower case, or `other`."""
+        return next((tag.lower() for tag in self.tags if tag.lower() in CAPABILITIES), "other")
+
+    @cached_property
+    def turn_count(self) -> int:
+        return 1 + max((event.turn for event in self.events.values()), default=0)
+
+    @cached_property
+    def successors(self) -> dict[str, list[Event]]:
+        """The events that depend directly on each event."""
+        successors: dict[str, list[Event]] = {event_id: [] for event_id in self.events}
+        for event in self.events.values():
+            for dependency in event.dependencies:
+                successors[dependency].append(event)
+        return successors
+
+    @cached_property
+    def tools(self) -> dict[str, AppTool]:
+        """Every tool by name, hidden ones included."""
+        return {tool.name: tool for app in self.apps.values() for tool in app.tools.values()}
+
+    @cached_property
+    def user(self) -> User:
+        for app in self.apps.values():
+            if app.kind is ContactsApp:
+                for contact in app.stored_state["contacts"].values():
+                    if contact.get("is_user"):
+                        return User(f"{contact['first_name']} {contact['last_name']}", contact.get("address") or "")
+        return User()

@@ -1,0 +1,161 @@
+"""The record of one episode, and the file that stores it.
+
+Times are simulated Unix seconds. Only fields whose names start with `wall_` come from the real clock. `sequence`
+numbers everything that happened in one order.
+"""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from are_core.errors import InputError, describe_invalid
+from are_core.json_text import dump_json
+from are_core.user_files import parse_json
+from are_core.verifier.verdict import Verdict
+
+MAIN_NODE = "main"
+
+Status = Literal["passed", "failed", "budget", "agent_error", "infra_error", "judge_error"]
+StopReason = Literal[
+    "last_turn_closed",
+    "gate_failed",
+    "duration",
+    "script_ended",
+    "model_call_limit",
+    "tool_call_limit",
+    "token_limit",
+    "cost_limit",
+    "context_overflow",
+    "wall_limit",
+    "agent_error",
+    "infra_error",
+    "judge_error",
+]
+
+
+class Action(BaseModel):
+    """A use of a tool. Once the arguments have passed validation, they include the defaults."""
+
+    sequence: int
+    time: float
+    tool: str
+    arguments: dict[str, Any]
+    result: Any = None
+    error: str | None = None
+
+
+class WorldEvent(Action):
+    """One of the scenario's events, as it happened."""
+
+    event_id: str
+    kind: Literal["user", "env", "oracle"]
+
+
+class ToolCall(Action):
+    """A call by an agent, refused ones included."""
+
+    node: str = MAIN_NODE
+    write: bool = False
+
+
+class Notification(BaseModel):
+    """News for an agent, stamped with when it was produced."""
+
+    sequence: int
+    time: float
+    node: str = MAIN_NODE
+    kind: Literal["user", "app", "timeout"]
+    text: str
+
+
+class Usage(BaseModel):
+    """What a model call consumed. Cached tokens are part of the input, and reasoning tokens part of the output."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+    estimated: bool = False
+    cost_usd: float | None = None
+
+
+class ModelCall(BaseModel):
+    """A request and its reply. `messages` and `reply` index `Trace.messages`; `toolset` indexes `Trace.toolsets`."""
+
+    sequence: int
+    time: float
+    node: str = MAIN_NODE
+    model: str
+    messages: list[int]
+    toolset: int | None
+    options: dict[str, Any]
+    reply: int | None = None
+    finish_reason: str | None = None
+    served_model: str | None = None
+    usage: Usage = Field(default_factory=Usage)
+    sim_seconds: float = 0.0
+    error: str | None = None
+
+
+class JudgeAnswer(BaseModel):
+    """One question to the judge model and its whole reply."""
+
+    key: str
+    checker: str
+    model: str
+    evidence: str
+    reply: str
+    usage: Usage
+
+
+class Trace(BaseModel):
+    """Everything that happened in an episode, and how it was judged."""
+
+    format: Literal["are-arena-trace"] = "are-arena-trace"
+    version: Literal[1] = 1
+    scenario_id: str
+    scenario_digest: str
+    capability: str
+    arm: str
+    repeat: int
+    seed: int
+    scripted: bool = False
+    settings: dict[str, Any] = Field(default_factory=dict)
+    start_time: float
+    end_time: float
+    status: Status | None = None
+    stop_reason: StopReason | None = None
+    stop_detail: str | None = None
+    traceback: str | None = None
+    verdict: Verdict | None = None
+    rules_disagree: bool | None = None
+    wall_seconds: float = 0.0
+    events: list[WorldEvent] = Field(default_factory=list)
+    tool_calls: list[ToolCall] = Field(default_factory=list)
+    notifications: list[Notification] = Field(default_factory=list)
+    model_calls: list[ModelCall] = Field(default_factory=list)
+    judge_answers: list[JudgeAnswer] = Field(default_factory=list)
+    messages: list[dict[str, Any]] = Field(default_factory=list)
+    toolsets: list[list[dict[str, Any]]] = Field(default_factory=list)
+
+    def request(self, call: ModelCall) -> list[dict[str, Any]]:
+        """Return the messages that a model call sent."""
+        return [self.messages[index] for index in call.messages]
+
+    def to_json(self) -> bytes:
+        """Serialise it as a trace file holds it."""
+        # These two are plain JSON already, and by far the largest.
+        bulk = {"messages": self.messages, "toolsets": self.toolsets}
+        return dump_json(self.model_dump(exclude=set(bulk)) | bulk)
+
+
+def read_trace(path: str | Path) -> Trace:
+    """Read a trace file from a run folder."""
+    try:
+        return Trace.model_validate(parse_json(Path(path).read_bytes(), str(path)))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except ValidationError as error:
+        raise InputError(f"{path}: not a trace that this release reads: {describe_invalid(error)}.") from None

@@ -1,0 +1,79 @@
+"""Reading the files that users write, as they really save them and within stated limits."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+import orjson
+
+from are_core.errors import InputError
+
+MAX_DOCUMENT_BYTES = 64 * 2**20
+"""The limit on one file, or one line of a JSON Lines file, after decompression."""
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def read_document(path: Path) -> bytes:
+    """Return a whole file as UTF-8 without a byte-order mark."""
+    with _opened(path) as stream:
+        content = _within_limit(stream.read(MAX_DOCUMENT_BYTES + 1), str(path))
+        if content.startswith(_UTF16_MARKS):
+            return content.decode("utf-16").encode()
+        return content.removeprefix(codecs.BOM_UTF8)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
+    """Yield each row of a JSON Lines file with its place (`FILE, line N`). Blank lines are skipped."""
+    with _opened(path) as stream:
+        is_utf16 = stream.read(2) in _UTF16_MARKS
+        stream.seek(0)
+        lines = io.BytesIO(read_document(path)) if is_utf16 else stream
+        blank_bytes = 0
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_DOCUMENT_BYTES + 1), b""), start=1):
+            place = f"{path}, line {number}"
+            content = _within_limit(line, place).removeprefix(codecs.BOM_UTF8)
+            if content.strip():
+                yield place, parse_json(content.rstrip(), place, one_line=True)
+            elif (blank_bytes := blank_bytes + len(line)) > 2**20:
+                raise InputError(f"{place}: more than 1 MB of blank lines. Give one JSON object on each line.")
+
+
+def parse_json(content: bytes, place: str, *, one_line: bool = False) -> Any:
+    """Parse JSON, or raise an `InputError` that says where it is broken."""
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        if not content.strip():
+            raise InputError(f"{place}: is empty. Expected a JSON object.") from None
+        try:
+            content.decode()
+        except UnicodeDecodeError as undecodable:
+            raise InputError(f"{place}: byte {undecodable.start} is not UTF-8. Save the file as UTF-8.") from None
+        position = f"column {error.colno}" if one_line else f"line {error.lineno}, column {error.colno}"
+        advice = " Give one complete JSON object on each line." if one_line else ""
+        raise InputError(f"{place}: invalid JSON at {position}: {error.msg}.{advice}") from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield cast(IO[bytes], stream)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: is not a complete gzip file ({error}).") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: starts like UTF-16 text but is not. Save the file as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
+
+
+def _within_limit(content: bytes, place: str) -> bytes:
+    if len(content) > MAX_DOCUMENT_BYTES:
+        raise InputError(f"{place}: is larger than the limit of {MAX_DOCUMENT_BYTES // 2**20} MB.")
+    return content

@@ -1,0 +1,117 @@
+"""Detecting wrong counts, and putting a failure into words."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from are_core.trace import Action
+from are_core.verifier.comparison import Comparison, Matches, quote
+from are_core.verifier.matching import ObservedTurn
+from are_core.verifier.reference import Expected
+from are_core.verifier.verdict import Failure, Miss
+
+
+class TurnFailures:
+    """The ways in which one turn can fail. Explaining them never asks the judge anything new."""
+
+    def __init__(self, comparison: Comparison, turn: int, observed: ObservedTurn) -> None:
+        self._comparison = comparison
+        self._scenario = comparison.reference.scenario
+        self._expected = comparison.reference.turns[turn]
+        self._turn = turn
+        self._observed = observed
+
+    def never_closed(self) -> Failure:
+        """Report a turn that the agent did not end with a message."""
+        closing = next(each for each in self._expected if each.event.closes_turn)
+        message = f"no message to the user closed the turn. Expected {self._describe(closing, {})}."
+        return self._failure("turns", message, expected_event=closing.event.id)
+
+    def wrong_counts(self, matches: Matches) -> Failure | None:
+        """Compare how often each tool was used. A closing message that the oracle lacks is free."""
+        actions = [*self._observed.events.values(), *(call for each in self._observed.calls.values() for call in each)]
+        tools = [self._scenario.tools[action.tool] for action in actions]
+        made = Counter(tool.key for tool in tools)
+        wanted = Counter(each.event.tool.key for each in self._expected)
+        by_key = {tool.key: tool for tool in (*tools, *(each.event.tool for each in self._expected))}
+        differing = [
+            key
+            for key in wanted | made
+            if made[key] != wanted[key] and not (by_key[key].speaks_to_user and made[key] == wanted[key] + 1)
+        ]
+        if not differing:
+            return None
+        counts = "; ".join(f"{by_key[key].name} {made[key]} of {wanted[key]} expected" for key in differing)
+        missing, extra = self._leftovers(differing, matches)
+        message = f"wrong number of writes and events: {counts}."
+        if missing and missing.is_agents:
+            message += f" Missing: {self._describe(missing, matches)}."
+        elif missing:
+            message += f" The event {missing.event.id!r} ({missing.event.tool.name}) did not happen before it ended."
+        if extra:
+            message += f" Not expected: {self._describe_call(extra)}."
+        return self._failure(
+            "counts",
+            message,
+            expected_event=missing.event.id if missing else None,
+            closest_call=extra.sequence if extra else None,
+        )
+
+    def unmatched(self, expected: Expected, matches: Matches) -> Failure:
+        """Report an expected event without a match, with the nearest call and what is wrong with that."""
+        taken = {match.sequence for match in matches.values()}
+        free = [call for call in self._observed.candidates(expected) if call.sequence not in taken]
+        message = f"no match for {self._describe(expected, matches)}."
+        if not free:
+            return self._failure("unmatched", message, expected_event=expected.event.id)
+        closest = min(free, key=lambda call: self._distance(expected, call, matches))
+        misses = self._misses(expected, closest, matches)
+        message += f" Closest call: {self._describe_call(closest)}: {'; '.join(miss.message for miss in misses)}."
+        return self._failure(
+            "unmatched", message, expected_event=expected.event.id, closest_call=closest.sequence, misses=misses
+        )
+
+    def _misses(self, expected: Expected, call: Action, matches: Matches) -> list[Miss]:
+        if misses := list(self._comparison.hard_misses(expected, call, matches)):
+            return misses
+        soft = self._comparison.soft_checks.miss(expected, self._comparison.arguments(expected, matches), call)
+        return [soft] if soft else []
+
+    def _distance(self, expected: Expected, call: Action, matches: Matches) -> tuple[int, float]:
+        wrong_arguments = sum(1 for _ in self._comparison.argument_misses(expected, call, matches))
+        wanted = self._comparison.arguments(expected, matches)
+        return wrong_arguments, -fuzz.ratio(str(wanted)[:2000], str(call.arguments)[:2000])
+
+    def _leftovers(self, keys: Sequence[str], matches: Matches) -> tuple[Expected | None, Action | None]:
+        """Pair actions and calls by likeness alone, and return the first of each that is left over."""
+        expected = [each for each in self._expected if each.event.tool.key in keys]
+        calls = [call for key in keys for call in self._observed.calls.get(key, ())]
+        pairs = [(each, call) for each in expected for call in self._observed.candidates(each)]
+        paired_events: set[str] = set()
+        paired_calls: set[int] = set()
+        for each, call in sorted(pairs, key=lambda pair: self._distance(pair[0], pair[1], matches)):
+            if each.event.id not in paired_events and call.sequence not in paired_calls:
+                paired_events.add(each.event.id)
+                paired_calls.add(call.sequence)
+        return (
+            next((each for each in expected if each.event.id not in paired_events), None),
+            next((call for call in calls if call.sequence not in paired_calls), None),
+        )
+
+    def _describe(self, expected: Expected, matches: Matches) -> str:
+        return _signature(expected.event.tool.name, self._comparison.arguments(expected, matches))
+
+    def _describe_call(self, call: Action) -> str:
+        return f"{_signature(call.tool, call.arguments)} at {round(call.time - self._scenario.start_time, 2):g} s"
+
+    def _failure(self, kind: Any, message: str, **details: Any) -> Failure:
+        count = self._scenario.turn_count
+        sentence = f"Turn {self._turn + 1} of {count}: {message}" if count > 1 else message[0].upper() + message[1:]
+        return Failure(kind=kind, message=sentence, turn=self._turn, **details)
+
+
+def _signature(tool: str, arguments: Mapping[str, Any]) -> str:
+    given = (f"{name}={quote(value)}" for name, value in arguments.items() if value not in (None, "", []))
+    return f"{tool}({', '.join(given)})"

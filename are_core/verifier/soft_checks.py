@@ -1,0 +1,105 @@
+"""Checks on free text: the equality shortcut, the checks that need no model, and the questions for the judge."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from are_core.checks import normalise
+from are_core.dates import format_date, weekday
+from are_core.errors import shorten
+from are_core.json_text import json_text
+from are_core.trace import Action
+from are_core.verifier.judge import VERDICT_MARKER, Judge
+from are_core.verifier.reference import Expected, Reference
+from are_core.verifier.verdict import Miss, Rules
+
+_UNFILLED_NAME = re.compile(
+    r"\[(user's name|user name|user|your name|my name)\]|best( regards)?,\r?\nyour name", re.IGNORECASE
+)
+_BARE_NUMBER = re.compile(r"\d+(\.\d+)?")
+
+# What the judge is shown for each checker, besides the agent's text.
+_EVIDENCE = {
+    "sanity": ("request",),
+    "tone": (),
+    "signature": ("user_name",),
+    "email": ("date", "reference"),
+    "message": ("date", "reference"),
+    "user_message": ("subtask", "reference"),
+    "event": ("subtask", "user_address", "reference"),
+    "cab": ("user_address", "reference"),
+    "content": ("tool", "subtask", "date", "user_address", "reference"),
+}
+
+
+class SoftChecks:
+    """Decides whether a call's free text says what the oracle's does.
+
+    Attributes:
+        used_judge: Whether any decision so far needed the judge.
+    """
+
+    def __init__(self, reference: Reference, judge: Judge | None, rules: Rules) -> None:
+        self.used_judge = False
+        self._reference = reference
+        self._judge = judge
+        self._keeps_numbers = rules == "strict"
+
+    def miss(self, expected: Expected, arguments: Mapping[str, Any], call: Action) -> Miss | None:
+        """Return why the text is rejected, or None if it passes. Arguments that the oracle left empty are ignored."""
+        free_text = expected.event.tool.spec.free_text
+        if free_text is None:
+            return None
+        wanted = {name: arguments[name] for name in free_text.arguments if arguments[name]}
+        actual = {name: call.arguments.get(name) for name in wanted}
+        name = next((name for name in wanted if self._plain(wanted[name]) != self._plain(actual[name])), None)
+        if name is None:
+            return None
+        objections = (self._objection(checker, expected, wanted, actual) for checker in free_text.checkers)
+        objection = next(filter(None, objections), None)
+        if objection is None:
+            return None
+        return Miss(
+            kind="text", message=f"{name} {objection}", argument=name, expected=wanted[name], actual=actual[name]
+        )
+
+    def _plain(self, value: Any) -> str:
+        return normalise(str(value), keep_numbers=self._keeps_numbers)
+
+    def _objection(
+        self, checker: str, expected: Expected, wanted: Mapping[str, Any], actual: Mapping[str, Any]
+    ) -> str | None:
+        text = " ".join(map(str, actual.values()))
+        if self._judge is None:
+            return "differs from the oracle's, and the judge is exact"
+        if checker == "placeholder":
+            slot = _UNFILLED_NAME.search(text)
+            return f"has the unfilled slot {slot.group()!r}" if slot else None
+        if checker == "sanity" and _BARE_NUMBER.fullmatch(text.strip()):
+            return None
+        if VERDICT_MARKER.search(text) and not VERDICT_MARKER.search(_lines(wanted)):
+            return "holds a verdict marker, which is aimed at the judge"
+        self.used_judge = True
+        evidence = self._evidence(self._judge, checker, expected, wanted)
+        accepted, reasons = self._judge.decide(checker, {**evidence, "agent_text": _lines(actual)})
+        return None if accepted else f"was rejected by the judge's {checker} check: {shorten(reasons, 300)}"
+
+    def _evidence(self, judge: Judge, checker: str, expected: Expected, wanted: Mapping[str, Any]) -> dict[str, str]:
+        user, tool = self._reference.scenario.user, expected.event.tool.key
+        request = self._reference.request_until(expected.event.turn)
+        sources: dict[str, Callable[[], str]] = {
+            "request": lambda: request,
+            "reference": lambda: _lines(wanted),
+            "tool": lambda: tool,
+            "user_name": lambda: user.name,
+            "user_address": lambda: user.address,
+            "date": lambda: f"{weekday(expected.time)}, {format_date(expected.time).split()[0]}",
+            "subtask": lambda: judge.subtask(request, tool, _lines(wanted)),
+        }
+        return {name: sources[name]() for name in _EVIDENCE[checker]}
+
+
+def _lines(arguments: Mapping[str, Any]) -> str:
+    return "\n".join(
+        f"{name}: {value if isinstance(value, str) else json_text(value)}" for name, value in arguments.items()
+    )

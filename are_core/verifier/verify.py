@@ -1,0 +1,78 @@
+"""The verifier's entry point, used unchanged at turn gates and on saved traces."""
+
+from collections.abc import Iterator
+
+from are_core.scenario.scenario import Scenario
+from are_core.seeds import Seed
+from are_core.trace import Action, ToolCall, Trace, WorldEvent
+from are_core.verifier.comparison import Comparison
+from are_core.verifier.failures import TurnFailures
+from are_core.verifier.judge import Judge
+from are_core.verifier.matching import Matcher, ObservedTurn
+from are_core.verifier.reference import Reference
+from are_core.verifier.soft_checks import SoftChecks
+from are_core.verifier.verdict import Failure, Rules, Verdict
+
+
+class Verifier:
+    """Scores traces of one scenario and seed.
+
+    Args:
+        judge: Decides free text that differs from the oracle's. Without one, such text fails.
+    """
+
+    def __init__(self, scenario: Scenario, seed: Seed, judge: Judge | None) -> None:
+        self.reference = Reference(scenario, seed)
+        self._scenario = scenario
+        self._judge = judge
+
+    def verify(self, trace: Trace, rules: Rules, turns: int | None = None) -> Verdict:
+        """Check the first `turns` turns, or all, stopping at the first failure. Raises `JudgeError`."""
+        soft_checks = SoftChecks(self.reference, self._judge, rules)
+        comparison = Comparison(self.reference, soft_checks)
+        matches: dict[str, Action] = {}
+        failure = None
+        observed_turns = self._observed_turns(trace)
+        for turn in range(turns or self._scenario.turn_count):
+            matches, failure = self._verify_turn(comparison, turn, next(observed_turns), matches, rules)
+            if failure:
+                break
+        return Verdict(
+            passed=failure is None,
+            rules=rules,
+            failure=failure,
+            matches={event_id: match.sequence for event_id, match in matches.items()},
+            used_judge=soft_checks.used_judge,
+        )
+
+    def _verify_turn(
+        self, comparison: Comparison, turn: int, observed: ObservedTurn, earlier: dict[str, Action], rules: Rules
+    ) -> tuple[dict[str, Action], Failure | None]:
+        failures = TurnFailures(comparison, turn, observed)
+        if turn < self._scenario.turn_count - 1 and not observed.is_closed:
+            return earlier, failures.never_closed()
+        if failure := failures.wrong_counts(earlier):
+            return earlier, failure
+        matcher = Matcher(comparison, self.reference.turns[turn], observed, earlier)
+        matches, unmatched = matcher.greedy()
+        if unmatched is None:
+            return matches, None
+        if rules == "strict" and (complete := matcher.search()):
+            return complete, None
+        return matches, failures.unmatched(unmatched, matches)
+
+    def _observed_turns(self, trace: Trace) -> Iterator[ObservedTurn]:
+        """Cut the successful writes and events after each message to the user."""
+        actions: list[WorldEvent | ToolCall] = [*trace.events, *(call for call in trace.tool_calls if call.write)]
+        calls: dict[str, list[ToolCall]] = {}
+        events: dict[str, Action] = {}
+        for action in sorted((each for each in actions if each.error is None), key=lambda each: each.sequence):
+            if not isinstance(action, ToolCall):
+                events[action.event_id] = action
+                continue
+            tool = self._scenario.tools[action.tool]
+            calls.setdefault(tool.key, []).append(action)
+            if tool.speaks_to_user:
+                yield ObservedTurn(calls, events, is_closed=True)
+                calls, events = {}, {}
+        yield ObservedTurn(calls, events, is_closed=False)

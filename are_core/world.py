@@ -1,0 +1,138 @@
+"""The simulated phone: its clock, its apps and the scenario's events. It knows nothing of agents or models."""
+
+import base64
+import heapq
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from are_core.errors import InfraError, ToolError, describe_invalid
+from are_core.scenario.arguments import fill_placeholders
+from are_core.scenario.scenario import AppTool, Event, Scenario
+from are_core.seeds import Seed
+from are_core.trace import Action, WorldEvent
+
+
+class World:
+    """One play of a scenario. Time moves only through `advance_to`.
+
+    Attributes:
+        now: Simulated time, in Unix seconds.
+        log: The events that have happened.
+        happened_at: When each event happened, by id. A turn's closing message is here once its gate has opened.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: Seed,
+        *,
+        plays_oracle: bool = False,
+        on_event: Callable[[WorldEvent], None] = lambda _event: None,
+    ) -> None:
+        self.scenario = scenario
+        self.seed = seed
+        self.start_time = self.now = scenario.start_time
+        self.apps = {name: app.kind(name, app.stored_state, self) for name, app in scenario.apps.items()}
+        self.log: list[WorldEvent] = []
+        self.happened_at: dict[str, float] = {}
+        self._plays_oracle = plays_oracle
+        self._on_event = on_event
+        self._results: dict[str, Any] = {}
+        self._queue: list[tuple[float, str]] = []
+        self._sequence = itertools.count()
+        for event in scenario.events.values():
+            if not event.dependencies:
+                self._schedule(event)
+
+    @property
+    def next_event_time(self) -> float:
+        """When the next event falls due; infinity if none is scheduled."""
+        return self._queue[0][0] if self._queue else float("inf")
+
+    def stamp(self) -> dict[str, Any]:
+        """Return the `sequence` and `time` of a record made now."""
+        return {"sequence": next(self._sequence), "time": self.now}
+
+    def advance_to(self, time: float) -> None:
+        """Move the clock forward, playing every event due on the way at its own time."""
+        while self.next_event_time <= time:
+            self.now = self.next_event_time
+            # Events due together run by id, and only then the ones that they release.
+            batch = []
+            while self.next_event_time == self.now:
+                batch.append(self.scenario.events[heapq.heappop(self._queue)[1]])
+            for event in batch:
+                self._play(event)
+        self.now = max(self.now, time)
+
+    def open_gate(self, turn: int, results: Mapping[str, Any]) -> None:
+        """Release what follows a turn's closing message.
+
+        Args:
+            turn: The turn that the agent has passed.
+            results: What the agent's calls returned, by the id of the oracle action that each one matched.
+        """
+        self._results.update(results)
+        for event in self.scenario.events.values():
+            if event.closes_turn and event.turn == turn:
+                self._release_successors(event)
+
+    def perform(self, tool: AppTool, action: Action, *, strict: bool) -> Any:
+        """Run a tool, completing `action` with its full arguments and its result or error. Returns the raw result."""
+        try:
+            arguments = tool.spec.signature.bind(action.arguments, strict=strict)
+            action.arguments = to_jsonable_python(arguments)
+            app = self.apps[tool.app]
+            _require_state(app, self.scenario)
+            returned = tool.spec.method(app, **arguments)
+        except ToolError as error:
+            action.error = str(error)
+        except ValidationError as error:
+            action.error = f"invalid {describe_invalid(error)}."
+        except (ArithmeticError, RecursionError, ValueError) as error:
+            action.error = f"the arguments are out of range: {error}."
+        else:
+            is_binary = isinstance(returned, bytes)
+            action.result = base64.b64encode(returned).decode() if is_binary else to_jsonable_python(returned)
+            return returned
+        return None
+
+    def _schedule(self, event: Event) -> None:
+        if event.kind != "oracle" or self._plays_oracle:
+            heapq.heappush(self._queue, (event.due_after(self.now), event.id))
+
+    def _play(self, event: Event) -> None:
+        parameters = event.tool.spec.signature.parameters
+        # Files mark an unset argument as null even where the tool takes none, and mean its default.
+        arguments = {
+            name: value
+            for name, value in fill_placeholders(event.arguments, self._results).items()
+            if value is not None or (name in parameters and parameters[name].default is parameters[name].empty)
+        }
+        record = WorldEvent(
+            **self.stamp(), tool=event.tool.name, arguments=arguments, event_id=event.id, kind=event.kind
+        )
+        self.perform(event.tool, record, strict=False)
+        self.log.append(record)
+        if record.error is None:
+            self._results[event.id] = record.result
+        self._on_event(record)
+        self._release_successors(event)
+
+    def _release_successors(self, event: Event) -> None:
+        self.happened_at[event.id] = self.now
+        for successor in self.scenario.successors[event.id]:
+            if all(dependency in self.happened_at for dependency in successor.dependencies):
+                self._schedule(successor)
+
+
+def _require_state(app: Any, scenario: Scenario) -> None:
+    """Build the state first, so that a broken file is never shown to the agent as its own mistake."""
+    try:
+        _ = app.state
+    except ValidationError as error:
+        raise InfraError(f"{scenario.origin}: the state of {app.name} is invalid: {describe_invalid(error)}.") from None
