@@ -1,0 +1,25 @@
+"""Putting values into words, for the dialects that have only text."""
+
+import json
+
+from are_core.episode.toolbox import Tool
+from are_core.json_text import json_text
+
+
+def answer_text(answer: object) -> str:
+    """Write any final answer as the text of a message."""
+    if isinstance(answer, dict | list):
+        try:
+            return json.dumps(answer, ensure_ascii=False, default=str)
+        except (TypeError, ValueError):
+            return str(answer)
+    return "" if answer is None else str(answer)
+
+
+def parameter_terms(tool: Tool, name: str) -> str:
+    """Give a parameter's type and whether it can be left out, such as `integer, default 10`."""
+    schema = tool.parameters["properties"][name]
+    kind = f"array of {schema['items'].get('type', 'any')}" if "items" in schema else schema.get("type", "any")
+    if name in tool.parameters["required"]:
+        return f"{kind}, required"
+    return f"{kind}, default {json_text(schema['default'])}" if "default" in schema else f"{kind}, optional"
