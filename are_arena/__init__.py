@@ -1,0 +1,10 @@
+"""Compare agent frameworks on Gaia2-style scenarios, in one simulated world with one verifier."""
+
+from are_arena.evaluation import evaluate
+from are_arena.rows import Row
+from are_arena.run import Run
+from are_core.episode.settings import Limits
+from are_core.errors import InputError
+from are_core.trace import Trace, read_trace
+
+__all__ = ["InputError", "Limits", "Row", "Run", "Trace", "evaluate", "read_trace"]

@@ -1,0 +1,3 @@
+from are_arena.cli import main
+
+main()

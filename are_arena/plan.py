@@ -1,0 +1,125 @@
+"""Checking an experiment and listing its episodes, before anything is spent."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from adapters.registry import load_adapter
+from are_arena.experiment import Arm, Experiment
+from are_arena.job import Job
+from are_core.episode.providers import script_of
+from are_core.errors import InputError
+from are_core.models.litellm_provider import LiteLLMProvider
+from are_core.models.retries import Retries
+from are_core.scenario.loading import Document, check_app_states, load_scenario
+from are_core.scenario.sources import documents_at
+from are_core.seeds import Seed
+from are_core.verifier.reference import Reference
+
+
+@dataclass(frozen=True)
+class PlannedScenario:
+    """A scenario that loads and whose oracle runs.
+
+    Attributes:
+        repeats: How many episodes each arm plays, by the arm's name.
+    """
+
+    id: str
+    origin: str
+    digest: str
+    capability: str
+    repeats: dict[str, int]
+
+
+class Plan:
+    """The episodes of an experiment. Raises `InputError` if any part of it cannot be run.
+
+    It keeps no scenario in memory: a real one is megabytes, so the sources are read again as episodes start.
+    """
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.warnings: list[str] = []
+        self._origins: dict[str, str] = {}
+        _check_arms(experiment)
+        self.scenarios = list(itertools.islice(self._checked_scenarios(), experiment.limit))
+        self._explain_gaps()
+
+    @property
+    def episode_count(self) -> int:
+        return sum(sum(scenario.repeats.values()) for scenario in self.scenarios)
+
+    def jobs(self, folder: Path) -> Iterator[Job]:
+        """Yield the episodes with the arms interleaved, so that a provider's slow hour meets them all."""
+        documents = self._documents()
+        for planned in self.scenarios:
+            document = next((each for each in documents if each.origin == planned.origin), None)
+            if document is None or document.digest != planned.digest:
+                raise InputError(f"{planned.origin}: was changed or removed during the run.")
+            for repeat in range(1, max(planned.repeats.values()) + 1):
+                for arm in self.experiment.arms:
+                    if repeat <= planned.repeats[arm.name]:
+                        yield Job(document, arm, repeat, self.experiment.settings, folder)
+
+    def _documents(self) -> Iterator[Document]:
+        return itertools.chain.from_iterable(map(documents_at, self.experiment.sources))
+
+    def _checked_scenarios(self) -> Iterator[PlannedScenario]:
+        for document in self._documents():
+            scenario = load_scenario(document)
+            if scenario.id in self._origins:
+                raise InputError(
+                    f"{scenario.origin}: the scenario_id {scenario.id!r} is also in {self._origins[scenario.id]}. "
+                    "Each scenario needs its own; use repeats to run one several times."
+                )
+            self._origins[scenario.id] = scenario.origin
+            repeats = {arm.name: self._repeats(arm, scenario.id) for arm in self.experiment.arms}
+            if any(repeats.values()):
+                check_app_states(scenario)
+                reference = Reference(scenario, Seed(self.experiment.settings.seed, scenario.id, repeat=1))
+                self.warnings += [f"{scenario.origin}: {each}" for each in (*scenario.warnings, *reference.warnings())]
+                yield PlannedScenario(scenario.id, scenario.origin, scenario.digest, scenario.capability, repeats)
+
+    def _repeats(self, arm: Arm, scenario_id: str) -> int:
+        script = script_of(arm.model)
+        rows = len(script.runs.get(scenario_id, ())) if script else 1
+        return (self.experiment.repeats or rows) if rows else 0
+
+    def _explain_gaps(self) -> None:
+        if not self._origins:
+            sources = ", ".join(map(str, self.experiment.sources))
+            raise InputError(f"no scenarios in {sources}. Expected .json files, or .jsonl or .jsonl.gz rows.")
+        scripts = {arm.model.name: script for arm in self.experiment.arms if (script := script_of(arm.model))}
+        for name, script in scripts.items():
+            absent = [scenario_id for scenario_id in self._origins if scenario_id not in script.runs]
+            if len(absent) == len(self._origins):
+                raise InputError(f"{name}: no row has the scenario_id of any of the scenarios, such as {absent[0]!r}.")
+            if absent:
+                self.warnings.append(f"{name} has no row for {len(absent)} of the scenarios, so it does not run those.")
+
+
+def _check_arms(experiment: Experiment) -> None:
+    name, count = Counter(arm.name for arm in experiment.arms).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it more than once.")
+    for source in experiment.sources:
+        next(documents_at(source), None)
+    settings = experiment.settings
+    for arm in experiment.arms:
+        load_adapter(arm.agent)
+        if not arm.model.is_scripted:
+            provider = LiteLLMProvider(arm.model, Retries())
+            if settings.limits.cost_usd is not None and not provider.has_price:
+                raise InputError(
+                    f"the price of {arm.model.name} is unknown, so a money limit cannot be kept. Give it as the "
+                    "parameters input_cost_per_token and output_cost_per_token."
+                )
+        elif settings.limits.cost_usd is not None:
+            raise InputError(f"the scripted model {arm.model.name} has no price, so it cannot have a money limit.")
+    if settings.judge is not None:
+        if settings.judge.is_scripted:
+            raise InputError(f"the judge must be exact or a real model, not {settings.judge.name}.")
+        LiteLLMProvider(settings.judge, Retries())

@@ -1,0 +1,112 @@
+"""The rows of `results.jsonl`, one for each episode."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from are_arena.experiment import Arm
+from are_core.trace import Status, StopReason, Trace, Usage
+
+_UNSCORED = ("infra_error", "judge_error")
+
+
+class RowFailure(BaseModel):
+    """Why an episode did not pass. `kind` is the verifier's if the status is `failed`, and else the cause."""
+
+    kind: str
+    message: str
+
+
+class Measurements(BaseModel):
+    """What an episode used. Null means unknown."""
+
+    model_calls: int | None = None
+    tool_calls: int | None = None
+    failed_tool_calls: int | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    tokens_estimated: bool | None = None
+    cost_usd: float | None = None
+    judge_cost_usd: float | None = None
+    sim_seconds: float | None = None
+    wall_seconds: float | None = None
+
+
+class Outcome(BaseModel):
+    """Which episode it was, and how it ended."""
+
+    version: Literal[1] = 1
+    scenario_id: str
+    capability: str
+    arm: str
+    agent: str
+    model: str
+    scripted: bool
+    repeat: int
+    status: Status
+    stop_reason: StopReason
+    passed: bool | None
+    failure: RowFailure | None
+    rules_disagree: bool | None
+    used_judge: bool
+    trace: str
+
+
+class Row(Measurements, Outcome):
+    """One episode's result. docs/results.md describes each field."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def without_measurements(self) -> "Row":
+        """Return a copy in which everything that the episode used is unknown."""
+        return self.model_copy(update=dict.fromkeys(Measurements.model_fields))
+
+
+def row_from(trace: Trace, arm: Arm, trace_path: str, judge_usage: Sequence[Usage]) -> Row:
+    """Summarise a finished trace."""
+    usages = [call.usage for call in trace.model_calls if call.error is None]
+    return Row(
+        scenario_id=trace.scenario_id,
+        capability=trace.capability,
+        arm=arm.name,
+        agent=arm.agent,
+        model=arm.model.name,
+        scripted=trace.scripted,
+        repeat=trace.repeat,
+        status=trace.status,
+        stop_reason=trace.stop_reason,
+        passed=None if trace.status in _UNSCORED else trace.status == "passed",
+        failure=_failure(trace),
+        rules_disagree=trace.rules_disagree,
+        used_judge=trace.verdict is not None and trace.verdict.used_judge,
+        trace=trace_path,
+        model_calls=len(usages),
+        tool_calls=len(trace.tool_calls),
+        failed_tool_calls=sum(call.error is not None for call in trace.tool_calls),
+        input_tokens=sum(usage.input_tokens for usage in usages),
+        output_tokens=sum(usage.output_tokens for usage in usages),
+        cached_tokens=sum(usage.cached_tokens for usage in usages),
+        tokens_estimated=any(usage.estimated for usage in usages),
+        cost_usd=None if trace.scripted else total_cost([usage.cost_usd for usage in usages]),
+        judge_cost_usd=total_cost([usage.cost_usd for usage in judge_usage]),
+        sim_seconds=round(trace.end_time - trace.start_time, 3),
+        wall_seconds=trace.wall_seconds,
+    )
+
+
+def total_cost(costs: Sequence[float | None]) -> float | None:
+    """Add up costs. If one is unknown, so is the total."""
+    known = [cost for cost in costs if cost is not None]
+    return round(sum(known), 10) if len(known) == len(costs) else None
+
+
+def _failure(trace: Trace) -> RowFailure | None:
+    if trace.status == "passed":
+        return None
+    rejection = trace.verdict.failure if trace.verdict else None
+    if trace.status == "failed" and rejection:
+        return RowFailure(kind=rejection.kind, message=rejection.message)
+    message = " ".join(filter(None, [trace.stop_detail, rejection.message if rejection else None]))
+    return RowFailure(kind=trace.stop_reason if trace.status == "budget" else trace.status, message=message)

@@ -1,0 +1,37 @@
+"""Real Gaia2 prompts, oracles and runs."""
+
+from collections import Counter
+
+import pytest
+
+from are_arena import evaluate
+from are_core.scenario.sources import documents_at
+from tests.support.shared import SHARED, needs_shared, shared_rows
+
+pytestmark = needs_shared
+
+SOURCES = [SHARED / "gaia2/rebuilt_tasks.jsonl.gz", SHARED / "gaia2/excerpts"]
+FRAMEWORKS = ["langgraph", "autogen", "smolagents"]
+
+
+@pytest.mark.parametrize("agent", FRAMEWORKS)
+@pytest.mark.parametrize(("model", "status"), [("oracle", "passed"), ("idle", "failed")])
+def test_the_oracle_passes_every_task_and_idling_none(tmp_path, agent, model, status):
+    task_count = sum(1 for source in SOURCES for _ in documents_at(source))
+
+    rows = evaluate(SOURCES, agent=agent, model=model, out=tmp_path, progress=False).rows
+
+    assert Counter(row.status for row in rows) == {status: task_count}
+
+
+def test_real_runs_get_their_recorded_verdicts(tmp_path):
+    recorded, repeats = {}, Counter()
+    for row in shared_rows("gaia2/real_runs.jsonl"):
+        repeats[row["scenario_id"]] += 1
+        recorded[row["scenario_id"], repeats[row["scenario_id"]]] = row["passed"]
+    model = f"script:{SHARED / 'gaia2/real_runs.jsonl'}"
+
+    rows = evaluate(SOURCES, agent=FRAMEWORKS, model=model, out=tmp_path, progress=False).rows
+
+    for agent in FRAMEWORKS:
+        assert {(row.scenario_id, row.repeat): row.passed for row in rows if row.arm == agent} == recorded

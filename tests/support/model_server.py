@@ -1,0 +1,79 @@
+"""An OpenAI-style server on loopback."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from are_core.models.dialects import write_reply
+from are_core.models.provider import ModelRequest
+from are_core.models.script import Entry
+
+
+@dataclass
+class Fault:
+    status: int
+    message: str = "try later"
+    headers: dict = field(default_factory=dict)
+
+
+class ModelServer:
+    """`answer(body)` returns text, an assistant message or a `Fault`. `requests` holds the bodies received."""
+
+    def __init__(self):
+        self.requests = []
+        self.headers = []
+        self.answer = lambda body: "Done."
+        self.usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.model_server = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._http.shutdown()
+        self._http.server_close()
+
+    def reply_with(self, *answers):
+        """Give these answers in order, and the last one from then on."""
+        self.answer = lambda body: answers[min(len(self.requests), len(answers)) - 1]
+
+    def play(self, steps):
+        """Answer with a script's steps, in each request's dialect, and then with empty final answers."""
+        remaining = iter(steps)
+        self.answer = lambda body: in_dialect(next(remaining, {"text": ""}), body, len(self.requests))
+
+
+def in_dialect(step, body, reply_number):
+    entries = [Entry(**entry) for entry in (step if isinstance(step, list) else [step])]
+    return write_reply(entries, ModelRequest(body["messages"], body.get("tools", ()), body), reply_number)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server.model_server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append(body)
+        server.headers.append(dict(self.headers))
+        answer = server.answer(body)
+        if isinstance(answer, Fault):
+            self._send(answer.status, {"error": {"message": answer.message}}, answer.headers)
+            return
+        message = {"role": "assistant", "content": answer} if isinstance(answer, str) else answer
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        completion = {"id": "reply", "object": "chat.completion", "created": 1, "model": body["model"]}
+        self._send(200, completion | {"choices": [choice], "usage": server.usage}, {})
+
+    def _send(self, status, payload, headers):
+        content = json.dumps(payload).encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(content), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
