@@ -17,7 +17,7 @@ from are_arena.run import Run
 from are_arena.run_folder import append_row, create_folder, read_rows
 from are_arena.summary import plain
 from are_core.episode.settings import EpisodeSettings, Limits
-from are_core.errors import InputError, describe_invalid
+from are_core.errors import InputError, describe_invalid, suggest
 from are_core.models.provider import ModelSpec
 
 Source = str | os.PathLike[str]
@@ -64,7 +64,7 @@ def evaluate(
             time=time,
             notifications=notifications,
             rules=rules,
-            judge=_judge(judge, judge_api_base, is_scripted),
+            judge=_judge(judge, judge_api_base, models),
             limits=limits or Limits(),
             retry_seconds=retry_seconds,
         )
@@ -89,11 +89,11 @@ def _listed(one_or_many: Any) -> list[Any]:
     return [one_or_many] if isinstance(one_or_many, str | os.PathLike) else list(one_or_many)
 
 
-def _judge(name: str | None, api_base: str | None, is_scripted: bool) -> ModelSpec | None:
-    if name is None and not is_scripted:
+def _judge(name: str | None, api_base: str | None, models: Sequence[ModelSpec]) -> ModelSpec | None:
+    if name is None and (real := next((spec.name for spec in models if not spec.is_scripted), None)):
         raise InputError(
-            "a real model words things its own way, so choose a judge. Pass --judge MODEL (in Python, judge=...), or "
-            "--judge exact to accept only text that equals the oracle's."
+            f"{real!r} is taken for a real model, which needs a judge.{suggest(real, ['oracle', 'idle'])} Pass --judge "
+            "MODEL (in Python, judge=...), or --judge exact to accept only text that equals the oracle's."
         )
     return None if name is None or name.lower() == "exact" else ModelSpec(name=name, api_base=api_base)
 

@@ -19,3 +19,18 @@ def _no_real_keys(monkeypatch):
 def server():
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def install_adapters(tmp_path, monkeypatch):
+    """Put a distribution on the path that declares these adapters' entry points."""
+
+    def install(targets):
+        info = tmp_path / "site" / "extra_adapters-1.0.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: extra-adapters\nVersion: 1.0\n", encoding="utf-8")
+        lines = [f"{name} = {target}" for name, target in targets.items()]
+        (info / "entry_points.txt").write_text("\n".join(["[are_arena.adapters]", *lines]), encoding="utf-8")
+        monkeypatch.syspath_prepend(info.parent)
+
+    return install

@@ -57,8 +57,6 @@ class ContactsApp(App[AddressBook]):
         Args:
             offset: How many contacts to skip.
         """
-        if offset < 0:
-            raise ToolError(f"offset cannot be negative, got {offset}.")
         contacts, span = page(list(self.state.contacts.values()), offset, self.state.view_limit)
         return {"contacts": contacts, "metadata": {"range": span, "total": len(self.state.contacts)}}
 

@@ -208,7 +208,7 @@ class EmailClientV2(App[Mailbox]):
             folder_name: The folder that holds it, in capitals: INBOX, SENT, DRAFT or TRASH.
             path_to_save: An existing directory.
         """
-        attachments = self.get_email_by_id(email_id, folder_name).attachments or {}
+        attachments = self._find(email_id, folder_name).attachments or {}
         return [
             self.neighbour(SandboxLocalFileSystem).save_attachment(path_to_save, name, encoded)
             for name, encoded in attachments.items()

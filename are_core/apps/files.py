@@ -56,7 +56,10 @@ class SandboxLocalFileSystem(App[StoredTree]):
         Args:
             path: The directory.
         """
-        return f"{posixpath.basename(path)}\n{self._root.directory(split_path(path)).outline()}"
+        parts = split_path(path)
+        node = self._root.entry(parts)
+        shown = node if isinstance(node, Directory) else Directory(node.modified, {parts[-1]: node})
+        return f"{posixpath.basename(path) or '/'}\n{shown.outline()}"
 
     @read(lenient=True)
     def exists(self, path: str, **_ignored: Any) -> bool:

@@ -397,8 +397,8 @@ def _newest_first(messages: list[Message]) -> list[Message]:
 
 
 def _period(min_date: str | None, max_date: str | None) -> Callable[[Message], bool]:
-    earliest = parse_date(min_date) if min_date else float("-inf")
-    latest = parse_date(max_date) if max_date else float("inf")
+    earliest = float("-inf") if min_date is None else parse_date(min_date)
+    latest = float("inf") if max_date is None else parse_date(max_date)
     return lambda message: earliest <= int(message.timestamp) <= latest
 
 
