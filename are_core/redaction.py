@@ -10,7 +10,7 @@ _SHORTEST_SECRET = 8
 
 def is_secret_name(name: str) -> bool:
     """Tell whether a variable or parameter of this name would hold a key."""
-    return not name.endswith("_per_token") and _SECRET_NAME.search(name) is not None
+    return not name.endswith(("_per_token", "cache_key")) and _SECRET_NAME.search(name) is not None
 
 
 def redact(text: str) -> str:

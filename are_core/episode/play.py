@@ -68,6 +68,7 @@ def _guarded(episode: Episode, work: Callable[[], None]) -> None:
 def _supervise(episode: Episode) -> Ending:
     """Start the clock and hold the agents to the wall limit."""
     limit = episode.settings.limits.wall_seconds
+    episode.wall_clock.restart()
     try:
         episode.scheduler.resume_next()
         while not episode.scheduler.wait_until_stopped(max(limit - episode.wall_clock.charged_seconds, 0.01)):

@@ -9,6 +9,10 @@ class WallClock:
     """Counts real seconds, leaving out those that are not the agent's doing."""
 
     def __init__(self) -> None:
+        self.restart()
+
+    def restart(self) -> None:
+        """Count from now, leaving out what was set up before the agent began."""
         self._started = time.monotonic()
         self._refunded = 0.0
         self._paused_at: float | None = None

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -27,6 +28,7 @@ def load_litellm() -> Any:
     with _IMPORT_LOCK:
         os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
         os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+        warnings.filterwarnings("ignore", message=".* TypedDict class .* `ReadOnly` qualifier")
         import litellm
 
         litellm.suppress_debug_info = True
@@ -50,6 +52,7 @@ class LiteLLMProvider:
         } | spec.parameters
         self._takes_stop = self._takes("stop", ["."])
         self._is_claude = "claude" in self._model.lower() and self._provider != "openai"
+        _warm_up()
 
     @property
     def has_price(self) -> bool:
@@ -119,6 +122,12 @@ class LiteLLMProvider:
             # litellm reports 0 for some models that it has no price for.
             cost_usd=response._hidden_params.get("response_cost") or (0.0 if self.has_price else None),
         )
+
+
+@cache
+def _warm_up() -> None:
+    """Do litellm's first-call imports now, so that they are not charged to an agent as latency. Nothing is sent."""
+    load_litellm().completion("openai/warm-up", [{"role": "user", "content": "."}], mock_response=".", api_key="none")
 
 
 @cache
