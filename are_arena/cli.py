@@ -40,7 +40,7 @@ def _are(
 
 @app.command()
 def run(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Scenario files, folders or .jsonl(.gz).")],
+    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE", help="Scenario files, folders or .jsonl(.gz).")],
     agent: Annotated[
         list[str] | None,
         _option("Arms", "react (default), react-text, langgraph, autogen, smolagents or smolagents-code. Repeatable."),

@@ -1,5 +1,6 @@
 """Real models, through litellm."""
 
+import gc
 import os
 import threading
 import warnings
@@ -52,7 +53,7 @@ class LiteLLMProvider:
         } | spec.parameters
         self._takes_stop = self._takes("stop", ["."])
         self._is_claude = "claude" in self._model.lower() and self._provider != "openai"
-        _warm_up()
+        _warm_up(needs_tokenizer=self._provider != "openai")
 
     @property
     def has_price(self) -> bool:
@@ -125,9 +126,15 @@ class LiteLLMProvider:
 
 
 @cache
-def _warm_up() -> None:
+def _warm_up(*, needs_tokenizer: bool) -> None:
     """Do litellm's first-call imports now, so that they are not charged to an agent as latency. Nothing is sent."""
-    load_litellm().completion("openai/warm-up", [{"role": "user", "content": "."}], mock_response=".", api_key="none")
+    litellm = load_litellm()
+    litellm.completion("openai/warm-up", [{"role": "user", "content": "."}], mock_response=".", api_key="none")
+    if needs_tokenizer:
+        litellm.encoding.encode(".")
+    # A full collection of litellm's own objects takes half a second, and would land inside some call's latency.
+    gc.collect()
+    gc.freeze()
 
 
 @cache
