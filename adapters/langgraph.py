@@ -36,7 +36,11 @@ class LangGraphAgent:
         self._history: list[Any] = []
 
     def respond(self, message: str) -> str:
-        self._history = self._graph.invoke({"messages": [*self._history, HumanMessage(message)]}, _CONFIG)["messages"]
+        # Streamed, so that the history survives a run that a limit cuts short.
+        for state in self._graph.stream(
+            {"messages": [*self._history, HumanMessage(message)]}, _CONFIG, stream_mode="values"
+        ):
+            self._history = state["messages"]
         return str(self._history[-1].text)
 
 

@@ -1,5 +1,6 @@
 """The `are` command. It only parses and prints."""
 
+import sys
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,8 @@ import typer
 from pydantic import ValidationError
 from rich.console import Console
 
+from agent2agent.mermaid import draw
+from are_arena.checking import check_files
 from are_arena.evaluation import evaluate
 from are_arena.summary import plain
 from are_core.episode.settings import Limits
@@ -43,13 +46,23 @@ def run(
     sources: Annotated[list[Path], typer.Argument(metavar="SOURCE", help="Scenario files, folders or .jsonl(.gz).")],
     agent: Annotated[
         list[str] | None,
-        _option("Arms", "react (default), react-text, langgraph, autogen, smolagents or smolagents-code. Repeatable."),
+        _option(
+            "Arms",
+            "react (default), react-text, langgraph, autogen, smolagents, smolagents-code, "
+            "or a topology file. Repeatable.",
+        ),
     ] = None,
     model: Annotated[
         list[str] | None,
         _option("Arms", "A litellm name, or scripted: oracle (default), idle, script:FILE. Repeatable."),
     ] = None,
     api_base: Annotated[str | None, _option("Arms", "The URL of an OpenAI-style server.", metavar="URL")] = None,
+    a2a: Annotated[
+        float | None, _option("Agent2Agent", "The share of apps to replace by sub-agents.", metavar="RATIO")
+    ] = None,
+    a2a_agent: Annotated[str | None, _option("Agent2Agent", "Their framework (default: the main agent's).")] = None,
+    a2a_model: Annotated[str | None, _option("Agent2Agent", "Their model (default: the main agent's).")] = None,
+    a2a_api_base: Annotated[str | None, _option("Agent2Agent", "The URL of their server.", metavar="URL")] = None,
     temperature: Annotated[float | None, _option("Sampling", "Sampling temperature.", min=0)] = None,
     top_p: Annotated[float | None, _option("Sampling", "Nucleus sampling.", min=0, max=1)] = None,
     max_tokens: Annotated[int | None, _option("Sampling", "The most tokens in one reply.", min=1)] = None,
@@ -65,7 +78,12 @@ def run(
     ] = "measured",
     notifications: Annotated[str, _option("World", "low, medium or high.")] = "medium",
     seed: Annotated[int, _option("World", "Seeds new ids and prices.")] = 0,
-    max_calls: Annotated[int, _option("Limits for each episode", "Model calls.", min=1)] = _DEFAULT_LIMITS.model_calls,
+    max_calls: Annotated[
+        int, _option("Limits for each episode", "The main agent's model calls.", min=1)
+    ] = _DEFAULT_LIMITS.model_calls,
+    max_team_calls: Annotated[
+        int, _option("Limits for each episode", "A whole team's model calls.", min=1)
+    ] = _DEFAULT_LIMITS.team_model_calls,
     max_episode_tokens: Annotated[int | None, _option("Limits for each episode", "Input plus output.", min=1)] = None,
     max_episode_cost: Annotated[float | None, _option("Limits for each episode", "US dollars.")] = None,
     wall_limit: Annotated[float, _option("Limits for each episode", "Real seconds.")] = _DEFAULT_LIMITS.wall_seconds,
@@ -89,14 +107,22 @@ def run(
     }
     try:
         limits = Limits(
-            model_calls=max_calls, tokens=max_episode_tokens, cost_usd=max_episode_cost, wall_seconds=wall_limit
+            model_calls=max_calls,
+            team_model_calls=max_team_calls,
+            tokens=max_episode_tokens,
+            cost_usd=max_episode_cost,
+            wall_seconds=wall_limit,
         )
     except ValidationError as error:
         raise InputError(f"invalid limit {describe_invalid(error)}.") from None
     finished = evaluate(
         sources,
         agent=agent or "react",
-        model=model or "oracle",
+        model=model or (),
+        a2a=a2a,
+        a2a_agent=a2a_agent,
+        a2a_model=a2a_model,
+        a2a_api_base=a2a_api_base,
         api_base=api_base,
         parameters={name: value for name, value in sampling.items() if value is not None} | _parameters(param or []),
         judge=judge,
@@ -112,9 +138,28 @@ def run(
         concurrency=concurrency,
         out=out,
     )
-    console = Console()
-    console.print(finished, width=None if console.is_terminal else 200)
+    Console(width=None if sys.stdout.isatty() else 200).print(finished)
     raise typer.Exit(1 if any(row.passed is None for row in finished.rows) else 0)
+
+
+@app.command()
+def check(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Topology files, and scenario files or folders.")],
+    mermaid: Annotated[bool, typer.Option("--mermaid", help="Print each topology as a Mermaid flowchart.")] = False,
+) -> None:
+    """Check topologies and scenarios without calling a model. Exits with 2 if any is bad."""
+    console = Console(stderr=mermaid, soft_wrap=True)
+    findings = check_files(files)
+    for finding in findings:
+        for warning in finding.warnings:
+            console.print(plain(f"Warning: {warning}", "yellow"))
+        if finding.error:
+            Console(stderr=True, soft_wrap=True).print(plain(f"Error: {finding.error}", "red"))
+        else:
+            console.print(plain(f"OK: {finding.path}: {finding.summary}."))
+        if mermaid and finding.topology:
+            typer.echo(draw(finding.topology))
+    raise typer.Exit(2 if any(finding.error for finding in findings) else 0)
 
 
 def _parameters(assignments: list[str]) -> dict[str, Any]:

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from are_arena.arms import AgentChoice, AppExperts, build_arms
 from are_arena.executor import Executor
-from are_arena.experiment import Arm, Experiment
+from are_arena.experiment import Experiment
 from are_arena.plan import Plan
 from are_arena.run import Run
 from are_arena.run_folder import append_row, create_folder, read_rows
@@ -30,10 +32,14 @@ _SATURATED_CPU_SHARE = 0.7
 def evaluate(
     sources: Source | Sequence[Source],
     *,
-    agent: str | Sequence[str] = "react",
-    model: str | Sequence[str] = "oracle",
+    agent: "AgentChoice | Sequence[AgentChoice]" = "react",
+    model: str | Sequence[str] = (),
     api_base: str | None = None,
     parameters: Mapping[str, Any] | None = None,
+    a2a: float | None = None,
+    a2a_agent: str | None = None,
+    a2a_model: str | None = None,
+    a2a_api_base: str | None = None,
     judge: str | None = None,
     judge_api_base: str | None = None,
     rules: str = "gaia2",
@@ -51,13 +57,17 @@ def evaluate(
     """Run every agent with every model on the scenarios, as `are run` does.
 
     The arguments are the command's flags, which docs/running.md describes. `parameters` holds the sampling settings
-    and anything else to send to the model.
+    and anything else to send to the model. An agent may also be a topology file or a `networkx.DiGraph`.
 
     Raises:
         InputError: A file or setting cannot be used. This is found before any model is called.
     """
     try:
-        models = [ModelSpec(name=name, api_base=api_base, parameters=dict(parameters or {})) for name in _listed(model)]
+        experts = _experts(a2a, a2a_agent, a2a_model, a2a_api_base)
+        arms = build_arms(
+            _listed(agent), _listed(model), {"api_base": api_base, "parameters": parameters or {}}, experts
+        )
+        models = [arm.model for arm in arms]
         is_scripted = all(spec.is_scripted for spec in models)
         settings = EpisodeSettings(
             seed=seed,
@@ -70,23 +80,28 @@ def evaluate(
         )
         experiment = Experiment(
             sources=[Path(source).expanduser() for source in _listed(sources)],
-            arms=[
-                Arm(name=name if len(models) == 1 else f"{name}@{spec.name}", agent=name, model=spec)
-                for name in _listed(agent)
-                for spec in models
-            ],
+            arms=arms,
             settings=settings,
             repeats=repeats,
             limit=limit,
             concurrency=(1 if is_scripted else _CONCURRENCY_WITH_REAL_MODELS) if concurrency is None else concurrency,
         )
+        plan = Plan(experiment)
     except ValidationError as error:
         raise InputError(f"{describe_invalid(error)}.") from None
-    return _run(Plan(experiment), None if out is None else Path(out).expanduser(), progress)
+    return _run(plan, None if out is None else Path(out).expanduser(), progress)
 
 
 def _listed(one_or_many: Any) -> list[Any]:
-    return [one_or_many] if isinstance(one_or_many, str | os.PathLike) else list(one_or_many)
+    return [one_or_many] if isinstance(one_or_many, str | os.PathLike | nx.Graph) else list(one_or_many)
+
+
+def _experts(ratio: float | None, agent: str | None, model: str | None, api_base: str | None) -> AppExperts | None:
+    if ratio is None and (agent or model or api_base):
+        raise InputError(
+            "the settings for sub-agents have no effect without --a2a RATIO. Pass it too, such as --a2a 1."
+        )
+    return None if ratio is None else AppExperts(a2a=ratio, agent=agent, model=model, api_base=api_base)
 
 
 def _judge(name: str | None, api_base: str | None, models: Sequence[ModelSpec]) -> ModelSpec | None:

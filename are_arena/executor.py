@@ -21,7 +21,8 @@ class _Slot:
         self._episode: Episode | None = None
 
     def run(self, job: Job) -> Row:
-        return self._worker.run(job) if runs_foreign_code(job.arm.agent) else job.run(self._watch)
+        needs_worker = any(map(runs_foreign_code, job.arm.frameworks))
+        return self._worker.run(job) if needs_worker else job.run(self._watch)
 
     def close(self) -> None:
         self._worker.close()

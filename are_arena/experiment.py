@@ -4,18 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from are_arena.arms import Arm
 from are_core.episode.settings import EpisodeSettings
-from are_core.models.provider import ModelSpec
-
-
-class Arm(BaseModel):
-    """One contestant: an agent on a model."""
-
-    model_config = ConfigDict(frozen=True)
-
-    name: str
-    agent: str
-    model: ModelSpec
 
 
 class Experiment(BaseModel):

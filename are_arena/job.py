@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from adapters.registry import load_adapter
-from are_arena.experiment import Arm
+from agent2agent.casting import node_models
+from agent2agent.presets import draw_apps
+from agent2agent.team import Team
+from are_arena.arms import Arm
 from are_arena.rows import Row, row_from
 from are_core.episode.episode import Episode, blank_trace
-from are_core.episode.play import STATUS_WITHOUT_VERDICT, play
+from are_core.episode.play import STATUS_WITHOUT_VERDICT, play_alone
 from are_core.episode.providers import open_judge, open_provider
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
@@ -36,14 +39,20 @@ class Job:
         """Play the episode and store its trace. `on_start` is handed the episode, to be able to stop it."""
         judge = open_judge(self.settings, self.folder / "judge_cache.sqlite")
         scenario = _load_recent(self.document)
-        adapter = load_adapter(self.arm.agent)
         try:
             episode = Episode(scenario, self.settings, arm=self.arm.name, repeat=self.repeat, judge=judge)
         except InputError as error:
             return self.give_up("infra_error", str(error))
-        provider = open_provider(self.arm.model, episode)
+        if self.arm.experts and self.arm.experts.a2a:
+            episode.trace.a2a_apps = draw_apps(scenario, episode.world.seed, self.arm.experts.a2a)
+        if topology := self.arm.topology(episode.trace.a2a_apps or ()):
+            play: Callable[[], Trace] = Team(
+                episode, topology, node_models(topology, self.arm.model), load_adapter
+            ).play
+        else:
+            play = partial(play_alone, episode, load_adapter(self.arm.agent), open_provider(self.arm.model, episode))
         on_start(episode)
-        return self._store(play(episode, adapter, provider), judge.spent if judge else ())
+        return self._store(play(), judge.spent if judge else ())
 
     def give_up(self, reason: StopReason, detail: str) -> Row:
         """Record an episode whose own record was lost, such as with the process that played it."""

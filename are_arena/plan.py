@@ -5,15 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from adapters.registry import load_adapter
-from are_arena.experiment import Arm, Experiment
+from adapters.registry import adapter_names, load_adapter
+from are_arena.arms import Arm
+from are_arena.experiment import Experiment
 from are_arena.job import Job
+from are_core.apps.app import App
 from are_core.episode.providers import script_of
 from are_core.errors import InputError
 from are_core.models.litellm_provider import LiteLLMProvider
+from are_core.models.provider import ModelSpec
 from are_core.models.retries import Retries
 from are_core.scenario.loading import Document, check_app_states, load_scenario
+from are_core.scenario.scenario import Scenario
 from are_core.scenario.sources import documents_at
 from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
@@ -44,9 +49,13 @@ class Plan:
         self.experiment = experiment
         self.warnings: list[str] = []
         self._origins: dict[str, str] = {}
-        _check_arms(experiment)
+        self._apps: dict[str, type[App[Any]]] = {}
+        _check_names_and_sources(experiment)
         self.scenarios = list(itertools.islice(self._checked_scenarios(), experiment.limit))
         self._explain_gaps()
+        for arm in experiment.arms:
+            self._check_arm(arm)
+        _check_judge(experiment.settings.judge)
 
     @property
     def episode_count(self) -> int:
@@ -78,9 +87,8 @@ class Plan:
             self._origins[scenario.id] = scenario.origin
             repeats = {arm.name: self._repeats(arm, scenario.id) for arm in self.experiment.arms}
             if any(repeats.values()):
-                check_app_states(scenario)
-                reference = Reference(scenario, Seed(self.experiment.settings.seed, scenario.id, repeat=1))
-                self.warnings += [f"{scenario.origin}: {each}" for each in (*scenario.warnings, *reference.warnings())]
+                self.warnings += check_scenario(scenario, self.experiment.settings.seed)
+                self._apps |= {app.name: app.kind for app in scenario.apps.values()}
                 yield PlannedScenario(scenario.id, scenario.origin, scenario.digest, scenario.capability, repeats)
 
     def _repeats(self, arm: Arm, scenario_id: str) -> int:
@@ -100,26 +108,44 @@ class Plan:
             if absent:
                 self.warnings.append(f"{name} has no row for {len(absent)} of the scenarios, so it does not run those.")
 
+    def _check_arm(self, arm: Arm) -> None:
+        if arm.team:
+            arm.team.check_names(adapter_names(), self._apps)
+            named = {node.model for node in arm.team.topology.agents.values() if node.model}
+            if replaced := sorted(named - {model.name for model in arm.models}):
+                self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
+        for framework in arm.frameworks:
+            load_adapter(framework)
+        for model in arm.models:
+            has_price = not model.is_scripted and LiteLLMProvider(model, Retries()).has_price
+            if self.experiment.settings.limits.cost_usd is not None and not has_price:
+                raise InputError(
+                    f"the price of {model.name} is unknown, so a money limit cannot be kept. A real model can be given "
+                    "one in the parameters input_cost_per_token and output_cost_per_token."
+                )
 
-def _check_arms(experiment: Experiment) -> None:
+
+def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
+    """Read all its app states and play its oracle. Returns warnings, and raises `InputError`."""
+    check_app_states(scenario)
+    reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
+    return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
+
+
+def _check_names_and_sources(experiment: Experiment) -> None:
+    """Find the mistakes that show at once, before the time goes into reading every scenario."""
     name, count = Counter(arm.name for arm in experiment.arms).most_common(1)[0]
     if count > 1:
-        raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it more than once.")
+        raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it again, or name each graph.")
+    for arm in experiment.arms:
+        if arm.team is None:
+            load_adapter(arm.agent)
     for source in experiment.sources:
         next(documents_at(source), None)
-    settings = experiment.settings
-    for arm in experiment.arms:
-        load_adapter(arm.agent)
-        if not arm.model.is_scripted:
-            provider = LiteLLMProvider(arm.model, Retries())
-            if settings.limits.cost_usd is not None and not provider.has_price:
-                raise InputError(
-                    f"the price of {arm.model.name} is unknown, so a money limit cannot be kept. Give it as the "
-                    "parameters input_cost_per_token and output_cost_per_token."
-                )
-        elif settings.limits.cost_usd is not None:
-            raise InputError(f"the scripted model {arm.model.name} has no price, so it cannot have a money limit.")
-    if settings.judge is not None:
-        if settings.judge.is_scripted:
-            raise InputError(f"the judge must be exact or a real model, not {settings.judge.name}.")
-        LiteLLMProvider(settings.judge, Retries())
+
+
+def _check_judge(judge: ModelSpec | None) -> None:
+    if judge is not None:
+        if judge.is_scripted:
+            raise InputError(f"the judge must be exact or a real model, not {judge.name}.")
+        LiteLLMProvider(judge, Retries())

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from are_arena.experiment import Arm
-from are_core.trace import Status, StopReason, Trace, Usage
+from are_arena.arms import Arm
+from are_core.trace import Status, StopReason, TeamNode, Trace, Usage
 
 _UNSCORED = ("infra_error", "judge_error")
 
@@ -16,6 +16,21 @@ class RowFailure(BaseModel):
 
     kind: str
     message: str
+    node: str | None = None
+
+
+class NodeUse(BaseModel):
+    """What one agent of a team used. `sim_seconds` is the time of its own model calls."""
+
+    framework: str
+    model: str
+    delegations: int
+    model_calls: int
+    tool_calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    sim_seconds: float
 
 
 class Measurements(BaseModel):
@@ -32,6 +47,7 @@ class Measurements(BaseModel):
     judge_cost_usd: float | None = None
     sim_seconds: float | None = None
     wall_seconds: float | None = None
+    nodes: dict[str, NodeUse] | None = None
 
 
 class Outcome(BaseModel):
@@ -45,6 +61,7 @@ class Outcome(BaseModel):
     model: str
     scripted: bool
     repeat: int
+    a2a_apps: list[str] | None
     status: Status
     stop_reason: StopReason
     passed: bool | None
@@ -72,9 +89,10 @@ def row_from(trace: Trace, arm: Arm, trace_path: str, judge_usage: Sequence[Usag
         capability=trace.capability,
         arm=arm.name,
         agent=arm.agent,
-        model=arm.model.name,
+        model=trace.team.nodes[trace.team.entry].model if trace.team else arm.model.name,
         scripted=trace.scripted,
         repeat=trace.repeat,
+        a2a_apps=trace.a2a_apps,
         status=trace.status,
         stop_reason=trace.stop_reason,
         passed=None if trace.status in _UNSCORED else trace.status == "passed",
@@ -93,6 +111,22 @@ def row_from(trace: Trace, arm: Arm, trace_path: str, judge_usage: Sequence[Usag
         judge_cost_usd=total_cost([usage.cost_usd for usage in judge_usage]),
         sim_seconds=round(trace.end_time - trace.start_time, 3),
         wall_seconds=trace.wall_seconds,
+        nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
+    )
+
+
+def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:
+    calls = [call for call in trace.model_calls if call.node == name and call.error is None]
+    return NodeUse(
+        framework=node.framework,
+        model=node.model,
+        delegations=sum(delegation.node == name for delegation in trace.delegations),
+        model_calls=len(calls),
+        tool_calls=sum(call.node == name for call in trace.tool_calls),
+        input_tokens=sum(call.usage.input_tokens for call in calls),
+        output_tokens=sum(call.usage.output_tokens for call in calls),
+        cost_usd=None if trace.scripted else total_cost([call.usage.cost_usd for call in calls]),
+        sim_seconds=round(sum(call.sim_seconds for call in calls), 3),
     )
 
 
@@ -105,8 +139,11 @@ def total_cost(costs: Sequence[float | None]) -> float | None:
 def _failure(trace: Trace) -> RowFailure | None:
     if trace.status == "passed":
         return None
-    rejection = trace.verdict.failure if trace.verdict else None
-    if trace.status == "failed" and rejection:
-        return RowFailure(kind=rejection.kind, message=rejection.message)
-    message = " ".join(filter(None, [trace.stop_detail, rejection.message if rejection else None]))
-    return RowFailure(kind=trace.stop_reason if trace.status == "budget" else trace.status, message=message)
+    rejection, blame = trace.verdict.failure if trace.verdict else None, trace.blame
+    cause = trace.stop_reason if trace.status == "budget" else trace.status
+    sentences = [trace.stop_detail, rejection.message if rejection else None, blame.message if blame else None]
+    return RowFailure(
+        kind=rejection.kind if trace.status == "failed" and rejection else cause,
+        message=" ".join(filter(None, sentences)),
+        node=blame.node if blame else None,
+    )

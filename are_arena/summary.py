@@ -1,7 +1,7 @@
 """The tables printed at the end of a run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich import box
@@ -9,12 +9,13 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from are_arena.rows import Row, total_cost
+from are_arena.rows import NodeUse, Row
 from are_arena.run_folder import RESULTS_FILE
 from are_core.errors import shorten
 from are_core.scenario.scenario import CAPABILITIES
 
 _EXAMPLES_SHOWN = 3
+_USAGE_COLUMNS = ("model calls", "tokens in", "tokens out", "cost", "sim. time")
 
 
 def summarise(rows: Sequence[Row], folder: Path) -> Group:
@@ -22,17 +23,19 @@ def summarise(rows: Sequence[Row], folder: Path) -> Group:
     by_arm: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row.arm):
         by_arm.setdefault(row.arm, []).append(row)
+    by_arm = {_short_name(arm, by_arm): arm_rows for arm, arm_rows in by_arm.items()}
     capabilities = [each for each in (*CAPABILITIES, "other") if any(row.capability == each for row in rows)]
     scripted = " (scripted model)" if all(row.scripted for row in rows) else ""
 
     passes = _table(f"Passed / scored episodes{scripted}", *capabilities, "all")
-    usage = _table("Mean for each episode", "model calls", "tokens in", "tokens out", "cost", "sim. time")
+    usage = _table("Mean for each episode", *_USAGE_COLUMNS)
     for arm, arm_rows in by_arm.items():
         label = plain(f"{arm} (scripted)" if arm_rows[0].scripted and not scripted else arm)
         by_capability = [_passes([row for row in arm_rows if row.capability == each]) for each in capabilities]
         passes.add_row(label, *by_capability, _passes(arm_rows, with_rate=True))
-        usage.add_row(label, *_usage(arm_rows))
-    return Group(passes, "", usage, "", *_notes(rows, by_arm), plain(f"Results: {folder / RESULTS_FILE}"))
+        usage.add_row(label, *_means(arm_rows, arm_rows))
+    teams = [part for arm, arm_rows in by_arm.items() for part in _by_node(arm, arm_rows)]
+    return Group(passes, "", usage, "", *teams, *_notes(rows, by_arm), plain(f"Results: {folder / RESULTS_FILE}"))
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -40,10 +43,22 @@ def plain(text: str, style: str = "") -> Text:
     return Text("".join(char if char.isprintable() else " " for char in text), style)
 
 
-def _table(title: str, *columns: str) -> Table:
-    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+def _short_name(arm: str, arms: Iterable[str]) -> str:
+    """Leave out the folder of a team's file, if that keeps it apart from the other arms."""
+
+    def without_folder(name: str) -> str:
+        agent, at, model = name.partition("@")
+        return Path(agent).name + at + model
+
+    return without_folder(arm) if list(map(without_folder, arms)).count(without_folder(arm)) == 1 else arm
+
+
+def _table(title: str, *columns: str, first: str = "arm") -> Table:
+    table = Table(
+        title=plain(title, "italic"), title_justify="left", box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0)
+    )
     table.min_width = len(title)
-    table.add_column("arm", overflow="fold")
+    table.add_column(first, overflow="fold")
     for column in columns:
         table.add_column(column, justify="right", no_wrap=True)
     return table
@@ -56,18 +71,36 @@ def _passes(rows: Sequence[Row], *, with_rate: bool = False) -> str:
     return count + rate + ("*" if len(scored) < len(rows) else "")
 
 
-def _usage(rows: Sequence[Row]) -> list[str]:
+def _by_node(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
+    """Yield a table of what each node of a team used, if the arm is one. Nodes that never worked are left out."""
+    team_rows = [row for row in rows if row.nodes]
+    uses: dict[str, list[NodeUse]] = {}
+    for row in team_rows:
+        for name, use in (row.nodes or {}).items():
+            uses.setdefault(name, []).append(use)
+    if uses:
+        table = _table(f"By node: {arm}", "tasks", *_USAGE_COLUMNS, first="node")
+        for name, node_uses in uses.items():
+            if any(use.model_calls for use in node_uses):
+                tasks = f"{sum(use.delegations for use in node_uses) / len(team_rows):.1f}"
+                table.add_row(plain(name), tasks, *_means(node_uses, team_rows))
+        yield from (table, "")
+
+
+def _means(uses: Sequence[Row | NodeUse], rows: Sequence[Row]) -> list[str]:
+    """Spread what was used over the episodes that were measured."""
+    episodes = sum(row.model_calls is not None for row in rows)
+
     def mean(field: str, template: str) -> str:
-        values = [value for row in rows if (value := getattr(row, field)) is not None]
-        return template.format(sum(values) / len(values)) if values else "unknown"
+        return template.format(sum(getattr(use, field) or 0 for use in uses) / episodes) if episodes else "unknown"
 
     tokens = "~{:,.0f}" if any(row.tokens_estimated for row in rows) else "{:,.0f}"
-    cost = total_cost([row.cost_usd for row in rows])
+    is_priced = all(use.cost_usd is not None for use in uses)
     return [
         mean("model_calls", "{:.1f}"),
         mean("input_tokens", tokens),
         mean("output_tokens", tokens),
-        "-" if rows[0].scripted else "unknown" if cost is None else f"${cost / len(rows):.4f}",
+        "-" if rows[0].scripted else mean("cost_usd", "${:.4f}") if is_priced else "unknown",
         mean("sim_seconds", "{:.0f} s"),
     ]
 

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable, Sequence
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 
 class InputError(Exception):
@@ -30,6 +31,10 @@ class EpisodeOver(Exception):
     """Raised from a model call to unwind an agent once its episode has ended."""
 
 
+class DelegationCapped(Exception):
+    """Raised from a model call to unwind a sub-agent that has used up the calls for its task."""
+
+
 def shorten(text: str, length: int = 120) -> str:
     """Cut text for use inside a message."""
     return text if len(text) <= length else f"{text[: length - 3]}..."
@@ -48,23 +53,28 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {what} {shorten(name)!r}.{suggest(name, names)} Accepted: {', '.join(names) or 'none'}."
 
 
+def spell_place(steps: Iterable[str | int]) -> str:
+    """Write a place inside a document as `key[3].key`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{shorten(step)}" for step in steps).removeprefix(".")
+
+
+def describe_problem(problem: ErrorDetails) -> str:
+    """Say what would have been accepted, for one problem that pydantic found."""
+    found = f", got {shorten(repr(problem['input']), 60)}"
+    wordings = {
+        "missing": "is required",
+        "extra_forbidden": "is not a known key",
+        "value_error": problem["msg"].removeprefix("Value error, "),
+        "model_type": f"should be an object{found}",
+    }
+    return wordings.get(problem["type"], problem["msg"].removeprefix("Input ") + found)
+
+
 def describe_invalid(error: ValidationError, prefix: Sequence[str | int] = ()) -> str:
     """Describe the first few problems that pydantic found, each as `place: what is accepted`."""
-    problems = []
-    for problem in error.errors(include_url=False)[:3]:
-        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in (*prefix, *problem["loc"]))
-        place = "".join(steps).removeprefix(".")
-        found = f", got {shorten(repr(problem['input']), 60)}"
-        if problem["type"] == "missing":
-            text = "is required"
-        elif problem["type"] == "extra_forbidden":
-            text = "is not a known key"
-        elif problem["type"] == "value_error":
-            text = problem["msg"].removeprefix("Value error, ")
-        elif problem["type"] == "model_type":
-            text = f"should be an object{found}"
-        else:
-            text = problem["msg"].removeprefix("Input ") + found
-        problems.append(f"{place}: {text}" if place else text)
+    problems = [
+        ": ".join(filter(None, [spell_place([*prefix, *problem["loc"]]), describe_problem(problem)]))
+        for problem in error.errors(include_url=False)[:3]
+    ]
     more = error.error_count() - len(problems)
     return "; ".join(problems) + (f" (and {more} more)" if more else "")

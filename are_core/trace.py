@@ -16,6 +16,7 @@ from are_core.verifier.verdict import Verdict
 
 MAIN_NODE = "main"
 
+NotificationKind = Literal["user", "app", "timeout", "answer"]
 Status = Literal["passed", "failed", "budget", "agent_error", "infra_error", "judge_error"]
 StopReason = Literal[
     "last_turn_closed",
@@ -56,6 +57,7 @@ class ToolCall(Action):
     """A call by an agent, refused ones included."""
 
     node: str = MAIN_NODE
+    delegation: int | None = None
     write: bool = False
 
 
@@ -65,7 +67,7 @@ class Notification(BaseModel):
     sequence: int
     time: float
     node: str = MAIN_NODE
-    kind: Literal["user", "app", "timeout"]
+    kind: NotificationKind
     text: str
 
 
@@ -87,6 +89,7 @@ class ModelCall(BaseModel):
     sequence: int
     time: float
     node: str = MAIN_NODE
+    delegation: int | None = None
     model: str
     messages: list[int]
     toolset: int | None
@@ -97,6 +100,58 @@ class ModelCall(BaseModel):
     usage: Usage = Field(default_factory=Usage)
     sim_seconds: float = 0.0
     error: str | None = None
+
+
+class Delegation(BaseModel):
+    """A task that one agent gave another. Calls made for it carry its `id`.
+
+    Attributes:
+        parent: The delegation that the caller was working on; None for the entry.
+        call: The `sequence` of the tool call that asked for it.
+        start_time: When work on it began, which is later if it had to queue.
+        outcome: `capped` if the node's limit of model calls ended it, `unfinished` if the episode did.
+    """
+
+    id: int
+    parent: int | None
+    call: int
+    caller: str
+    node: str
+    depth: int
+    mode: Literal["sync", "async"]
+    task: str
+    start_time: float | None = None
+    end_time: float | None = None
+    outcome: Literal["answered", "capped", "unfinished"] = "unfinished"
+    answer: str | None = None
+
+
+class TeamNode(BaseModel):
+    """A node as it played: the model that it really called, and the app tools that it had in this scenario."""
+
+    framework: str
+    model: str
+    api_base: str | None
+    tools: list[str]
+
+
+class TeamRecord(BaseModel):
+    """The team that played an episode.
+
+    Attributes:
+        topology: The graph with all its settings, in the form of a topology file.
+    """
+
+    entry: str
+    nodes: dict[str, TeamNode]
+    topology: dict[str, Any]
+
+
+class Blame(BaseModel):
+    """Where in a team a failed verdict points. It is a hint: the node may have been told to do what it did."""
+
+    node: str
+    message: str
 
 
 class JudgeAnswer(BaseModel):
@@ -123,6 +178,8 @@ class Trace(BaseModel):
     seed: int
     scripted: bool = False
     settings: dict[str, Any] = Field(default_factory=dict)
+    team: TeamRecord | None = None
+    a2a_apps: list[str] | None = None
     start_time: float
     end_time: float
     status: Status | None = None
@@ -130,12 +187,14 @@ class Trace(BaseModel):
     stop_detail: str | None = None
     traceback: str | None = None
     verdict: Verdict | None = None
+    blame: Blame | None = None
     rules_disagree: bool | None = None
     wall_seconds: float = 0.0
     events: list[WorldEvent] = Field(default_factory=list)
     tool_calls: list[ToolCall] = Field(default_factory=list)
     notifications: list[Notification] = Field(default_factory=list)
     model_calls: list[ModelCall] = Field(default_factory=list)
+    delegations: list[Delegation] = Field(default_factory=list)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
     messages: list[dict[str, Any]] = Field(default_factory=list)
     toolsets: list[list[dict[str, Any]]] = Field(default_factory=list)

@@ -19,10 +19,10 @@ MAX_DOCUMENT_BYTES = 64 * 2**20
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def read_document(path: Path) -> bytes:
+def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
     """Return a whole file as UTF-8 without a byte-order mark."""
     with _opened(path) as stream:
-        content = _within_limit(stream.read(MAX_DOCUMENT_BYTES + 1), str(path))
+        content = _within_limit(stream.read(max_bytes + 1), str(path), max_bytes)
         if content.startswith(_UTF16_MARKS):
             return content.decode("utf-16").encode()
         return content.removeprefix(codecs.BOM_UTF8)
@@ -51,13 +51,18 @@ def parse_json(content: bytes, place: str, *, one_line: bool = False) -> Any:
     except orjson.JSONDecodeError as error:
         if not content.strip():
             raise InputError(f"{place}: is empty. Expected a JSON object.") from None
-        try:
-            content.decode()
-        except UnicodeDecodeError as undecodable:
-            raise InputError(f"{place}: byte {undecodable.start} is not UTF-8. Save the file as UTF-8.") from None
+        decode_text(content, place)
         position = f"column {error.colno}" if one_line else f"line {error.lineno}, column {error.colno}"
         advice = " Give one complete JSON object on each line." if one_line else ""
         raise InputError(f"{place}: invalid JSON at {position}: {error.msg}.{advice}") from None
+
+
+def decode_text(content: bytes, place: str) -> str:
+    """Decode UTF-8, or raise an `InputError` that says how to save the file."""
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        raise InputError(f"{place}: byte {error.start} is not UTF-8. Save the file as UTF-8.") from None
 
 
 @contextmanager
@@ -73,7 +78,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
 
 
-def _within_limit(content: bytes, place: str) -> bytes:
-    if len(content) > MAX_DOCUMENT_BYTES:
-        raise InputError(f"{place}: is larger than the limit of {MAX_DOCUMENT_BYTES // 2**20} MB.")
+def _within_limit(content: bytes, place: str, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
+    if len(content) > max_bytes:
+        raise InputError(f"{place}: is larger than the limit of {max_bytes // 2**20} MB.")
     return content

@@ -15,20 +15,22 @@ from are_core.apps.shopping import ShoppingApp
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 
-_GAIA2_APPS: tuple[type[App[Any]], ...] = (
-    AgentUserInterface,
-    SystemApp,
-    CalendarApp,
-    ContactsApp,
-    InternalContacts,
-    EmailClientV2,
-    MessagingAppV2,
-    CabApp,
-    CityApp,
-    ApartmentListingApp,
-    ShoppingApp,
-    SandboxLocalFileSystem,
-)
+GAIA2_APPS: dict[str, type[App[Any]]] = {
+    "AgentUserInterface": AgentUserInterface,
+    "SystemApp": SystemApp,
+    "Calendar": CalendarApp,
+    "Contacts": ContactsApp,
+    "InternalContacts": InternalContacts,
+    "Emails": EmailClientV2,
+    "Messages": MessagingAppV2,
+    "Chats": MessagingAppV2,
+    "Cabs": CabApp,
+    "City": CityApp,
+    "RentAFlat": ApartmentListingApp,
+    "Shopping": ShoppingApp,
+    "Files": SandboxLocalFileSystem,
+}
+"""App classes by the names that Gaia2 installs them under."""
 
-APP_CLASSES = {name: app for app in _GAIA2_APPS for name in (app.__name__, *app.aliases)}
+APP_CLASSES = {name: app for app in GAIA2_APPS.values() for name in (app.__name__, *app.aliases)}
 """App classes by every `class_name` that a scenario file may use."""

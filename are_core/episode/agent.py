@@ -1,9 +1,13 @@
 """The one contract between the world and any agent."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from are_core.episode.gateway import Gateway
-from are_core.episode.toolbox import Toolbox
+from are_core.episode.seat import Seat
+from are_core.episode.toolbox import BoundTool, Toolbox
+from are_core.models.provider import Provider
 
 
 class Agent(Protocol):
@@ -18,3 +22,16 @@ class Adapter(Protocol):
 
     def __call__(self, tools: Toolbox, model: Gateway, instructions: str, /) -> Agent:
         """Return an agent that acts only through `tools` and thinks only through `model`."""
+
+
+@dataclass(frozen=True)
+class Role:
+    """All that makes up one agent."""
+
+    adapter: Adapter
+    provider: Provider
+    tools: Sequence[BoundTool]
+    instructions: str
+
+    def build_agent(self, seat: Seat) -> Agent:
+        return self.adapter(Toolbox(seat, self.tools), Gateway(seat, self.provider), self.instructions)

@@ -1,8 +1,8 @@
 """The state that everyone in one episode shares: the world, the clock, the trace, the limits and how it ended."""
 
 import threading
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from are_core.episode.notifications import Inbox, announce
 from are_core.episode.scheduler import Scheduler
@@ -10,9 +10,9 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
 from are_core.episode.wall_clock import WallClock
 from are_core.models.time_policy import TimePolicy
-from are_core.scenario.scenario import Scenario
+from are_core.scenario.scenario import AppTool, Scenario
 from are_core.seeds import Seed
-from are_core.trace import MAIN_NODE, Notification, StopReason, Trace, WorldEvent
+from are_core.trace import Notification, NotificationKind, StopReason, Trace, WorldEvent
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
 from are_core.world import World
@@ -28,7 +28,11 @@ class Ending:
 
 
 class Episode:
-    """One play of one scenario by one arm."""
+    """One play of one scenario by one arm.
+
+    Attributes:
+        audience: Gives the inboxes that hear of an event by a tool. Whoever seats the agents sets it.
+    """
 
     def __init__(
         self, scenario: Scenario, settings: EpisodeSettings, *, arm: str, repeat: int, judge: Judge | None = None
@@ -42,7 +46,7 @@ class Episode:
         self.world = World(scenario, seed, on_event=self._record_event)
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
         self.wall_clock = WallClock()
-        self.inbox = Inbox()
+        self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
         self.ending: Ending | None = None
@@ -55,9 +59,9 @@ class Episode:
             self.ending = self.ending or Ending(reason, detail, traceback)
         self.scheduler.stop()
 
-    def notify(self, inbox: Inbox, node: str, kind: Literal["user", "app", "timeout"], text: str) -> None:
+    def notify(self, inbox: Inbox, kind: NotificationKind, text: str) -> None:
         """Record a notification and leave it for an agent."""
-        self.trace.notifications.append(Notification(**self.world.stamp(), node=node, kind=kind, text=text))
+        self.trace.notifications.append(Notification(**self.world.stamp(), node=inbox.node, kind=kind, text=text))
         inbox.put(self.trace.notifications[-1])
 
     def close_turn(self) -> None:
@@ -79,7 +83,8 @@ class Episode:
         self.trace.events.append(event)
         tool = self.scenario.tools[event.tool]
         if text := announce(tool, event, self.settings.notifications):
-            self.notify(self.inbox, MAIN_NODE, "user" if tool.speaks_to_agent else "app", text)
+            for inbox in self.audience(tool):
+                self.notify(inbox, "user" if tool.speaks_to_agent else "app", text)
 
 
 def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat: int) -> Trace:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from are_core.episode.conversation import Conversation
 from are_core.episode.seat import Seat
-from are_core.errors import ContextOverflow, EpisodeOver, InfraError
+from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
 from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
 from are_core.models.reply import Reply
 from are_core.redaction import redact
@@ -20,7 +20,6 @@ class Gateway:
         self._episode = seat.episode
         self._provider = provider
         self._conversation = Conversation()
-        self._calls = 0
 
     def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = (), **options: Any) -> Reply:
         """Call the model, and return when the call has ended in simulated time.
@@ -34,6 +33,7 @@ class Gateway:
 
         Raises:
             EpisodeOver: The episode has ended. Let it propagate.
+            DelegationCapped: A sub-agent has used up its calls. Let it propagate, but keep the history.
         """
         with self._seat.lock:
             self._seat.require_running()
@@ -53,17 +53,22 @@ class Gateway:
             return reply
 
     def _enforce_limits(self) -> None:
-        limits = self._episode.settings.limits
-        if self._calls >= limits.model_calls:
-            self._end("model_call_limit", f"The limit of {limits.model_calls:,} model calls was reached.")
-        self._calls += 1
-        usages = [call.usage for call in self._episode.trace.model_calls]
+        seat, trace, limits = self._seat, self._episode.trace, self._episode.settings.limits
+        if trace.team is not None and len(trace.model_calls) >= limits.team_model_calls:
+            self._end("model_call_limit", f"The team's limit of {limits.team_model_calls:,} model calls was reached.")
+        usages = [call.usage for call in trace.model_calls]
         if limits.tokens and sum(usage.input_tokens + usage.output_tokens for usage in usages) >= limits.tokens:
             self._end("token_limit", f"The limit of {limits.tokens:,} tokens was reached.")
         if limits.cost_usd and any(usage.cost_usd is None for usage in usages):
             self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
         if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
             self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
+        if seat.calls >= seat.max_calls and seat.delegation is None:
+            self._end("model_call_limit", f"The limit of {seat.max_calls:,} model calls was reached.")
+        if seat.calls >= seat.max_calls:
+            seat.is_capped = True
+            raise DelegationCapped
+        seat.calls += 1
 
     def _ask_provider(self, request: ModelRequest) -> Completion:
         try:
@@ -87,8 +92,7 @@ class Gateway:
     def _record(self, request: ModelRequest) -> ModelCall:
         transcript, spec = self._episode.transcript, self._provider.spec
         call = ModelCall(
-            **self._episode.world.stamp(),
-            node=self._seat.node,
+            **self._seat.stamp(),
             model=spec.name,
             messages=[transcript.message_index(message) for message in request.messages],
             toolset=transcript.toolset_index(request.tools),

@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from are_core.apps.tool import NotificationLevel
 from are_core.dates import format_date
 from are_core.scenario.scenario import AppTool
-from are_core.trace import Notification, WorldEvent
+from are_core.trace import Notification, NotificationKind, WorldEvent
 
 
 class Inbox:
     """One agent's undelivered notifications, oldest first."""
 
-    def __init__(self) -> None:
+    def __init__(self, node: str) -> None:
+        self.node = node
         self._waiting: list[Notification] = []
 
-    def has_news(self) -> bool:
-        return bool(self._waiting)
+    def has_news(self, kind: NotificationKind | None = None) -> bool:
+        return any(kind in (None, each.kind) for each in self._waiting)
 
     def put(self, notification: Notification) -> None:
         self._waiting.append(notification)
+
+    def pass_on(self, other: "Inbox") -> None:
+        """Move everything that waits here to another inbox."""
+        other._waiting += self._waiting
+        self._waiting = []
 
     def take(self) -> str:
         """Empty the inbox and return its content as one message; empty if there is none."""

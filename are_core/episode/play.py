@@ -4,10 +4,9 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from are_core.episode.agent import Adapter
+from are_core.episode.agent import Adapter, Role
 from are_core.episode.briefing import write_briefing
 from are_core.episode.episode import Ending, Episode
-from are_core.episode.gateway import Gateway
 from are_core.episode.seat import Seat
 from are_core.episode.toolbox import Toolbox, app_tools
 from are_core.errors import InfraError, JudgeError, shorten
@@ -32,36 +31,46 @@ STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
 }
 
 
-def play(episode: Episode, adapter: Adapter, provider: Provider) -> Trace:
-    """Run one agent through an episode and return the finished trace."""
-    episode.trace.scripted = provider.spec.is_scripted
-    seat = Seat(episode, MAIN_NODE, episode.inbox)
-    episode.scheduler.spawn(seat.node, lambda: _guarded(episode, lambda: _serve_user(seat, adapter, provider)))
+def play_alone(episode: Episode, adapter: Adapter, provider: Provider) -> Trace:
+    """Run one agent, with every tool, through an episode and return the finished trace."""
+    seat = Seat(episode, MAIN_NODE, episode.settings.limits.model_calls)
+    episode.audience = lambda _tool: [seat.inbox]
+    briefing = write_briefing(episode.scenario, episode.settings.notifications)
+    return play(seat, Role(adapter, provider, list(app_tools(episode.scenario).values()), briefing))
+
+
+def play(seat: Seat, role: Role) -> Trace:
+    """Run an episode in which this agent serves the user, and return the finished trace."""
+    episode = seat.episode
+    episode.trace.scripted = role.provider.spec.is_scripted
+    start_agent(episode, seat.node, lambda: _serve_user(seat, role))
     return _score(episode, _supervise(episode))
 
 
-def _serve_user(seat: Seat, adapter: Adapter, provider: Provider) -> None:
-    scenario = seat.episode.scenario
-    tools = app_tools(scenario)
-    message_tool = next(tool.name for tool in tools if tool.speaks_to_user)
-    toolbox = Toolbox(seat, tools.values())
-    agent = adapter(toolbox, Gateway(seat, provider), write_briefing(scenario, seat.episode.settings.notifications))
+def start_agent(episode: Episode, node: str, work: Callable[[], None]) -> None:
+    """Schedule an agent's work to begin now. If it raises, the episode ends with the fault that that is."""
+    episode.scheduler.spawn(node, lambda: _guarded(episode, node, work))
+
+
+def _serve_user(seat: Seat, role: Role) -> None:
+    message_tool = next(name for name, tool in seat.episode.scenario.tools.items() if tool.speaks_to_user)
+    agent = role.build_agent(seat)
     while True:
         seat.sleep_until_news()
         answer = agent.respond(seat.inbox.take())
         if answer.strip() and not seat.has_spoken:
-            toolbox.call(message_tool, {"content": answer})
+            Toolbox(seat, role.tools).call(message_tool, {"content": answer})
 
 
-def _guarded(episode: Episode, work: Callable[[], None]) -> None:
-    """Run an agent's work. Once the episode has ended, what it raises while unwinding changes nothing."""
+def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:
+    """Once the episode has ended, what an agent raises while unwinding changes nothing."""
     try:
         work()
     except InfraError as error:
         episode.stop("infra_error", str(error))
     except BaseException as error:  # noqa: BLE001 - an agent may even call sys.exit()
         if episode.ending is None:
-            detail = shorten(redact(f"The agent raised {type(error).__name__}: {error}"), 500)
+            detail = shorten(redact(f"The agent {node} raised {type(error).__name__}: {error}"), 500)
             episode.stop("agent_error", detail, redact(traceback.format_exc()))
 
 

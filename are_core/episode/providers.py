@@ -1,5 +1,6 @@
 """Opening the model that a spec names, for one episode."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from are_core.episode.episode import Episode
@@ -8,7 +9,7 @@ from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.oracle import Oracle
 from are_core.models.provider import SCRIPT_PREFIX, ModelSpec, Provider
 from are_core.models.retries import Retries
-from are_core.models.script import Script, load_script
+from are_core.models.script import Script, Step, load_script
 from are_core.models.scripted import ScriptedProvider, idle_steps, script_steps
 from are_core.verifier.judge import Judge
 from are_core.verifier.judge_cache import JudgeCache
@@ -16,14 +17,19 @@ from are_core.verifier.judge_cache import JudgeCache
 
 def open_provider(spec: ModelSpec, episode: Episode) -> Provider:
     """Return an agent's model."""
+    if spec.is_scripted:
+        return ScriptedProvider(spec, scripted_steps(spec, episode))
+    return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds, episode.wall_clock.refund))
+
+
+def scripted_steps(spec: ModelSpec, episode: Episode, *, together: bool = False) -> Iterator[Step]:
+    """Return what a scripted model plays. With `together`, the oracle makes all calls that are due in one step."""
     tool_calls = episode.trace.tool_calls
     if spec.name == "oracle":
-        return ScriptedProvider(spec, Oracle(episode.verifier.reference, episode.world, tool_calls).steps())
-    if spec.name == "idle":
-        return ScriptedProvider(spec, idle_steps())
+        return Oracle(episode.verifier.reference, episode.world, tool_calls).steps(together=together)
     if script := script_of(spec):
-        return ScriptedProvider(spec, script_steps(script.steps(episode.scenario.id, episode.trace.repeat), tool_calls))
-    return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds, episode.wall_clock.refund))
+        return script_steps(script.steps(episode.scenario.id, episode.trace.repeat), tool_calls)
+    return idle_steps()
 
 
 def open_judge(settings: EpisodeSettings, cache_path: Path) -> Judge | None:

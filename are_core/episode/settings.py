@@ -15,6 +15,7 @@ class Limits(BaseModel):
 
     Attributes:
         model_calls: Calls by the main agent.
+        team_model_calls: Calls by all the agents of a team. Every limit below also covers the whole team.
         tool_calls: Far above any sound run; it ends generated code that calls tools in a loop.
         tokens: Input plus output. None for no limit.
         cost_usd: None for no limit.
@@ -24,6 +25,7 @@ class Limits(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model_calls: int = Field(default=200, ge=1)
+    team_model_calls: int = Field(default=1000, ge=1)
     tool_calls: int = Field(default=10_000, ge=1)
     tokens: int | None = Field(default=None, ge=1)
     cost_usd: float | None = Field(default=None, gt=0)

@@ -8,7 +8,6 @@ from typing import Any
 
 import orjson
 
-from are_core.apps.system import WAIT_FOR_NOTIFICATION
 from are_core.episode.seat import Seat
 from are_core.errors import EpisodeOver, InfraError, JudgeError, ToolError, shorten, suggest
 from are_core.json_text import encodable, json_text
@@ -86,7 +85,7 @@ class Toolbox:
                 episode.stop("tool_call_limit", f"The limit of {limit:,} tool calls was reached.")
             if self.is_closed:
                 return _error("the episode is over.")
-            call = ToolCall(**episode.world.stamp(), node=self._seat.node, tool=shorten(encodable(name)), arguments={})
+            call = ToolCall(**self._seat.stamp(), tool=shorten(encodable(name)), arguments={})
             episode.trace.tool_calls.append(call)
             shown = None
             try:
@@ -133,7 +132,7 @@ def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
     if tool.speaks_to_user:
         seat.has_spoken = True
         seat.episode.close_turn()
-    elif tool.function == WAIT_FOR_NOTIFICATION:
+    elif tool == seat.episode.scenario.wait_tool:
         seat.wait_for_notification(tool.app, call.arguments["timeout"])
     elif isinstance(returned, bytes):
         # The trace keeps base64, but a model reads text far better.

@@ -47,10 +47,12 @@ class LiteLLMProvider:
         self.spec = spec
         self._retries = retries
         self._litellm = load_litellm()
-        self._model, self._provider = _route(spec.name, spec.api_base)
+        self._model, self._provider = _route(spec.name, has_api_base=spec.api_base is not None)
         self._parameters = {
             name: value for name, value in (defaults or {}).items() if self._takes(name, value)
         } | spec.parameters
+        if spec.api_key_env and not os.environ.get(spec.api_key_env):
+            raise InputError(f"the key of {spec.name} should be in {spec.api_key_env}, which is not set.")
         self._takes_stop = self._takes("stop", ["."])
         self._is_claude = "claude" in self._model.lower() and self._provider != "openai"
         _warm_up(needs_tokenizer=self._provider != "openai")
@@ -85,6 +87,8 @@ class LiteLLMProvider:
             arguments["api_base"] = self.spec.api_base
             if self._provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
                 arguments["api_key"] = "none"
+        if self.spec.api_key_env:
+            arguments["api_key"] = os.environ[self.spec.api_key_env]
         if not self._takes_stop:
             arguments.pop("stop", None)
         if self._is_claude and arguments.keys() & {"thinking", "reasoning_effort"}:
@@ -137,12 +141,17 @@ def _warm_up(*, needs_tokenizer: bool) -> None:
     gc.freeze()
 
 
+def is_openai_style(name: str) -> bool:
+    """Tell whether a model's name leaves it open to be served by any OpenAI-style server."""
+    return _route(name, has_api_base=True)[1] in ("openai", "hosted_vllm")
+
+
 @cache
-def _route(name: str, api_base: str | None) -> tuple[str, str]:
+def _route(name: str, *, has_api_base: bool) -> tuple[str, str]:
     """Return litellm's name for a model, and its provider."""
     litellm = load_litellm()
     prefix = name.partition("/")[0] if "/" in name else None
-    if api_base and prefix not in litellm.provider_list:
+    if has_api_base and prefix not in litellm.provider_list:
         return f"openai/{name}", "openai"
     try:
         return name, litellm.get_llm_provider(name)[1]

@@ -7,12 +7,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from are_core.apps.system import WAIT_FOR_NOTIFICATION
 from are_core.models.script import Entry, Step
-from are_core.models.scripted import DEFAULT_LATENCY_SECONDS
+from are_core.models.scripted import DEFAULT_LATENCY_SECONDS, calls_made_for
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.scenario import Event
-from are_core.trace import ToolCall
+from are_core.trace import Action, ToolCall
 from are_core.verifier.comparison import UNTIMED_UP_TO_SECONDS
 from are_core.verifier.reference import Reference
 from are_core.world import World
@@ -25,27 +24,21 @@ class Oracle:
         self._reference = reference
         self._world = world
         self._tool_calls = tool_calls
-        self._made: dict[str, ToolCall] = {}
-        self._wait_tool = next(
-            name for name, tool in world.scenario.tools.items() if tool.function == WAIT_FOR_NOTIFICATION
-        )
+        self._made: dict[str, Action] = {}
 
-    def steps(self) -> Iterator[Step]:
-        """Yield the steps of every turn."""
+    def steps(self, *, together: bool = False) -> Iterator[Step]:
+        """Yield the steps of every turn: one call each, or with `together` all the calls that are due at once."""
         events = [self._world.scenario.events[event_id] for event_id in self._reference.played]
-        for turn in range(self._world.scenario.turn_count):
-            yield from self._play_turn([event for event in events if event.turn == turn])
-
-    def _play_turn(self, events: list[Event]) -> Iterator[Step]:
         while pending := [event for event in events if self._time_of(event.id) is None]:
-            due_times = {event.id: self._due_time(event) for event in pending if self._is_ready(event, pending)}
+            turn = min(event.turn for event in pending)
+            in_turn = [event for event in pending if event.turn == turn]
+            due_times = {event.id: self._due_time(event) for event in in_turn if self._is_ready(event, in_turn)}
             # A wait costs a step itself, so it is not worth making for less than that.
             horizon = self._world.now + 2 * DEFAULT_LATENCY_SECONDS
-            due = [event for event in pending if due_times.get(event.id, math.inf) < horizon]
-            if due:
-                event = next(filter(_has_deadline, due), due[0])
-                yield [Entry(tool=event.tool.name, args=self._arguments(event))]
-                self._made[event.id] = self._tool_calls[-1]
+            due = [event for event in in_turn if due_times.get(event.id, math.inf) < horizon]
+            urgent = list(filter(_has_deadline, due)) or due
+            if urgent:
+                yield from self._make(sorted(urgent, key=lambda event: event.tool.app) if together else urgent[:1])
                 continue
             wake_at = min(
                 [self._world.next_event_time, *(time - DEFAULT_LATENCY_SECONDS for time in due_times.values())]
@@ -53,7 +46,15 @@ class Oracle:
             if wake_at == math.inf:
                 return
             timeout = max(math.ceil(wake_at - self._world.now - DEFAULT_LATENCY_SECONDS), 0)
-            yield [Entry(tool=self._wait_tool, args={"timeout": timeout})]
+            yield [Entry(tool=self._world.scenario.wait_tool.name, args={"timeout": timeout})]
+
+    def _make(self, events: list[Event]) -> Iterator[Step]:
+        step = [Entry(tool=event.tool.name, args=self._arguments(event)) for event in events]
+        already_logged = len(self._tool_calls)
+        yield step
+        for event, call in zip(events, calls_made_for(step, self._tool_calls[already_logged:]), strict=True):
+            # A sub-agent may not have made the call. The oracle goes on, and the verdict will say so.
+            self._made[event.id] = call or Action(sequence=0, time=self._world.now, tool=event.tool.name, arguments={})
 
     def _time_of(self, event_id: str) -> float | None:
         return self._made[event_id].time if event_id in self._made else self._world.happened_at.get(event_id)

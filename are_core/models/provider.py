@@ -34,6 +34,7 @@ class ModelSpec(BaseModel):
     Attributes:
         name: A litellm name, `oracle`, `idle` or `script:FILE`.
         api_base: The URL of an OpenAI-style server.
+        api_key_env: The environment variable that holds the key, if not the provider's usual one.
         parameters: Sent with every request, such as `temperature`.
     """
 
@@ -41,6 +42,7 @@ class ModelSpec(BaseModel):
 
     name: str = Field(min_length=1)
     api_base: str | None = None
+    api_key_env: str | None = None
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
 
     @property
@@ -59,6 +61,13 @@ class ModelSpec(BaseModel):
                     "is stored with the run, so it may hold no password or query. Put keys in the environment"
                 )
         return url
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _redactable_variable(cls, name: str | None) -> str | None:
+        if name is not None and not (name.isidentifier() and is_secret_name(name)):
+            raise ValueError("should be the name of an environment variable that ends in _KEY or _TOKEN, not the key")
+        return name
 
     @field_validator("parameters")
     @classmethod

@@ -3,23 +3,32 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
 from are_core.errors import InputError, describe_invalid, suggest
 from are_core.scenario.arguments import placeholder_in
 from are_core.user_files import read_json_lines
 
+_EVERY_STEP_A_LIST = BeforeValidator(
+    lambda steps: [each if isinstance(each, list) else [each] for each in steps] if isinstance(steps, list) else steps
+)
+
 
 class Entry(BaseModel):
-    """A tool call, or text. Text alone is a final answer, and otherwise stands beside the step's calls."""
+    """A tool call, or text. Text alone is a final answer, and otherwise stands beside the step's calls.
+
+    Attributes:
+        steps: For a delegation, what the sub-agent's model then plays.
+    """
 
     tool: str | None = None
     args: dict[str, Any] | None = None
     raw_args: str | None = None
     text: str | None = None
     latency: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    steps: Annotated[list[list["Entry"]], _EVERY_STEP_A_LIST] = Field(default_factory=list)
 
     @model_validator(mode="before")
     @classmethod
@@ -44,12 +53,7 @@ Step = list[Entry]
 class _Row(BaseModel):
     version: Literal[1] = 1
     scenario_id: str
-    calls: list[Step]
-
-    @field_validator("calls", mode="before")
-    @classmethod
-    def _every_step_a_list(cls, calls: Any) -> Any:
-        return [step if isinstance(step, list) else [step] for step in calls] if isinstance(calls, list) else calls
+    calls: Annotated[list[Step], _EVERY_STEP_A_LIST]
 
     @model_validator(mode="after")
     def _placeholders_point_back(self) -> "_Row":

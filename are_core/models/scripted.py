@@ -45,10 +45,17 @@ def script_steps(steps: Sequence[Step], tool_calls: Sequence[ToolCall]) -> Itera
     for step in steps:
         already_logged = len(tool_calls)
         yield [entry.model_copy(update={"args": fill_placeholders(entry.args or {}, results)}) for entry in step]
-        logged = list(tool_calls[already_logged:])
-        for index, entry in enumerate(step, start=played):
-            if call := next((each for each in logged if each.tool == entry.tool), None):
-                logged.remove(call)
-                if call.error is None:
-                    results[f"call:{index}"] = call.result
+        for index, call in enumerate(calls_made_for(step, tool_calls[already_logged:]), start=played):
+            if call is not None and call.error is None:
+                results[f"call:{index}"] = call.result
         played += len(step)
+
+
+def calls_made_for(step: Step, logged: Sequence[ToolCall]) -> Iterator[ToolCall | None]:
+    """Yield, for each entry of a step, the call that it led to among those logged since; None if it led to none."""
+    unclaimed = list(logged)
+    for entry in step:
+        call = next((each for each in unclaimed if each.tool == entry.tool), None)
+        if call is not None:
+            unclaimed.remove(call)
+        yield call

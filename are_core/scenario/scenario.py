@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from are_core.apps.app import App
 from are_core.apps.contacts import ContactsApp
+from are_core.apps.system import WAIT_FOR_NOTIFICATION, SystemApp
 from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
 
@@ -144,6 +145,10 @@ class Scenario:
     def tools(self) -> dict[str, AppTool]:
         """Every tool by name, hidden ones included."""
         return {tool.name: tool for app in self.apps.values() for tool in app.tools.values()}
+
+    @cached_property
+    def wait_tool(self) -> AppTool:
+        return next(app.tools[WAIT_FOR_NOTIFICATION] for app in self.apps.values() if app.kind is SystemApp)
 
     @cached_property
     def user(self) -> User:

@@ -60,7 +60,7 @@ def test_tool_results(world, row):
     results = {}
     for index, recorded in enumerate(row["calls"]):
         episode.world.advance_to(episode.world.now + 1)
-        toolbox = Toolbox(Seat(episode, MAIN_NODE, episode.inbox), app_tools(world).values())
+        toolbox = Toolbox(Seat(episode, MAIN_NODE, max_calls=0), app_tools(world).values())
         toolbox.call(recorded["tool"], fill_placeholders(recorded["args"], results))
         call = episode.trace.tool_calls[index]
         assert (call.error is None) == recorded["ok"], (recorded, call.error)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from adapters.registry import load_adapter
 from are_core.episode.episode import Episode
-from are_core.episode.play import play
+from are_core.episode.play import play_alone
 from are_core.episode.providers import open_judge, open_provider
 from are_core.episode.settings import EpisodeSettings
 from are_core.models.provider import ModelSpec
@@ -17,14 +17,20 @@ ADAPTERS = ["react", "react-text", "langgraph", "autogen", "smolagents", "smolag
 def run(scenario, model, agent="react", repeat=1, **settings):
     """Play `model`: a script's steps, a name or a `ModelSpec`. `agent` is a name or an adapter."""
     with tempfile.TemporaryDirectory() as folder:
-        if isinstance(model, list):
-            script = write_json(Path(folder, "script.jsonl"), {"scenario_id": scenario.id, "calls": model})
-            model = f"script:{script}"
-        spec = ModelSpec(name=model) if isinstance(model, str) else model
+        spec = model_spec(model, scenario, Path(folder))
         episode_settings = EpisodeSettings(**{"time": "fixed"} | settings)
         judge = open_judge(episode_settings, Path(folder, "judge.sqlite"))
         episode = Episode(scenario, episode_settings, arm="arm", repeat=repeat, judge=judge)
-        return play(episode, load_adapter(agent) if isinstance(agent, str) else agent, open_provider(spec, episode))
+        return play_alone(
+            episode, load_adapter(agent) if isinstance(agent, str) else agent, open_provider(spec, episode)
+        )
+
+
+def model_spec(model, scenario, folder):
+    if isinstance(model, list):
+        script = write_json(folder / "script.jsonl", {"scenario_id": scenario.id, "calls": model})
+        return ModelSpec(name=f"script:{script}")
+    return ModelSpec(name=model) if isinstance(model, str) else model
 
 
 def served(server, name="local-model", **parameters):

@@ -1,0 +1,75 @@
+"""What the members of a team are told about it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agent2agent.roster import Roster
+from are_core.apps.signature import Signature
+from are_core.apps.tool import NotificationLevel
+from are_core.episode.briefing import list_notices, write_briefing
+from are_core.episode.toolbox import Tool
+from are_core.errors import shorten
+from are_core.json_text import json_text
+from are_core.prompt_files import load_prompt
+from are_core.trace import ToolCall
+
+
+def _expert_agent(_self: Any, task: str) -> None:
+    """Delegate.
+
+    Args:
+        task: What to do or find out, with every detail that is needed, and the form that the answer should take.
+    """
+
+
+DELEGATION_SIGNATURE = Signature(_expert_agent)
+
+
+def delegation_tool_name(node: str) -> str:
+    return f"{node}__expert_agent"
+
+
+def delegation_tool(roster: Roster, caller: str, callee: str) -> Tool:
+    """Describe an edge as the tool that its caller sees."""
+    node = roster.topology.agents[callee]
+    apps = ", ".join(roster.apps_behind(callee, caller))
+    sentences = [
+        node.description.strip(),
+        f"Give a task to the agent {callee}, which {f'can use {apps}' if apps else 'has no apps'}.",
+        _prompt(f"memory_{node.memory}"),
+        _prompt(f"edge_{roster.topology.graph.edges[caller, callee]['mode']}"),
+    ]
+    return Tool(delegation_tool_name(callee), " ".join(filter(None, sentences)), DELEGATION_SIGNATURE.schema)
+
+
+def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, serves_user: bool) -> str:
+    """Return a node's system prompt. The entry's starts with the briefing that a single agent gets."""
+    settings, apps = roster.topology.agents[node], roster.notifying_apps[node]
+    modes = {edge["mode"] for edge in roster.topology.graph.succ[node].values()}
+    if serves_user:
+        paragraphs = [write_briefing(roster.scenario, level, apps)]
+    else:
+        notices = list_notices(roster.scenario, level, apps)
+        paragraphs = [
+            _prompt("sub_agent").format(name=node),
+            _prompt(f"sub_agent_{settings.memory}"),
+            _prompt("sub_agent_notified") + notices if notices else "",
+        ]
+    paragraphs += [_prompt("delegating") if modes else "", _prompt("delegating_async") if "async" in modes else ""]
+    return "\n\n".join(filter(None, [*paragraphs, settings.instructions.strip()]))
+
+
+def report_changes(opening: str, calls: Sequence[ToolCall]) -> str:
+    """Answer for a sub-agent that did not, so that its caller does not have the same writes made twice."""
+    changes = [
+        f"\n- {call.tool}({shorten(json_text(call.arguments), 500)}) returned {shorten(json_text(call.result), 200)}"
+        for call in calls
+        if call.write and call.error is None
+    ]
+    return (
+        f"{opening} It had made these changes:{''.join(changes)}" if changes else f"{opening} It had changed nothing."
+    )
+
+
+def _prompt(name: str) -> str:
+    return load_prompt(__package__, name)

@@ -1,0 +1,116 @@
+"""Reading a topology from YAML, JSON, GraphML or a graph object."""
+
+import io
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import networkx as nx
+import orjson
+
+from agent2agent.presets import Preset
+from agent2agent.topology import Topology
+from are_core.apps import GAIA2_APPS
+from are_core.apps.app import App
+from are_core.apps.user_interface import AgentUserInterface
+from are_core.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
+from are_core.errors import suggest, unknown
+from are_core.user_files import decode_text, read_document
+
+TOPOLOGY_SUFFIXES = (".yaml", ".yml", ".json", ".graphml")
+# What networkx and graph editors add by themselves.
+_FOREIGN_ATTRIBUTES = ("name", "id", "label", "x", "y", "pos", "shape_type", "node_default", "edge_default")
+
+
+@dataclass(frozen=True)
+class LoadedTopology:
+    """A sound graph, and where it came from. What it names is checked once the run's scenarios are known."""
+
+    topology: Topology
+    origin: Origin
+
+    def check_names(self, frameworks: Collection[str], scenario_apps: Mapping[str, type[App[Any]]]) -> None:
+        """Raise `InputError` for a framework, app or tool that is neither Gaia2's nor any scenario's."""
+        kinds = {**GAIA2_APPS, **scenario_apps}
+        apps = {name: kind for name, kind in kinds.items() if any(spec.for_agent for spec in kind.tools.values())}
+        tools = {
+            f"{app}__{name}": kind for app, kind in apps.items() for name, spec in kind.tools.items() if spec.for_agent
+        }
+        for name, node in self.topology.agents.items():
+            if node.framework not in frameworks:
+                raise self.origin.error(["agents", name, "framework"], unknown("framework", node.framework, frameworks))
+            for key, known in (("apps", apps), ("tools", tools), ("notifications", apps)):
+                for position, listed in enumerate(getattr(node, key) or ()):
+                    place: Place = ["agents", name, key, position]
+                    kind = next((kind for each, kind in known.items() if each.lower() == listed.lower()), None)
+                    if kind is None and key == "tools":
+                        message = f"unknown tool {listed!r}.{suggest(listed, tools)} A tool is named App__function."
+                        raise self.origin.error(place, message)
+                    if kind is None:
+                        raise self.origin.error(place, unknown("app", listed, apps))
+                    if kind is AgentUserInterface and name != self.topology.entry:
+                        raise self.origin.error(place, f"only the entry, {self.topology.entry!r}, speaks to the user")
+
+
+def load_topology(source: "Path | nx.DiGraph[str]") -> LoadedTopology:
+    """Read a topology and check its structure. Raises `InputError`."""
+    if not isinstance(source, Path):
+        origin = Origin(f"the graph {source.name!r}" if source.name else "the graph")
+        return from_settings(_graph_settings(source, origin), origin)
+    if source.suffix.lower() == ".graphml":
+        origin = Origin(str(source))
+        return from_settings(_graph_settings(_read_graphml(source, origin), origin), origin)
+    return from_settings(*read_config(source))
+
+
+def from_settings(settings: Any, origin: Origin) -> LoadedTopology:
+    """Check the content of a topology file, which may name a preset."""
+    if isinstance(settings, Mapping) and "preset" in (str(key).lower() for key in settings):
+        try:
+            settings = origin.validate(Preset, settings).expand()
+        except ValueError as error:
+            raise origin.error(["preset"], str(error)) from None
+    return LoadedTopology(origin.validate(Topology, settings), origin)
+
+
+def _graph_settings(graph: "nx.Graph[str]", origin: Origin) -> dict[str, Any]:
+    if not graph.is_directed():
+        raise origin.error((), "the graph must be directed, so that each edge says who delegates to whom")
+
+    def own(attributes: Mapping[str, Any], defaults: str = "") -> dict[str, Any]:
+        merged = {**graph.graph.get(defaults, {}), **attributes}
+        return {key: value for key, value in merged.items() if key not in _FOREIGN_ATTRIBUTES}
+
+    if "entry" not in graph.graph:
+        raise origin.error(["entry"], "is required. Name the node that serves the user in the graph's attribute entry")
+    return own(graph.graph) | {
+        "agents": {name: own(attributes, "node_default") for name, attributes in graph.nodes(data=True)},
+        "edges": [
+            own(each, "edge_default") | {"from": caller, "to": callee}
+            for caller, callee, each in graph.edges(data=True)
+        ],
+    }
+
+
+def _read_graphml(path: Path, origin: Origin) -> "nx.Graph[str]":
+    text = decode_text(read_document(path, MAX_CONFIG_BYTES), origin.name).strip()
+    if "<!ENTITY" in text:
+        raise origin.error((), "declares XML entities, which are not accepted")
+    try:
+        # networkx would silently merge two nodes of one name.
+        names = Counter(node.get("id") for node in ElementTree.fromstring(text).iterfind(".//{*}node"))
+        graph: nx.Graph[str] = nx.read_graphml(io.BytesIO(text.encode()))
+    except (ElementTree.ParseError, nx.NetworkXError, KeyError, TypeError, ValueError, RecursionError) as error:
+        raise origin.error((), f"invalid GraphML: {error}") from None
+    for name, attributes in graph.nodes(data=True):
+        if names[name] > 1:
+            raise origin.error(["agents", name], "is given twice")
+        if isinstance(attributes.get("parameters"), str):
+            try:
+                attributes["parameters"] = orjson.loads(attributes["parameters"])
+            except orjson.JSONDecodeError:
+                raise origin.error(["agents", name, "parameters"], "should be a JSON object") from None
+    return graph

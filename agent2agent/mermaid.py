@@ -1,0 +1,24 @@
+"""Drawing a topology as a Mermaid flowchart."""
+
+import re
+
+from agent2agent.topology import Topology
+
+
+def draw(topology: Topology) -> str:
+    """Return the chart's source. Asynchronous edges are dotted."""
+    # Numbered, since a node may be named like a Mermaid keyword.
+    ids = {name: f"n{number}" for number, name in enumerate(topology.agents)}
+    lines = ["flowchart TD", f'    user(["user"]) <--> {ids[topology.entry]}']
+    for name, node in topology.agents.items():
+        holdings = [*node.apps, *node.tools, *(["all unlisted apps"] if name == topology.entry else [])]
+        details = [node.framework, node.model, "kept memory" if node.memory == "kept" else None]
+        label = [f"<b>{name}</b>", _escaped(", ".join(filter(None, details))), _escaped(", ".join(holdings))]
+        lines.append(f'    {ids[name]}["{"<br>".join(filter(None, label))}"]')
+    for edge in topology.edges:
+        lines.append(f"    {ids[edge.caller]} {'-. async .->' if edge.mode == 'async' else '-->'} {ids[edge.callee]}")
+    return "\n".join(lines)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[^\w ,./-]", lambda special: f"#{ord(special.group())};", text)

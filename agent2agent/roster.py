@@ -1,0 +1,60 @@
+"""A topology fitted to one scenario: the tools and notifications that each node really has."""
+
+import networkx as nx
+
+from agent2agent.topology import Node, Topology
+from are_core.apps.system import SystemApp
+from are_core.scenario.scenario import AppTool, Scenario
+
+
+class Roster:
+    """Names in a topology match in any letter case, and those that the scenario lacks match nothing.
+
+    Attributes:
+        tools: Each node's app tools.
+        notifying_apps: The apps that each node hears from.
+    """
+
+    def __init__(self, topology: Topology, scenario: Scenario) -> None:
+        self.topology = topology
+        self.scenario = scenario
+        self._offered = [tool for tool in scenario.tools.values() if tool.spec.for_agent]
+        self._listed = {
+            name: {tool for tool in self._offered if _lists(node, tool)} for name, node in topology.agents.items()
+        }
+        self.notifying_apps = {name: self._notifying_apps(name) for name in topology.agents}
+        self.tools = {name: [tool for tool in self._offered if self._has(name, tool)] for name in topology.agents}
+
+    def owners(self, tool_name: str) -> list[str]:
+        """List the nodes that have a tool."""
+        return [node for node, tools in self.tools.items() if any(tool.name == tool_name for tool in tools)]
+
+    def apps_behind(self, node: str, caller: str) -> list[str]:
+        """List the apps and single tools that a node can get used for a caller, itself or by delegating onward."""
+        onward = nx.restricted_view(self.topology.graph, {caller} - {node}, [])
+        reachable = {tool for each in (node, *nx.descendants(onward, node)) for tool in self.tools[each]}
+        names = []
+        for app in self.scenario.apps.values():
+            offered = [tool for tool in self._offered if tool.app == app.name and tool.kind is not SystemApp]
+            held = [tool.name for tool in offered if tool in reachable and not tool.speaks_to_user]
+            names += [app.name] if held and len(held) == len(offered) else held
+        return names
+
+    def _has(self, node: str, tool: AppTool) -> bool:
+        if node == self.topology.entry:
+            is_unlisted = all(tool not in listed for listed in self._listed.values())
+            return is_unlisted or tool in self._listed[node] or tool.kind is SystemApp
+        # News is of no use to a node that cannot wait for it.
+        modes = [edge["mode"] for edge in self.topology.graph.succ[node].values()]
+        gets_news = bool(self.notifying_apps[node]) or "async" in modes
+        return tool in self._listed[node] or (gets_news and tool == self.scenario.wait_tool)
+
+    def _notifying_apps(self, node: str) -> set[str]:
+        listed = self.topology.agents[node].notifications
+        if listed is None:
+            return set(self.scenario.apps) if node == self.topology.entry else set()
+        return {app for app in self.scenario.apps if app.lower() in map(str.lower, listed)}
+
+
+def _lists(node: Node, tool: AppTool) -> bool:
+    return tool.app.lower() in map(str.lower, node.apps) or tool.name.lower() in map(str.lower, node.tools)

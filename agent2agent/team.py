@@ -1,0 +1,217 @@
+"""Playing an episode with a team: seating the nodes and running their delegations."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from agent2agent.blame import find_blame
+from agent2agent.instructions import DELEGATION_SIGNATURE, delegation_tool, report_changes, write_instructions
+from agent2agent.roster import Roster
+from agent2agent.scripted_team import ScriptedTeam
+from agent2agent.topology import Topology
+from are_core.dates import format_date
+from are_core.episode.agent import Adapter, Agent, Role
+from are_core.episode.episode import Episode
+from are_core.episode.notifications import Inbox
+from are_core.episode.play import play, start_agent
+from are_core.episode.providers import open_provider
+from are_core.episode.seat import Seat
+from are_core.episode.toolbox import BoundTool, app_tools
+from are_core.errors import ToolError
+from are_core.json_text import encodable, json_text
+from are_core.models.provider import ModelSpec
+from are_core.scenario.scenario import AppTool
+from are_core.trace import Delegation, TeamNode, TeamRecord, ToolCall, Trace
+
+CALLS_FOR_A_DELEGATION = 50
+
+
+@dataclass
+class _Member:
+    """A node in its part as a sub-agent.
+
+    Attributes:
+        backlog: Its notifications from while it had no task.
+        working: Its seats that are on a task now.
+        open_tasks: Its unfinished delegations, oldest first.
+        kept: The one agent that does all its tasks, if its memory is kept.
+    """
+
+    backlog: Inbox
+    working: list[Seat] = field(default_factory=list)
+    open_tasks: list[Delegation] = field(default_factory=list)
+    kept: tuple[Seat, Agent] | None = None
+
+
+class Team:
+    """One episode's team. Each delegation runs in a thread of its own, which the scheduler resumes like any agent."""
+
+    def __init__(
+        self, episode: Episode, topology: Topology, models: Mapping[str, ModelSpec], adapters: Callable[[str], Adapter]
+    ) -> None:
+        self._episode = episode
+        self._topology = topology
+        self._models = models
+        self._adapters = {name: adapters(node.framework) for name, node in topology.agents.items()}
+        self._roster = Roster(topology, episode.scenario)
+        self._app_tools = app_tools(episode.scenario)
+        self._delegations = episode.trace.delegations
+        self._members = {name: _Member(Inbox(name)) for name in topology.agents}
+        self._script = ScriptedTeam(episode, self._roster)
+        # Opened now, since the first use of a real model takes seconds that are no agent's doing.
+        self._real_models = {
+            name: open_provider(spec, episode) for name, spec in models.items() if not spec.is_scripted
+        }
+        limit = episode.settings.limits.model_calls
+        self._entry = Seat(episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit))
+
+    def play(self) -> Trace:
+        """Run the episode and return the finished trace."""
+        self._episode.audience = self._audience
+        self._episode.trace.team = self._record()
+        trace = play(self._entry, self._role(self._entry))
+        trace.blame = find_blame(trace, self._roster)
+        return trace
+
+    def _role(self, seat: Seat) -> Role:
+        node, serves_user = seat.node, seat is self._entry
+        tools = [self._app_tools[tool] for tool in self._roster.tools[node] if serves_user or not tool.speaks_to_user]
+        tools += [
+            BoundTool(delegation_tool(self._roster, node, callee), partial(self._delegate, callee))
+            for callee in self._topology.graph.successors(node)
+        ]
+        provider = self._real_models.get(node) or self._script.provider(seat, self._models[node])
+        level = self._episode.settings.notifications
+        return Role(
+            self._adapters[node],
+            provider,
+            tools,
+            write_instructions(self._roster, node, level, serves_user=serves_user),
+        )
+
+    def _audience(self, tool: AppTool) -> Iterator[Inbox]:
+        if tool.speaks_to_agent:
+            yield self._entry.inbox
+            return
+        for node, member in self._members.items():
+            if tool.app in self._roster.notifying_apps[node]:
+                yield from [seat.inbox for seat in member.working]
+                if node == self._entry.node:
+                    yield self._entry.inbox
+                elif not member.working:
+                    yield member.backlog
+
+    def _delegate(self, node: str, caller: Seat, call: ToolCall) -> str | None:
+        task = DELEGATION_SIGNATURE.bind(call.arguments, strict=True)["task"]
+        depth = 1 if caller.delegation is None else self._delegations[caller.delegation].depth + 1
+        if depth > self._topology.depth_limit:
+            raise ToolError(
+                f"tasks cannot be passed on more than {self._topology.depth_limit} times. Do without {node}."
+            )
+        if self._keeps_memory(node) and self._would_wait_for_itself(caller, node):
+            raise ToolError(
+                f"{node} is busy with a task that is waiting for you. Tell your caller what you need instead."
+            )
+        delegation = Delegation(
+            id=len(self._delegations),
+            parent=caller.delegation,
+            call=call.sequence,
+            caller=caller.node,
+            node=node,
+            depth=depth,
+            mode=self._topology.graph.edges[caller.node, node]["mode"],
+            task=task,
+        )
+        self._delegations.append(delegation)
+        self._members[node].open_tasks.append(delegation)
+        start_agent(self._episode, node, lambda: self._carry_out(delegation, caller))
+        if delegation.mode == "async":
+            call.result = f"{node} has been given task {delegation.id}. Its answer will arrive as a notification."
+        else:
+            self._episode.scheduler.suspend(caller.node, wakes_when=lambda: delegation.end_time is not None)
+            call.result = delegation.answer
+        return str(call.result)
+
+    def _carry_out(self, delegation: Delegation, caller: Seat) -> None:
+        node, member = delegation.node, self._members[delegation.node]
+        if self._keeps_memory(node):
+            self._episode.scheduler.suspend(node, wakes_when=lambda: member.open_tasks[0] is delegation)
+        seat, agent = member.kept or self._seat_agent(delegation)
+        member.kept = (seat, agent) if self._keeps_memory(node) else None
+        seat.delegation, seat.calls, seat.is_capped = delegation.id, 0, False
+        delegation.start_time = self._episode.world.now
+
+        member.working.append(seat)
+        member.backlog.pass_on(seat.inbox)
+        delegation.answer = self._answer(delegation, seat, agent)
+        member.working.remove(seat)
+
+        delegation.outcome, delegation.end_time = "capped" if seat.is_capped else "answered", self._episode.world.now
+        member.open_tasks.remove(delegation)
+        if delegation.mode == "async":
+            # Quoted as JSON like any tool's result, so that no answer can pose as the user or as other news.
+            text = f"{node} has answered task {delegation.id}: {json_text(delegation.answer)}"
+            self._episode.notify(caller.inbox, "answer", text)
+
+    def _seat_agent(self, delegation: Delegation) -> tuple[Seat, Agent]:
+        max_calls = self._topology.agents[delegation.node].max_calls or CALLS_FOR_A_DELEGATION
+        seat = Seat(self._episode, delegation.node, max_calls, delegation.id)
+        return seat, self._role(seat).build_agent(seat)
+
+    def _answer(self, delegation: Delegation, seat: Seat, agent: Agent) -> str:
+        """Let the agent work until it has answered and nothing that it set going is still running."""
+
+        def is_settled() -> bool:
+            return all(child.end_time is not None for child in self._children(delegation))
+
+        task = f"[{format_date(self._episode.world.now)}] Task from {delegation.caller}:\n{delegation.task}"
+        try:
+            answer = agent.respond("\n\n".join(filter(None, [seat.inbox.take(), task])))
+            while not is_settled() or seat.inbox.has_news("answer"):
+                seat.sleep_until_news()
+                answer = agent.respond(seat.inbox.take())
+        except Exception:
+            # Frameworks wrap what a model call raises, so the seat is asked what happened.
+            if not seat.is_capped:
+                raise
+        if seat.is_capped:
+            self._episode.scheduler.suspend(seat.node, wakes_when=is_settled)
+            opening = f"{seat.node} was stopped at its limit of {seat.max_calls} model calls and may not have finished."
+        elif not answer.strip():
+            opening = f"{seat.node} gave no answer."
+        else:
+            return str(encodable(answer))
+        below = {each.id for each in self._subtree(delegation)}
+        return report_changes(opening, [call for call in self._episode.trace.tool_calls if call.delegation in below])
+
+    def _keeps_memory(self, node: str) -> bool:
+        return self._topology.agents[node].memory == "kept"
+
+    def _children(self, delegation: Delegation) -> list[Delegation]:
+        return [each for each in self._delegations[delegation.id :] if each.parent == delegation.id]
+
+    def _subtree(self, delegation: Delegation) -> list[Delegation]:
+        return [delegation, *(below for child in self._children(delegation) for below in self._subtree(child))]
+
+    def _would_wait_for_itself(self, caller: Seat, node: str) -> bool:
+        """Tell whether queueing behind a node's open tasks would deadlock, because one of them needs the caller's."""
+        awaited = list(self._members[node].open_tasks)
+        for task in awaited:
+            queue = self._members[task.node].open_tasks
+            ahead = queue[: queue.index(task)] if self._keeps_memory(task.node) else []
+            awaited += [
+                each for each in (*self._children(task), *ahead) if each.end_time is None and each not in awaited
+            ]
+        return any(task.id == caller.delegation for task in awaited)
+
+    def _record(self) -> TeamRecord:
+        nodes = {
+            name: TeamNode(
+                framework=node.framework,
+                model=self._models[name].name,
+                api_base=self._models[name].api_base,
+                tools=[tool.name for tool in self._roster.tools[name]],
+            )
+            for name, node in self._topology.agents.items()
+        }
+        return TeamRecord(entry=self._topology.entry, nodes=nodes, topology=self._topology.to_settings())

@@ -1,0 +1,144 @@
+"""Who is in a team, what each one has, and who may delegate to whom."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+import networkx as nx
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+
+from are_core.config_files import Misplaced, Settings
+from are_core.errors import unknown
+from are_core.models.provider import ModelSpec
+
+MAX_NODES = 200
+_DEPTH_WITH_CYCLES = 4
+_SAMPLING = ("temperature", "top_p", "max_tokens", "reasoning_effort")
+
+
+def _require_identifier(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
+        raise ValueError(
+            "a node's name becomes part of a tool's name. "
+            "Use up to 40 letters, digits and underscores, starting with a letter"
+        )
+    return name
+
+
+def _split_names(names: Any) -> Any:
+    """GraphML has no lists, and people write a single name without brackets."""
+    return re.findall(r"[^\s,\[\]\"']+", names) if isinstance(names, str) else names
+
+
+LowerCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+_Names = Annotated[list[str], BeforeValidator(_split_names)]
+
+
+class Node(Settings):
+    """One agent. docs/teams.md describes each setting."""
+
+    framework: Annotated[str, LowerCase]
+    model: str | None = Field(default=None, min_length=1)
+    api_base: str | None = None
+    api_key_env: str | None = None
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, ge=0, le=1)
+    max_tokens: int | None = Field(default=None, ge=1)
+    reasoning_effort: str | None = None
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+    apps: _Names = Field(default_factory=list)
+    tools: _Names = Field(default_factory=list)
+    instructions: str = ""
+    description: str = ""
+    memory: Annotated[Literal["fresh", "kept"], LowerCase] = "fresh"
+    max_calls: int | None = Field(default=None, ge=1)
+    notifications: _Names | None = None
+
+    @property
+    def own_parameters(self) -> dict[str, JsonValue]:
+        """The model parameters that the node sets, sampling included."""
+        return {name: getattr(self, name) for name in _SAMPLING if getattr(self, name) is not None} | self.parameters
+
+    @model_validator(mode="after")
+    def _usable_endpoint(self) -> Self:
+        ModelSpec(name="any", api_base=self.api_base, api_key_env=self.api_key_env, parameters=self.parameters)
+        return self
+
+
+class Edge(Settings):
+    """Permission to delegate."""
+
+    caller: str = Field(alias="from")
+    callee: str = Field(alias="to")
+    mode: Annotated[Literal["sync", "async"], LowerCase] = "sync"
+
+
+class Topology(Settings):
+    """A team, in the form of a topology file."""
+
+    version: Literal[1] = 1
+    entry: str
+    max_depth: int | None = Field(default=None, ge=1, le=MAX_NODES)
+    agents: dict[Annotated[str, AfterValidator(_require_identifier)], Node] = Field(min_length=1, max_length=MAX_NODES)
+    edges: Annotated[list[Edge], BeforeValidator(lambda edges: [] if edges is None else edges)] = Field(
+        default_factory=list
+    )
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        """The nodes and edges, with each edge's `mode`. Do not change it; `to_graph` gives a copy."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self.agents)
+        graph.add_edges_from((edge.caller, edge.callee, {"mode": edge.mode}) for edge in self.edges)
+        return graph
+
+    @cached_property
+    def depth_limit(self) -> int:
+        """How long a chain of delegations may be. By default this binds only where the edges form a cycle."""
+        if self.max_depth is not None:
+            return self.max_depth
+        if nx.is_directed_acyclic_graph(self.graph):
+            return len(self.agents)
+        return max(_DEPTH_WITH_CYCLES, *self._distances().values())
+
+    def to_graph(self) -> "nx.DiGraph[str]":
+        """Return the topology as a graph whose attributes are the file's settings."""
+        graph = self.graph.copy()
+        graph.graph.update(self.model_dump(include={"entry", "max_depth"}, exclude_none=True))
+        for name, node in self.agents.items():
+            graph.nodes[name].update(node.model_dump(exclude_unset=True))
+        return graph
+
+    def to_settings(self) -> dict[str, Any]:
+        """Return the topology as a file would hold it."""
+        return {"version": self.version} | self.model_dump(by_alias=True, exclude_unset=True)
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        self._check_names()
+        distances = self._distances()
+        for name in self.agents:
+            if name not in distances:
+                raise Misplaced(["agents", name], f"no edges lead here from the entry, {self.entry!r}. Add one")
+            if distances[name] > self.depth_limit:
+                raise Misplaced(["agents", name], f"is {distances[name]} edges from the entry. Raise max_depth to that")
+        return self
+
+    def _check_names(self) -> None:
+        by_lower_case: dict[str, str] = {}
+        for name in self.agents:
+            if by_lower_case.setdefault(name.lower(), name) != name:
+                raise Misplaced(["agents", name], f"differs only in letter case from {by_lower_case[name.lower()]!r}")
+        if self.entry not in self.agents:
+            raise Misplaced(["entry"], unknown("node", self.entry, self.agents))
+        pairs = set()
+        for position, edge in enumerate(self.edges):
+            for key, name in (("from", edge.caller), ("to", edge.callee)):
+                if name not in self.agents:
+                    raise Misplaced(["edges", position, key], unknown("node", name, self.agents))
+            if (edge.caller, edge.callee) in pairs:
+                raise Misplaced(["edges", position], f"the edge from {edge.caller} to {edge.callee} is given twice")
+            pairs.add((edge.caller, edge.callee))
+
+    def _distances(self) -> dict[str, int]:
+        return dict(nx.single_source_shortest_path_length(self.graph, self.entry))

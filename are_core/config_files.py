@@ -1,0 +1,140 @@
+"""Reading settings from YAML or JSON, keeping where each one stood so that errors can name the line."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from are_core.errors import InputError, describe_problem, spell_place, unknown
+from are_core.user_files import decode_text, parse_json, read_document
+
+MAX_CONFIG_BYTES = 2**20
+_MAX_VALUES = 100_000
+_MAX_DEPTH = 32
+
+Place = Sequence[str | int]
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+class Misplaced(ValueError):
+    """A validator's complaint about something below the value that it was given."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(message)
+        self.place = tuple(place)
+
+
+class Settings(BaseModel):
+    """A block of settings. Keys may be in any letter case, and an unknown one gets the nearest as a suggestion."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        known = [info.alias or name for name, info in cls.model_fields.items()]
+        settings = {}
+        for key, value in given.items():
+            name = str(key).strip().lower().replace("-", "_")
+            if name not in known:
+                raise Misplaced([str(key)], unknown("key", str(key), known))
+            if name in settings:
+                raise Misplaced([str(key)], "is given twice")
+            settings[name] = value
+        return settings
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where settings came from.
+
+    Attributes:
+        lines: The line of each key and list item, by its place in lower case, if the format has lines.
+    """
+
+    name: str
+    lines: Mapping[tuple[str, ...], int] = field(default_factory=dict)
+
+    def error(self, place: Place, message: str) -> InputError:
+        """Return an error that names the file, the nearest known line and the place."""
+        steps = _folded(place)
+        line = next((self.lines[steps[:size]] for size in range(len(steps), 0, -1) if steps[:size] in self.lines), None)
+        where = [self.name if line is None else f"{self.name}, line {line}", spell_place(place)]
+        return InputError(": ".join([*filter(None, where), message if message[-1] in ".?" else f"{message}."]))
+
+    def validate(self, model: type[ModelT], settings: object, place: Place = ()) -> ModelT:
+        """Validate settings, or raise the `InputError` of the first problem."""
+        try:
+            return model.model_validate(settings)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            below = getattr(problem.get("ctx", {}).get("error"), "place", ())
+            steps = [step for step in problem["loc"] if step != "[key]"]
+            raise self.error([*place, *steps, *below], describe_problem(problem)) from None
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads `1e-7` as a number, as JSON and YAML 1.2 do."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
+def read_config(path: Path) -> tuple[Any, Origin]:
+    """Read a YAML or JSON file. A key that is given twice is an error, where the parsers would drop one silently."""
+    content = read_document(path, MAX_CONFIG_BYTES)
+    text = decode_text(content, str(path))
+    is_json = path.suffix.lower() == ".json"
+    parsed = parse_json(content, str(path)) if is_json else None
+    lines: dict[tuple[str, ...], int] = {}
+    origin = Origin(str(path), lines)
+    try:
+        # Valid JSON has tabs only between values, and without them it is YAML.
+        loader = _Loader(text.replace("\t", " ") if is_json else text)
+        root = loader.get_single_node()
+        if root is None:
+            raise origin.error((), "is empty")
+        _note_lines(root, origin, lines)
+        return parsed if is_json else loader.construct_document(root), origin
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        advice = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
+        raise InputError(f"{path}{line}: invalid YAML: {error.problem}.{advice}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise origin.error((), f"invalid YAML: {' '.join(str(error).split())}") from None
+    except RecursionError:
+        raise origin.error((), f"is nested more than {_MAX_DEPTH} levels deep") from None
+
+
+def _note_lines(root: yaml.Node, origin: Origin, lines: dict[tuple[str, ...], int]) -> None:
+    """Walk the document with its aliases expanded, which also bounds how large it can become."""
+    unvisited: list[tuple[yaml.Node, tuple[str | int, ...]]] = [(root, ())]
+    for node, place in unvisited:
+        if len(unvisited) > _MAX_VALUES:
+            raise origin.error((), f"holds more than {_MAX_VALUES:,} values once its aliases are expanded")
+        if len(place) > _MAX_DEPTH:
+            raise origin.error((), f"is nested more than {_MAX_DEPTH} levels deep")
+        children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
+        if isinstance(node, yaml.MappingNode):
+            children = [(key.value, key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
+        elif isinstance(node, yaml.SequenceNode):
+            children = [(index, item, item) for index, item in enumerate(node.value)]
+        first_lines: dict[str | int, int] = {}
+        for step, start, child in children:
+            line = lines[_folded([*place, step])] = start.start_mark.line + 1
+            if step in first_lines:
+                raise origin.error([*place, step], f"is given twice, first on line {first_lines[step]}")
+            first_lines[step] = line
+            unvisited.append((child, (*place, step)))
+
+
+def _folded(place: Place) -> tuple[str, ...]:
+    return tuple(str(step).lower() for step in place)
