@@ -1,8 +1,10 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
 
+from are_arena.cli import main
 from tests.support.model_server import ModelServer
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -34,3 +36,17 @@ def install_adapters(tmp_path, monkeypatch):
         monkeypatch.syspath_prepend(info.parent)
 
     return install
+
+
+@pytest.fixture
+def are(monkeypatch, capsys, tmp_path):
+    """Runs the command in a scratch folder and returns its exit status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def are(*arguments):
+        monkeypatch.setattr(sys, "argv", ["are", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exited:
+            main()
+        return exited.value.code, "".join(capsys.readouterr())
+
+    return are

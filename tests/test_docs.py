@@ -2,13 +2,13 @@
 
 import re
 import shlex
-import sys
+import textwrap
 
 import pytest
 import typer
 
 from are_arena import Row, evaluate
-from are_arena.cli import app, main
+from are_arena.cli import app
 from tests.support.model_server import in_dialect
 from tests.support.shared import ROOT
 
@@ -16,7 +16,11 @@ PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md",
 
 
 def blocks(language):
-    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
+    return [
+        textwrap.dedent(block)
+        for text in PAGES.values()
+        for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
 
 
 def commands():
@@ -38,16 +42,21 @@ def test_python_examples_print_something(code, capsys):
 
 
 @pytest.mark.parametrize("command", commands(), ids=" ".join)
-def test_commands_succeed(command, monkeypatch, server):
+def test_commands_succeed(command, monkeypatch, server, are):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
-    monkeypatch.setattr(sys, "argv", command)
     server.answer = lambda body: in_dialect({"text": "Done. [[Failure]]"}, body, 1)
 
-    with pytest.raises(SystemExit) as exited:
-        main()
+    status, output = are(*command[1:])
 
-    assert exited.value.code == 0
+    assert status == 0, output
+
+
+@pytest.mark.parametrize("topology", blocks("yaml"), ids=lambda text: text.splitlines()[0])
+def test_topologies_pass_under_the_oracle(topology, tmp_path):
+    (tmp_path / "team.yaml").write_text(topology, encoding="utf-8")
+
+    assert {row.status for row in evaluate("examples/scenarios", agent="team.yaml", model="oracle").rows} == {"passed"}
 
 
 def test_the_script_example_passes(tmp_path):

@@ -5,27 +5,12 @@ import sys
 
 import pytest
 
-from are_arena.cli import main
 from tests.support.episodes import ADAPTERS
 from tests.support.model_server import Fault
 from tests.support.scenarios import SAY, ask, document, expect, write_json
 from tests.support.shared import ROOT
 
 EXAMPLES = str(ROOT / "examples/scenarios")
-
-
-@pytest.fixture
-def are(monkeypatch, capsys, tmp_path):
-    """Runs the command in a scratch folder and returns its exit status and all that it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def are(*arguments):
-        monkeypatch.setattr(sys, "argv", ["are", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exited:
-            main()
-        return exited.value.code, "".join(capsys.readouterr())
-
-    return are
 
 
 def rows(folder):
@@ -161,12 +146,12 @@ def test_processes_with_different_hash_seeds_write_identical_traces(tmp_path):
     def traces(hash_seed, concurrency):
         out = tmp_path / hash_seed
         command = [sys.executable, "-m", "are_arena", "run", EXAMPLES, "--out", out, "--concurrency", concurrency]
-        command += [f"--agent={agent}" for agent in ADAPTERS]
+        command += [f"--agent={agent}" for agent in [*ADAPTERS, ROOT / "examples/teams/mixed_frameworks.yaml"]]
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": hash_seed}, capture_output=True, check=True)
         loaded = {row["trace"]: json.loads((out / row["trace"]).read_bytes()) for row in rows(out)}
         return {name: json.dumps(trace | {"wall_seconds": 0}) for name, trace in loaded.items()}
 
     first = traces("1", "1")
 
-    assert len(first) == 5 * len(ADAPTERS)
+    assert len(first) == 5 * (len(ADAPTERS) + 1)
     assert first == traces("2", "3")

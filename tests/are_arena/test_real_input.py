@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from are_arena import evaluate
+from are_arena.teams import hierarchy
 from are_core.scenario.sources import documents_at
 from tests.support.shared import SHARED, needs_shared, shared_rows
 
@@ -35,3 +36,12 @@ def test_real_runs_get_their_recorded_verdicts(tmp_path):
 
     for agent in FRAMEWORKS:
         assert {(row.scenario_id, row.repeat): row.passed for row in rows if row.arm == agent} == recorded
+
+
+def test_a_three_level_team_of_three_frameworks_passes_every_task(tmp_path):
+    team = hierarchy({"framework": "langgraph"}, {"framework": "smolagents"}, lead={"framework": "autogen"})
+
+    run = evaluate(SOURCES, agent=team, model="oracle", out=tmp_path, progress=False)
+
+    assert {row.status for row in run.rows} == {"passed"}
+    assert {use.framework for row in run.rows for use in row.nodes.values() if use.tool_calls} == set(FRAMEWORKS)

@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server.model_server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append(body)
-        server.headers.append(dict(self.headers))
+        server.headers.append({name.lower(): value for name, value in self.headers.items()})
         answer = server.answer(body)
         if isinstance(answer, Fault):
             self._send(answer.status, {"error": {"message": answer.message}}, answer.headers)

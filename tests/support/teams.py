@@ -1,0 +1,51 @@
+"""Playing single episodes with a team."""
+
+import tempfile
+import threading
+from pathlib import Path
+
+from adapters.registry import load_adapter
+from agent2agent.casting import node_models
+from agent2agent.team import Team
+from agent2agent.topology import Topology
+from are_core.episode.episode import Episode
+from are_core.episode.settings import EpisodeSettings
+from tests.support.episodes import model_spec
+
+
+def team(*edges, max_depth=None, **nodes):
+    """Edges are written `a > b`, or `a ~ b` if asynchronous. The first one starts at the entry."""
+    parsed = [dict(zip(("from", "mode", "to"), edge.split(), strict=True)) for edge in edges]
+    names = dict.fromkeys(edge[end] for edge in parsed for end in ("from", "to"))
+    return Topology.model_validate(
+        {
+            "entry": parsed[0]["from"],
+            "max_depth": max_depth,
+            "agents": {name: {"framework": "react"} | nodes.get(name, {}) for name in names},
+            "edges": [edge | {"mode": "async" if edge["mode"] == "~" else "sync"} for edge in parsed],
+        }
+    )
+
+
+def delegate(node, *steps, task="Do it."):
+    return {"tool": f"{node}__expert_agent", "args": {"task": task}, "steps": list(steps)}
+
+
+def run_team(scenario, topology, model, adapters=load_adapter, **settings):
+    """Play an episode, and check that it leaves no thread behind."""
+    threads_before = set(threading.enumerate())
+    with tempfile.TemporaryDirectory() as folder:
+        models = node_models(topology, model_spec(model, scenario, Path(folder)))
+        episode = Episode(scenario, EpisodeSettings(**{"time": "fixed"} | settings), arm="team", repeat=1)
+        trace = Team(episode, topology, models, adapters).play()
+    assert [each.name for each in set(threading.enumerate()) - threads_before if each.name.startswith("agent-")] == []
+    return trace
+
+
+def requests_of(trace, node):
+    return [trace.request(call) for call in trace.model_calls if call.node == node]
+
+
+def tools_of(trace, node):
+    call = next(call for call in trace.model_calls if call.node == node)
+    return {tool["function"]["name"]: tool["function"]["description"] for tool in trace.toolsets[call.toolset]}
