@@ -1,14 +1,12 @@
 """Finding an adapter by its name, and importing its framework only then."""
 
-import json
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
+from are_core.extras import install_command
 
 ENTRY_POINT_GROUP = "are_arena.adapters"
 
@@ -58,17 +56,3 @@ def load_adapter(name: str) -> Adapter:
             raise InputError(f"the agent {name!r} needs the {stock.extra} extra ({error}). Run: {command}") from None
         raise InputError(f"the agent {name!r} ({entry_point.value}) cannot be loaded: {error!r}") from error
     return adapter
-
-
-def install_command(extra: str) -> str:
-    """Return the command that adds an extra, from wherever this copy was installed."""
-    try:
-        origin = json.loads(metadata.distribution("are-arena").read_text("direct_url.json") or "{}")
-    except metadata.PackageNotFoundError:
-        origin = {}
-    url = urlsplit(origin.get("url", "file:."))
-    if url.scheme == "file" and "vcs_info" not in origin:
-        editable = "-e " if origin.get("dir_info", {}).get("editable") else ""
-        return f'pip install {editable}"{url2pathname(url.path)}[{extra}]"'
-    vcs = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return f'pip install "are-arena[{extra}] @ {vcs}{url.geturl()}"'

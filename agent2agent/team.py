@@ -11,12 +11,13 @@ from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
 from are_core.dates import format_date
 from are_core.episode.agent import Adapter, Agent, Role
+from are_core.episode.app_tools import app_tools
 from are_core.episode.episode import Episode
 from are_core.episode.notifications import Inbox
 from are_core.episode.play import play, start_agent
 from are_core.episode.providers import open_provider
 from are_core.episode.seat import Seat
-from are_core.episode.toolbox import BoundTool, app_tools
+from are_core.episode.toolbox import BoundTool
 from are_core.errors import ToolError
 from are_core.json_text import encodable, json_text
 from are_core.models.provider import ModelSpec
@@ -54,13 +55,15 @@ class Team:
         self._models = models
         self._adapters = {name: adapters(node.framework) for name, node in topology.agents.items()}
         self._roster = Roster(topology, episode.scenario)
-        self._app_tools = app_tools(episode.scenario)
+        self._app_tools = app_tools(episode)
         self._delegations = episode.trace.delegations
         self._members = {name: _Member(Inbox(name)) for name in topology.agents}
         self._script = ScriptedTeam(episode, self._roster)
         # Opened now, since the first use of a real model takes seconds that are no agent's doing.
         self._real_models = {
-            name: open_provider(spec, episode) for name, spec in models.items() if not spec.is_scripted
+            name: open_provider(spec, episode)
+            for name, spec in models.items()
+            if episode.stand_in or not spec.is_scripted
         }
         limit = episode.settings.limits.model_calls
         self._entry = Seat(episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit))

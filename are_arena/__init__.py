@@ -2,9 +2,9 @@
 
 from are_arena.evaluation import evaluate
 from are_arena.rows import Row
-from are_arena.run import Run
+from are_arena.run import Run, open_run
 from are_core.episode.settings import Limits
 from are_core.errors import InputError
 from are_core.trace import Trace, read_trace
 
-__all__ = ["InputError", "Limits", "Row", "Run", "Trace", "evaluate", "read_trace"]
+__all__ = ["InputError", "Limits", "Row", "Run", "Trace", "evaluate", "open_run", "read_trace"]

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import networkx as nx
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf, field_serializer
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, JsonValue, field_serializer, field_validator
 
 from agent2agent.casting import node_models
-from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
+from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, from_settings, load_topology
 from agent2agent.presets import app_experts
 from agent2agent.topology import Node, Topology
-from are_core.config_files import Misplaced
+from are_core.config_files import Misplaced, Origin
+from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 
@@ -37,6 +38,10 @@ class Arm(BaseModel):
     Attributes:
         agent: An adapter's name, or what a team is called.
         model: The run's model, which a team's nodes may override.
+        options: The framework's own options.
+        instructions: Added to the briefing.
+        factors: Its level on each axis of the experiment's grid, such as `agent`, `model`, `noise`, `time` or
+            `planner.model`. These are the differences between arms that the user has declared.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -44,6 +49,10 @@ class Arm(BaseModel):
     name: str
     agent: str
     model: ModelSpec
+    settings: EpisodeSettings = EpisodeSettings()
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    instructions: str = ""
+    factors: dict[str, str] = Field(default_factory=dict)
     team: InstanceOf[LoadedTopology] | None = None
     experts: AppExperts | None = None
 
@@ -73,8 +82,22 @@ class Arm(BaseModel):
             Node(framework=self.agent), Node(framework=self.experts.agent or self.agent, **own), drawn_apps
         )
 
+    def under(self, capability: str) -> "Arm":
+        """Return the arm as it plays a capability: the full protocol has two that are conditions, not scenarios."""
+        if capability == "noise":
+            return self.model_copy(update={"settings": self.settings.model_copy(update={"noise": "medium"})})
+        if capability == "agent2agent":
+            experts = (self.experts or AppExperts(a2a=1)).model_copy(update={"a2a": 1.0})
+            return self.model_copy(update={"experts": experts})
+        return self
+
     def _any_topology(self) -> Topology | None:
         return self.topology(drawn_apps=["Files"])
+
+    @field_validator("team", mode="before")
+    @classmethod
+    def _from_file(cls, team: Any) -> Any:
+        return from_settings(team, Origin("the run's topology")) if isinstance(team, dict) else team
 
     @field_serializer("team")
     def _as_file(self, team: LoadedTopology | None) -> dict[str, Any] | None:
@@ -101,6 +124,7 @@ def build_arms(
             model=ModelSpec(name=model, **model_settings),
             team=each.team,
             experts=experts,
+            factors={"agent": each.label, "model": model},
         )
         for each in contestants
         for model in models or [_default_model(each, contestants)]

@@ -8,12 +8,12 @@ from typing import Any
 from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
-from are_arena.plan import check_scenario
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
 from are_core.scenario.sources import documents_at
 from are_core.user_files import parse_json, read_document
+from are_core.verifier.scenario_check import check_scenario
 
 _TOPOLOGY_KEYS = {"agents", "entry", "edges", "preset"}
 

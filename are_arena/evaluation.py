@@ -15,8 +15,8 @@ from are_arena.arms import AgentChoice, AppExperts, build_arms
 from are_arena.executor import Executor
 from are_arena.experiment import Experiment
 from are_arena.plan import Plan
-from are_arena.run import Run
-from are_arena.run_folder import append_row, create_folder, read_rows
+from are_arena.run import Run, open_run
+from are_arena.run_writer import append_row, create_folder
 from are_arena.summary import plain
 from are_core.episode.settings import EpisodeSettings, Limits
 from are_core.errors import InputError, describe_invalid, suggest
@@ -80,7 +80,7 @@ def evaluate(
         )
         experiment = Experiment(
             sources=[Path(source).expanduser() for source in _listed(sources)],
-            arms=arms,
+            arms=[arm.model_copy(update={"settings": settings}) for arm in arms],
             settings=settings,
             repeats=repeats,
             limit=limit,
@@ -115,7 +115,7 @@ def _judge(name: str | None, api_base: str | None, models: Sequence[ModelSpec]) 
 
 def _run(plan: Plan, out: Path | None, shows_progress: bool) -> Run:
     console = Console(stderr=True)
-    folder = create_folder(out, plan)
+    folder = create_folder(out, plan.record())
     for warning in plan.warnings[:_WARNINGS_SHOWN]:
         console.print(plain(f"Warning: {warning}", "yellow"), soft_wrap=True)
     if len(plan.warnings) > _WARNINGS_SHOWN:
@@ -136,7 +136,7 @@ def _run(plan: Plan, out: Path | None, shows_progress: bool) -> Run:
     if _latency_is_inflated(plan.experiment, clock.monotonic() - started, clock.process_time() - cpu_before):
         advice = "Warning: this host was saturated, which inflates measured latency. Lower --concurrency."
         console.print(plain(advice, "yellow"), soft_wrap=True)
-    return Run(folder, read_rows(folder))
+    return open_run(folder)
 
 
 def _latency_is_inflated(experiment: Experiment, wall_seconds: float, cpu_seconds: float) -> bool:

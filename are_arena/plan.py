@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +11,17 @@ from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
 from are_arena.experiment import Experiment
 from are_arena.job import Job
+from are_arena.record import RunRecord, SourceRecord, Task, installed_versions
+from are_arena.scenario_store import ScenarioStore
 from are_core.apps.app import App
 from are_core.episode.providers import script_of
 from are_core.errors import InputError
 from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
 from are_core.models.retries import Retries
-from are_core.scenario.loading import Document, check_app_states, load_scenario
-from are_core.scenario.scenario import Scenario
+from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.sources import documents_at
-from are_core.seeds import Seed
-from are_core.verifier.reference import Reference
-
-
-@dataclass(frozen=True)
-class PlannedScenario:
-    """A scenario that loads and whose oracle runs.
-
-    Attributes:
-        repeats: How many episodes each arm plays, by the arm's name.
-    """
-
-    id: str
-    origin: str
-    digest: str
-    capability: str
-    repeats: dict[str, int]
+from are_core.verifier.scenario_check import check_scenario
 
 
 class Plan:
@@ -61,6 +46,17 @@ class Plan:
     def episode_count(self) -> int:
         return sum(sum(scenario.repeats.values()) for scenario in self.scenarios)
 
+    def record(self) -> RunRecord:
+        return RunRecord(
+            wall_started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            versions=installed_versions(),
+            sources=[SourceRecord(name=str(source)) for source in self.experiment.sources],
+            arms=self.experiment.arms,
+            concurrency=self.experiment.concurrency,
+            warnings=self.warnings,
+            tasks=self.scenarios,
+        )
+
     def jobs(self, folder: Path) -> Iterator[Job]:
         """Yield the episodes with the arms interleaved, so that a provider's slow hour meets them all."""
         documents = self._documents()
@@ -68,6 +64,7 @@ class Plan:
             document = next((each for each in documents if each.origin == planned.origin), None)
             if document is None or document.digest != planned.digest:
                 raise InputError(f"{planned.origin}: was changed or removed during the run.")
+            ScenarioStore(folder).keep(document)
             for repeat in range(1, max(planned.repeats.values()) + 1):
                 for arm in self.experiment.arms:
                     if repeat <= planned.repeats[arm.name]:
@@ -76,7 +73,7 @@ class Plan:
     def _documents(self) -> Iterator[Document]:
         return itertools.chain.from_iterable(map(documents_at, self.experiment.sources))
 
-    def _checked_scenarios(self) -> Iterator[PlannedScenario]:
+    def _checked_scenarios(self) -> Iterator[Task]:
         for document in self._documents():
             scenario = load_scenario(document)
             if scenario.id in self._origins:
@@ -89,7 +86,14 @@ class Plan:
             if any(repeats.values()):
                 self.warnings += check_scenario(scenario, self.experiment.settings.seed)
                 self._apps |= {app.name: app.kind for app in scenario.apps.values()}
-                yield PlannedScenario(scenario.id, scenario.origin, scenario.digest, scenario.capability, repeats)
+                yield Task(
+                    scenario_id=scenario.id,
+                    capability=scenario.capability,
+                    cluster=scenario.cluster,
+                    origin=scenario.origin,
+                    digest=scenario.digest,
+                    repeats=repeats,
+                )
 
     def _repeats(self, arm: Arm, scenario_id: str) -> int:
         script = script_of(arm.model)
@@ -123,13 +127,6 @@ class Plan:
                     f"the price of {model.name} is unknown, so a money limit cannot be kept. A real model can be given "
                     "one in the parameters input_cost_per_token and output_cost_per_token."
                 )
-
-
-def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
-    """Read all its app states and play its oracle. Returns warnings, and raises `InputError`."""
-    check_app_states(scenario)
-    reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
-    return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
 
 
 def _check_names_and_sources(experiment: Experiment) -> None:

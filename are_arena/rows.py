@@ -56,10 +56,12 @@ class Outcome(BaseModel):
     version: Literal[1] = 1
     scenario_id: str
     capability: str
+    cluster: str
     arm: str
     agent: str
     model: str
     scripted: bool
+    unmetered: bool = False
     repeat: int
     a2a_apps: list[str] | None
     status: Status
@@ -81,16 +83,18 @@ class Row(Measurements, Outcome):
         return self.model_copy(update=dict.fromkeys(Measurements.model_fields))
 
 
-def row_from(trace: Trace, arm: Arm, trace_path: str, judge_usage: Sequence[Usage]) -> Row:
+def row_from(trace: Trace, arm: Arm, cluster: str, trace_path: str, judge_usage: Sequence[Usage]) -> Row:
     """Summarise a finished trace."""
     usages = [call.usage for call in trace.model_calls if call.error is None]
     return Row(
         scenario_id=trace.scenario_id,
         capability=trace.capability,
+        cluster=cluster,
         arm=arm.name,
         agent=arm.agent,
         model=trace.team.nodes[trace.team.entry].model if trace.team else arm.model.name,
         scripted=trace.scripted,
+        unmetered=trace.unmetered,
         repeat=trace.repeat,
         a2a_apps=trace.a2a_apps,
         status=trace.status,

@@ -1,18 +1,28 @@
-"""A finished run, as Python callers get it."""
+"""A run folder, opened for reading."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console, Group
 
+from are_arena.record import RunRecord, Task
 from are_arena.rows import Row
+from are_arena.run_folder import read_attempts, read_record, read_rows
+from are_arena.scenario_store import ScenarioStore
 from are_arena.summary import summarise
+from are_core.apps.app import App
+from are_core.apps.file_source import FileSource
+from are_core.errors import InputError
+from are_core.scenario.loading import Document
 from are_core.trace import Trace, read_trace
 
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    """The results of `evaluate`. Printing it shows the tables that `are run` shows.
+    """The results of `evaluate` or `open_run`. Printing it shows the tables that `are run` shows.
 
     Attributes:
         folder: Where the results and traces are.
@@ -21,10 +31,29 @@ class Run:
 
     folder: Path
     rows: list[Row]
+    record: RunRecord
+    attempts: list[Row] = field(default_factory=list)
+    files: FileSource | None = None
+    own_apps: tuple[type[App[Any]], ...] = ()
 
     def trace(self, row: Row) -> Trace:
         """Read an episode's trace."""
-        return read_trace(self.folder / row.trace)
+        path = self.folder / row.trace
+        if not path.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError(f"{self.folder}: the trace {row.trace!r} lies outside the run's folder.")
+        return read_trace(path)
+
+    def task(self, row: Row) -> Task:
+        return self._tasks[row.scenario_id, row.capability]
+
+    def document(self, row: Row) -> Document:
+        """Read the run's copy of an episode's scenario."""
+        task = self.task(row)
+        return Document(task.origin, ScenarioStore(self.folder).read(task.digest), self.files, self.own_apps)
+
+    @cached_property
+    def _tasks(self) -> dict[tuple[str, str], Task]:
+        return {(task.scenario_id, task.capability): task for task in self.record.tasks}
 
     def __rich__(self) -> Group:
         return summarise(self.rows, self.folder)
@@ -34,3 +63,9 @@ class Run:
         with console.capture() as captured:
             console.print(self)
         return captured.get()
+
+
+def open_run(folder: str | os.PathLike[str]) -> Run:
+    """Read a run's folder, finished or not. Raises `InputError`."""
+    path = Path(folder).expanduser()
+    return Run(path, read_rows(path), read_record(path), read_attempts(path))

@@ -1,69 +1,68 @@
-"""The folder that a run writes: its settings, `results.jsonl` and the traces."""
+"""The files of a run folder, and reading them."""
 
-import platform
-from dataclasses import asdict
-from datetime import UTC, datetime
-from importlib import metadata
-from itertools import count
-from pathlib import Path
+import re
+from pathlib import Path, PurePosixPath
 
-import orjson
+from pydantic import ValidationError
 
-from are_arena.plan import Plan
+from are_arena.record import RunRecord
 from are_arena.rows import Row
-from are_core.errors import InputError
-from are_core.json_text import dump_json, encodable
+from are_core.errors import InputError, describe_invalid
+from are_core.seeds import digest
+from are_core.trace import Trace
+from are_core.user_files import parse_json
 
+RECORD_FILE = "run.json"
 RESULTS_FILE = "results.jsonl"
-_RECORDED_PACKAGES = ("are-arena", "litellm", "langgraph", "langchain", "autogen-agentchat", "smolagents")
+ATTEMPTS_FILE = "attempts.jsonl"
+JUDGE_CACHE_FILE = "judge_cache.sqlite"
 
 
-def create_folder(out: Path | None, plan: Plan) -> Path:
-    """Make a run's folder and describe the run in it. An earlier run is never overwritten."""
-    folder = out or _unused_name()
+def read_record(folder: Path) -> RunRecord:
+    """Read the plan. Raises `InputError`."""
+    path = folder / RECORD_FILE
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if (folder / RESULTS_FILE).exists():
-            raise InputError(f"{folder}: already holds a run. Choose another folder.")
-        (folder / RESULTS_FILE).touch(exist_ok=False)
-        (folder / "run.json").write_bytes(orjson.dumps(encodable(_describe(plan)), option=orjson.OPT_INDENT_2))
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be used as the run's folder: {error.strerror}.") from None
-    return folder
-
-
-def append_row(folder: Path, row: Row) -> None:
-    """Add a finished episode to the results."""
-    with (folder / RESULTS_FILE).open("ab") as results:
-        results.write(dump_json(row.model_dump()) + b"\n")
+        return RunRecord.model_validate(parse_json(path.read_bytes(), str(path)))
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder}: is not a run's folder, which has a {RECORD_FILE}.") from None
+    except ValidationError as error:
+        raise InputError(f"{path}: not a run that this release reads: {describe_invalid(error)}.") from None
 
 
 def read_rows(folder: Path) -> list[Row]:
-    """Read the results back. Every summary starts from these, so that none can disagree with the file."""
-    return [Row.model_validate_json(line) for line in (folder / RESULTS_FILE).read_bytes().splitlines()]
+    """Read the results. Every summary starts from these, so that none can disagree with the file."""
+    return _read_lines(folder / RESULTS_FILE)
 
 
-def _unused_name() -> Path:
-    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
-    names = (Path("runs", stamp if number == 1 else f"{stamp}-{number}") for number in count(1))
-    return next(name for name in names if not name.exists())
+def read_attempts(folder: Path) -> list[Row]:
+    """Read the unscored attempts that later ones have replaced."""
+    return _read_lines(folder / ATTEMPTS_FILE)
 
 
-def _describe(plan: Plan) -> dict[str, object]:
-    return {
-        "format": "are-arena-run",
-        "version": 1,
-        "wall_started_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"python": platform.python_version(), **{name: _version(name) for name in _RECORDED_PACKAGES}},
-        "experiment": plan.experiment.model_dump(mode="json"),
-        "episodes": plan.episode_count,
-        "warnings": plan.warnings,
-        "scenarios": [asdict(scenario) for scenario in plan.scenarios],
-    }
+def trace_path(trace: Trace) -> PurePosixPath:
+    """Return where in the folder an episode's trace goes."""
+    variant = f".{trace.capability}" if trace.capability in ("agent2agent", "noise") else ""
+    name = f"{file_name(trace.scenario_id)}{variant}.{trace.repeat}.json"
+    return PurePosixPath("traces", file_name(trace.arm), name)
 
 
-def _version(package: str) -> str | None:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return None
+def file_name(name: str) -> str:
+    """Make any text a safe name. A digest keeps apart names that differ only in what is dropped, or in letter case."""
+    plain = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:80]
+    return plain if plain == name and len(plain) > 4 else f"{plain}~{digest(name)[:10]}"
+
+
+def _read_lines(path: Path) -> list[Row]:
+    if not path.is_file():
+        return []
+    rows = []
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, start=1):
+            try:
+                rows.append(Row.model_validate_json(line))
+            except ValidationError as error:
+                # A last line without its end is what a crash or a full disk leaves.
+                if line.strip() and line.endswith(b"\n"):
+                    problem = describe_invalid(error)
+                    raise InputError(f"{path}, line {number}: not a row that this release reads: {problem}.") from None
+    return rows

@@ -54,11 +54,18 @@ class WorldEvent(Action):
 
 
 class ToolCall(Action):
-    """A call by an agent, refused ones included."""
+    """A call by an agent, refused ones included.
+
+    Attributes:
+        called_as: The name that the agent used, if noise had renamed the tool.
+        injected_fault: Whether its error came from noise.
+    """
 
     node: str = MAIN_NODE
     delegation: int | None = None
     write: bool = False
+    called_as: str | None = None
+    injected_fault: bool = False
 
 
 class Notification(BaseModel):
@@ -166,7 +173,12 @@ class JudgeAnswer(BaseModel):
 
 
 class Trace(BaseModel):
-    """Everything that happened in an episode, and how it was judged."""
+    """Everything that happened in an episode, and how it was judged.
+
+    Attributes:
+        unmetered: Whether an agent used a model that the gateway did not see.
+        briefed: False if an agent opted out of the briefing.
+    """
 
     format: Literal["are-arena-trace"] = "are-arena-trace"
     version: Literal[1] = 1
@@ -177,6 +189,8 @@ class Trace(BaseModel):
     repeat: int
     seed: int
     scripted: bool = False
+    unmetered: bool = False
+    briefed: bool = True
     settings: dict[str, Any] = Field(default_factory=dict)
     team: TeamRecord | None = None
     a2a_apps: list[str] | None = None

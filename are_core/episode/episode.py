@@ -9,6 +9,7 @@ from are_core.episode.scheduler import Scheduler
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
 from are_core.episode.wall_clock import WallClock
+from are_core.models.provider import ModelSpec, Provider
 from are_core.models.time_policy import TimePolicy
 from are_core.scenario.scenario import AppTool, Scenario
 from are_core.seeds import Seed
@@ -32,6 +33,7 @@ class Episode:
 
     Attributes:
         audience: Gives the inboxes that hear of an event by a tool. Whoever seats the agents sets it.
+        stand_in: If set, it opens every agent's model, as a replay does.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Episode:
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
+        self.stand_in: Callable[[ModelSpec], Provider] | None = None
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
         self.ending: Ending | None = None

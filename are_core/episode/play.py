@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from are_core.episode.agent import Adapter, Role
+from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
 from are_core.episode.episode import Ending, Episode
 from are_core.episode.seat import Seat
-from are_core.episode.toolbox import Toolbox, app_tools
+from are_core.episode.toolbox import Toolbox
 from are_core.errors import InfraError, JudgeError, shorten
 from are_core.models.provider import Provider
 from are_core.redaction import redact
@@ -31,12 +32,13 @@ STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
 }
 
 
-def play_alone(episode: Episode, adapter: Adapter, provider: Provider) -> Trace:
-    """Run one agent, with every tool, through an episode and return the finished trace."""
+def play_alone(episode: Episode, adapter: Adapter, provider: Provider, instructions: str = "") -> Trace:
+    """Run one agent, with every tool and any instructions beyond the briefing, and return the finished trace."""
     seat = Seat(episode, MAIN_NODE, episode.settings.limits.model_calls)
     episode.audience = lambda _tool: [seat.inbox]
     briefing = write_briefing(episode.scenario, episode.settings.notifications)
-    return play(seat, Role(adapter, provider, list(app_tools(episode.scenario).values()), briefing))
+    tools = list(app_tools(episode).values())
+    return play(seat, Role(adapter, provider, tools, f"{briefing}\n\n{instructions}" if instructions else briefing))
 
 
 def play(seat: Seat, role: Role) -> Trace:

@@ -17,6 +17,8 @@ from are_core.verifier.judge_cache import JudgeCache
 
 def open_provider(spec: ModelSpec, episode: Episode) -> Provider:
     """Return an agent's model."""
+    if episode.stand_in:
+        return episode.stand_in(spec)
     if spec.is_scripted:
         return ScriptedProvider(spec, scripted_steps(spec, episode))
     return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds, episode.wall_clock.refund))

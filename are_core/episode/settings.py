@@ -1,6 +1,6 @@
 """The conditions that every arm of a run shares."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -36,6 +36,8 @@ class EpisodeSettings(BaseModel):
     """How episodes are played and scored.
 
     Attributes:
+        noise: The level of tool failures, renamed tools and background events; None for none.
+        apps: The only apps that agents are offered; None for all.
         judge: The judge model; None for the exact judge.
         retry_seconds: How long a provider's passing faults are retried.
     """
@@ -45,6 +47,8 @@ class EpisodeSettings(BaseModel):
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     time: str = "measured"
     notifications: NotificationLevel = "medium"
+    noise: Literal["low", "medium", "high"] | None = None
+    apps: list[str] | None = None
     rules: Rules = "gaia2"
     judge: ModelSpec | None = None
     limits: Limits = Limits()
@@ -55,7 +59,7 @@ class EpisodeSettings(BaseModel):
     def _known_policy(cls, policy: Any) -> str:
         return TimePolicy.parse(str(policy)).name
 
-    @field_validator("notifications", "rules", mode="before")
+    @field_validator("notifications", "noise", "rules", mode="before")
     @classmethod
     def _any_letter_case(cls, word: Any) -> Any:
         return word.lower() if isinstance(word, str) else word

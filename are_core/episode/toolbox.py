@@ -1,9 +1,8 @@
 """The gateway for tools: every call by an agent is validated, run, logged and rendered here."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import orjson
@@ -12,7 +11,6 @@ from are_core.episode.seat import Seat
 from are_core.errors import EpisodeOver, InfraError, JudgeError, ToolError, shorten, suggest
 from are_core.json_text import encodable, json_text
 from are_core.models.reply import UNPARSED_ARGUMENTS, is_too_deep
-from are_core.scenario.scenario import AppTool, Scenario
 from are_core.trace import ToolCall
 
 MAX_ARGUMENT_BYTES = 2**20
@@ -111,34 +109,6 @@ class Toolbox:
         if UNPARSED_ARGUMENTS in call.arguments:
             raise ToolError("the arguments are not a valid JSON object. Call the tool again with valid JSON.")
         return self._tools[call.tool]
-
-
-def app_tools(scenario: Scenario) -> dict[AppTool, BoundTool]:
-    """Return the tools that a scenario's apps offer to agents."""
-    return {
-        tool: BoundTool(
-            Tool(name, tool.spec.signature.description, tool.spec.signature.schema), partial(_run_app_tool, tool)
-        )
-        for name, tool in scenario.tools.items()
-        if tool.spec.for_agent
-    }
-
-
-def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
-    call.write = tool.spec.writes
-    returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
-    if call.error is not None:
-        return None
-    if tool.speaks_to_user:
-        seat.has_spoken = True
-        seat.episode.close_turn()
-    elif tool == seat.episode.scenario.wait_tool:
-        seat.wait_for_notification(tool.app, call.arguments["timeout"])
-    elif isinstance(returned, bytes):
-        # The trace keeps base64, but a model reads text far better.
-        with suppress(UnicodeDecodeError):
-            return returned.decode()
-    return call.result
 
 
 def _as_json(arguments: Mapping[str, Any]) -> dict[str, Any]:

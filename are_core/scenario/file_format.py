@@ -50,8 +50,16 @@ class StoredEvent(BaseModel):
     action: StoredAction | None = None
 
 
+class StoredExtension(BaseModel):
+    """What ARE Arena adds to the format, under the key `arena`. Meta ARE ignores it."""
+
+    cluster: str | None = None
+
+
 class StoredScenario(BaseModel):
     version: Literal["are_simulation_v1"]
     metadata: StoredMetadata
     apps: list[StoredApp] = Field(default_factory=list)
     events: list[StoredEvent] = Field(default_factory=list, max_length=MAX_EVENTS)
+    augmentation: dict[str, Any] | None = None
+    arena: StoredExtension = StoredExtension()

@@ -10,6 +10,8 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from are_core.apps import APP_CLASSES
+from are_core.apps.app import App
+from are_core.apps.file_source import FileSource
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.errors import InputError, ToolError, describe_invalid, suggest, unknown
@@ -31,10 +33,17 @@ _OTHER_TAGS = (
 
 @dataclass(frozen=True)
 class Document:
-    """A scenario as stored, not yet parsed, and the place it came from."""
+    """A scenario as stored, not yet parsed, and the place it came from.
+
+    Attributes:
+        files: Gives the content of the files that it only names.
+        own_apps: The user's app classes, which it may name beside Gaia2's.
+    """
 
     origin: str
     content: bytes
+    files: FileSource | None = None
+    own_apps: tuple[type[App[Any]], ...] = ()
 
     @cached_property
     def digest(self) -> str:
@@ -64,6 +73,9 @@ def load_scenario(document: Document) -> Scenario:
         tags=tags,
         apps=apps,
         events=events,
+        cluster=stored.arena.cluster or _universe(definition.scenario_id) or definition.scenario_id,
+        augmentation=stored.augmentation,
+        files=document.files,
         warnings=tuple(_oddities(stored, tags, events)),
     )
 
@@ -76,6 +88,12 @@ def check_app_states(scenario: Scenario) -> None:
         except ValidationError as error:
             problem = describe_invalid(error, ["apps", position, "app_state"])
             raise InputError(f"{scenario.origin}: the state of {app.name} is invalid: {problem}.") from None
+
+
+def _universe(scenario_id: str) -> str | None:
+    """Gaia2's ids name the universe."""
+    found = re.search(r"universe_\d+", scenario_id)
+    return found.group() if found else None
 
 
 def _install(stored_apps: list[StoredApp]) -> dict[str, InstalledApp]:

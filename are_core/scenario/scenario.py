@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from are_core.apps.app import App
 from are_core.apps.contacts import ContactsApp
+from are_core.apps.file_source import FileSource
 from are_core.apps.system import WAIT_FOR_NOTIFICATION, SystemApp
 from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
@@ -106,6 +107,8 @@ class Scenario:
         origin: The file, and the line if it has many, for error messages.
         digest: A digest of the whole document.
         events: By id, each after its dependencies.
+        cluster: What it shares with scenarios whose outcomes are not independent of its own.
+        augmentation: The file's block of that name, which noise draws on.
         warnings: Oddities that do not stop it from running.
     """
 
@@ -117,6 +120,9 @@ class Scenario:
     tags: tuple[str, ...]
     apps: Mapping[str, InstalledApp]
     events: Mapping[str, Event]
+    cluster: str
+    augmentation: Mapping[str, Any] | None = None
+    files: FileSource | None = None
     warnings: tuple[str, ...] = ()
 
     @property

@@ -36,7 +36,7 @@ def test_a_run_prints_a_labelled_table_and_writes_rows_and_traces(are, tmp_path)
         assert (row["passed"], row["failure"], row["cost_usd"], row["scripted"]) == (True, None, None, True)
     described = json.loads((tmp_path / "run/run.json").read_bytes())
     assert described["versions"]["litellm"]
-    assert described["experiment"]["settings"]["time"] == "measured"
+    assert described["arms"][0]["settings"]["time"] == "measured"
 
 
 def test_failing_scores_still_exit_with_0(are, tmp_path):

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from are_core.apps import APP_CLASSES
+from are_core.episode.app_tools import app_tools
 from are_core.episode.episode import Episode
 from are_core.episode.seat import Seat
 from are_core.episode.settings import EpisodeSettings
-from are_core.episode.toolbox import Toolbox, app_tools
+from are_core.episode.toolbox import Toolbox
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.loading import check_app_states
 from are_core.trace import MAIN_NODE
@@ -60,7 +61,7 @@ def test_tool_results(world, row):
     results = {}
     for index, recorded in enumerate(row["calls"]):
         episode.world.advance_to(episode.world.now + 1)
-        toolbox = Toolbox(Seat(episode, MAIN_NODE, max_calls=0), app_tools(world).values())
+        toolbox = Toolbox(Seat(episode, MAIN_NODE, max_calls=0), app_tools(episode).values())
         toolbox.call(recorded["tool"], fill_placeholders(recorded["args"], results))
         call = episode.trace.tool_calls[index]
         assert (call.error is None) == recorded["ok"], (recorded, call.error)
@@ -72,7 +73,7 @@ def test_tool_results(world, row):
 
 def test_the_agent_sees_exactly_the_recorded_tools(world):
     recorded = {call["tool"] for row in shared_rows("conformance/tool_calls.jsonl") for call in row["calls"]}
-    offered = {tool.name for tool in app_tools(world)}
+    offered = {tool.name for tool in app_tools(Episode(world, EpisodeSettings(), arm="recorded", repeat=1))}
     assert offered == recorded
 
 

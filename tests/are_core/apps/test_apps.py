@@ -4,15 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
-from are_core.episode.toolbox import app_tools
+from are_core.episode.episode import Episode
+from are_core.episode.settings import EpisodeSettings
 from are_core.errors import ToolError
 from are_core.seeds import Seed, digest
 from are_core.trace import Action
 from are_core.world import World
-from tests.support.scenarios import START, scenario
+from tests.support.scenarios import SAY, START, ask, expect, scenario
 
-SCENARIO = scenario()
+SCENARIO = scenario(ask(), expect("answer", SAY, content="Done."))
 
 
 class Phone:
@@ -34,7 +36,7 @@ def phone():
 
 def test_what_models_are_told_has_not_changed():
     """These texts are part of the benchmark. Changing one moves scores, so do it on purpose and update the digest."""
-    tools = [bound.tool for bound in app_tools(SCENARIO).values()]
+    tools = [bound.tool for bound in app_tools(Episode(SCENARIO, EpisodeSettings(), arm="any", repeat=1)).values()]
 
     assert len(tools) == 101
     assert all(tool.description for tool in tools)

@@ -1,0 +1,86 @@
+"""What `run.json` holds: the whole plan, written before the first episode."""
+
+import platform
+from importlib import metadata
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from are_arena.arms import Arm
+
+_RECORDED_PACKAGES = ("are-arena", "litellm", "langgraph", "langchain", "autogen-agentchat", "smolagents")
+
+
+class SourceRecord(BaseModel):
+    """One source of scenarios.
+
+    Attributes:
+        name: As it was given, such as a path or `builtin:mini`.
+        version: The built-in suite's version, or the dataset's revision.
+        digest: The built-in suite's content digest.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    kind: Literal["files", "builtin", "gaia2"] = "files"
+    version: str | None = None
+    suite_seed: int | None = None
+    digest: str | None = None
+
+
+class Task(BaseModel):
+    """A scenario under one capability. The full protocol plays some scenarios again as `agent2agent` and `noise`.
+
+    Attributes:
+        repeats: How many episodes each arm plays, by the arm's name.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    scenario_id: str
+    capability: str
+    cluster: str
+    origin: str
+    digest: str
+    repeats: dict[str, int]
+
+
+class RunRecord(BaseModel):
+    """A run's plan, settings and versions.
+
+    Attributes:
+        command: The command line that started it; None from Python.
+        versions: Of Python and the packages that can move a score; None if one is not installed.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal["are-arena-run"] = "are-arena-run"
+    version: Literal[1] = 1
+    wall_started_at: str
+    command: str | None = None
+    versions: dict[str, str | None]
+    sources: list[SourceRecord]
+    arms: list[Arm]
+    concurrency: int
+    warnings: list[str] = Field(default_factory=list)
+    tasks: list[Task]
+
+    @property
+    def episode_count(self) -> int:
+        return sum(sum(task.repeats.values()) for task in self.tasks)
+
+    def arm(self, name: str) -> Arm:
+        return next(arm for arm in self.arms if arm.name == name)
+
+
+def installed_versions() -> dict[str, str | None]:
+    return {"python": platform.python_version(), **{name: _version(name) for name in _RECORDED_PACKAGES}}
+
+
+def _version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None
