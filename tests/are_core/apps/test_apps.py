@@ -12,9 +12,9 @@ from are_core.errors import ToolError
 from are_core.seeds import Seed, digest
 from are_core.trace import Action
 from are_core.world import World
-from tests.support.scenarios import SAY, START, ask, expect, scenario
+from tests.support.scenarios import SAY, START, expect, scenario
 
-SCENARIO = scenario(ask(), expect("answer", SAY, content="Done."))
+SCENARIO = scenario(expect("answer", SAY, content="Done."))
 
 
 class Phone:
