@@ -63,6 +63,7 @@ class Outcome(BaseModel):
     scripted: bool
     unmetered: bool = False
     repeat: int
+    attempt: int = 1
     a2a_apps: list[str] | None
     status: Status
     stop_reason: StopReason
@@ -70,6 +71,8 @@ class Outcome(BaseModel):
     failure: RowFailure | None
     rules_disagree: bool | None
     used_judge: bool
+    scoring: Literal["oracle", "rubric"] = "oracle"
+    deterministic: bool = True
     trace: str
 
 

@@ -1,8 +1,11 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import os
 import re
 import shlex
+import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 import typer
@@ -15,16 +18,17 @@ from tests.support.shared import ROOT
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
 
-def blocks(language):
-    return [
-        textwrap.dedent(block)
-        for text in PAGES.values()
-        for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-    ]
+def blocks(text, language=r"\w+"):
+    return [textwrap.dedent(block) for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
-def commands():
-    lines = [line for block in blocks("sh") for line in block.replace("\\\n", " ").splitlines()]
+def file_name(block):
+    named = re.match(r"(?:#|//) (\S*\.\w+)\n", block)
+    return named[1] if named else None
+
+
+def commands(text):
+    lines = [line for block in blocks(text, "sh") for line in block.replace("\\\n", " ").splitlines()]
     return [shlex.split(line, comments=True) for line in lines if line.startswith("are ")]
 
 
@@ -32,27 +36,30 @@ def commands():
 def _beside_the_examples(tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.splitlines()[-1][:30])
-def test_python_examples_print_something(code, capsys):
-    exec(code, {})
-
-    assert capsys.readouterr().out
-
-
-@pytest.mark.parametrize("command", commands(), ids=" ".join)
-def test_commands_succeed(command, monkeypatch, server, are):
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_a_page_can_be_followed_from_top_to_bottom(page, tmp_path, monkeypatch, capsys, server, are):
+    """A block whose first line is `# NAME.ext` is a file to save. Other Python blocks, and `are` commands, are run."""
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
     server.answer = lambda body: in_dialect({"text": "Done. [[Failure]]"}, body, 1)
+    for block in filter(file_name, blocks(PAGES[page])):
+        (tmp_path / file_name(block)).write_text(block, encoding="utf-8")
 
-    status, output = are(*command[1:])
+    for command in commands(PAGES[page]):
+        status, output = are(*command[1:])
+        assert status == 0, (command, output)
+    for code in blocks(PAGES[page], "python"):
+        if not file_name(code):
+            exec(code, {"__name__": "__main__"})
+            assert capsys.readouterr().out, code
 
-    assert status == 0, output
 
-
-@pytest.mark.parametrize("topology", blocks("yaml"), ids=lambda text: text.splitlines()[0])
+@pytest.mark.parametrize(
+    "topology", blocks(PAGES[ROOT / "docs/teams.md"], "yaml"), ids=lambda text: text.split("\n")[0]
+)
 def test_topologies_pass_under_the_oracle(topology, tmp_path):
     (tmp_path / "team.yaml").write_text(topology, encoding="utf-8")
 
@@ -60,7 +67,7 @@ def test_topologies_pass_under_the_oracle(topology, tmp_path):
 
 
 def test_the_script_example_passes(tmp_path):
-    (tmp_path / "script.jsonl").write_text(blocks("json")[0], encoding="utf-8")
+    (tmp_path / "script.jsonl").write_text(blocks(PAGES[ROOT / "docs/running.md"], "json")[0], encoding="utf-8")
 
     assert [row.status for row in evaluate("examples/scenarios", model="script:script.jsonl").rows] == ["passed"]
 
