@@ -8,7 +8,7 @@ import stat
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Base64Bytes, Field
 
 from are_core.apps.app import App, Record
 from are_core.apps.file_tree import Directory, File, Parts, absolute, quoted, split_path
@@ -20,9 +20,17 @@ _OPEN_MODE = re.compile(r"[rwax]([bt]?\+?|\+[bt])")
 
 
 class StoredNode(Record):
+    """A file may hold its own content: text in `content`, or any bytes in `content_base64`."""
+
     name: str
     type: Literal["directory", "file"]
     children: list["StoredNode"] | None = Field(default=None)
+    content: str | None = None
+    content_base64: Base64Bytes | None = None
+
+    @property
+    def inline_content(self) -> bytes | None:
+        return self.content_base64 if self.content is None else self.content.encode()
 
 
 class StoredTree(Record):
@@ -244,7 +252,9 @@ class SandboxLocalFileSystem(App[StoredTree]):
     def _directory_from(self, stored: StoredNode) -> Directory:
         created = self.phone.start_time
         children = {
-            child.name: self._directory_from(child) if child.type == "directory" else File(created)
+            child.name: self._directory_from(child)
+            if child.type == "directory"
+            else File(created, child.inline_content or b"")
             for child in stored.children or ()
         }
         return Directory(created, children)
