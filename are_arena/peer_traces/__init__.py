@@ -1,0 +1,1 @@
+"""Meta ARE's trace format, `are_simulation_v1`, both ways."""
