@@ -1,14 +1,25 @@
-"""Finding an adapter by its name, and importing its framework only then."""
+"""Finding an adapter by its name or from a user's code, and importing its framework only then."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib import metadata
+from importlib import import_module, metadata
+from typing import TypeAlias, cast
 
+from pydantic import JsonValue
+
+from adapters.options import with_options
+from adapters.own.factory import own_adapter
+from adapters.own.source import Factory, is_reference, load_factory, source_digest, underlying
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
 from are_core.extras import install_command
 
 ENTRY_POINT_GROUP = "are_arena.adapters"
+_COMMAND_PREFIX = "cmd:"
+
+AgentSpec: TypeAlias = str | Factory
+"""An adapter's name, `FILE.py:FACTORY`, `package.module:factory`, `cmd:COMMAND`, or a factory itself."""
 
 
 @dataclass(frozen=True)
@@ -33,21 +44,56 @@ def adapter_names() -> list[str]:
     return list(dict.fromkeys([*_STOCK, *sorted(metadata.entry_points(group=ENTRY_POINT_GROUP).names)]))
 
 
-def runs_foreign_code(name: str) -> bool:
-    """Tell whether an adapter runs code that we did not write, and so needs a process that can be killed."""
-    return name not in _STOCK or _STOCK[name].runs_generated_code
+def is_named(agent: AgentSpec) -> bool:
+    """Tell whether an agent is given by an adapter's name, not as a user's factory or command."""
+    return isinstance(agent, str) and not _is_command(agent) and not is_reference(agent)
+
+
+def runs_foreign_code(agent: AgentSpec) -> bool:
+    """Tell whether an agent runs code that we did not write, and so needs a process that can be killed."""
+    if not isinstance(agent, str):
+        return True
+    stock = _STOCK.get(agent.lower())
+    # A command is a process of its own already.
+    return stock.runs_generated_code if stock else not _is_command(agent)
+
+
+def agent_label(agent: AgentSpec) -> str:
+    """Return what an agent is called in results: text as it was typed, and a function by its name."""
+    return agent if isinstance(agent, str) else str(underlying(agent).__name__).strip("<>")
+
+
+def agent_digest(agent: AgentSpec) -> str | None:
+    """Return a digest of the source of a user's factory; None for any other agent. Raises `InputError`."""
+    return None if is_named(agent) or (isinstance(agent, str) and _is_command(agent)) else source_digest(agent)
+
+
+def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = None) -> Adapter:
+    """Import an agent and check its options. Raises `InputError`."""
+    options = options or {}
+    if isinstance(agent, str) and _is_command(agent):
+        command_adapter = import_module("adapters.outside.command").command_adapter
+        return cast(Adapter, command_adapter(agent[len(_COMMAND_PREFIX) :], options))
+    if isinstance(agent, str) and is_named(agent):
+        return with_options(agent, _load_named(agent), options)
+    return own_adapter(agent_label(agent), load_factory(agent) if isinstance(agent, str) else agent, options)
+
+
+def _is_command(agent: str) -> bool:
+    return agent.lower().startswith(_COMMAND_PREFIX)
 
 
 @cache
-def load_adapter(name: str) -> Adapter:
-    """Import an adapter. Raises `InputError` if it is unknown or its framework is missing."""
+def _load_named(typed: str) -> Adapter:
+    name = next((each for each in adapter_names() if each.lower() == typed.lower()), None)
+    if name is None:
+        others = "For your own agent, give FILE.py:FACTORY, package.module:factory or cmd:COMMAND."
+        raise InputError(f"{unknown('agent', typed, adapter_names())} {others}")
     stock = _STOCK.get(name)
     if stock:
         entry_point = metadata.EntryPoint(name, stock.target, ENTRY_POINT_GROUP)
-    elif name in adapter_names():
-        entry_point = metadata.entry_points(group=ENTRY_POINT_GROUP)[name]
     else:
-        raise InputError(unknown("agent", name, adapter_names()))
+        entry_point = metadata.entry_points(group=ENTRY_POINT_GROUP)[name]
     try:
         adapter: Adapter = entry_point.load()
     except Exception as error:

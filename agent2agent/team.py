@@ -14,7 +14,7 @@ from are_core.episode.agent import Adapter, Agent, Role
 from are_core.episode.app_tools import app_tools
 from are_core.episode.episode import Episode
 from are_core.episode.notifications import Inbox
-from are_core.episode.play import play, start_agent
+from are_core.episode.play import play, respond, start_agent
 from are_core.episode.providers import open_provider
 from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool
@@ -131,7 +131,7 @@ class Team:
         if delegation.mode == "async":
             call.result = f"{node} has been given task {delegation.id}. Its answer will arrive as a notification."
         else:
-            self._episode.scheduler.suspend(caller.node, wakes_when=lambda: delegation.end_time is not None)
+            caller.suspend(wakes_when=lambda: delegation.end_time is not None)
             call.result = delegation.answer
         return str(call.result)
 
@@ -169,16 +169,16 @@ class Team:
 
         task = f"[{format_date(self._episode.world.now)}] Task from {delegation.caller}:\n{delegation.task}"
         try:
-            answer = agent.respond("\n\n".join(filter(None, [seat.inbox.take(), task])))
+            answer = respond(seat, agent, "\n\n".join(filter(None, [seat.inbox.take(), task])))
             while not is_settled() or seat.inbox.has_news("answer"):
                 seat.sleep_until_news()
-                answer = agent.respond(seat.inbox.take())
+                answer = respond(seat, agent, seat.inbox.take())
         except Exception:
             # Frameworks wrap what a model call raises, so the seat is asked what happened.
             if not seat.is_capped:
                 raise
         if seat.is_capped:
-            self._episode.scheduler.suspend(seat.node, wakes_when=is_settled)
+            seat.suspend(wakes_when=is_settled)
             opening = f"{seat.node} was stopped at its limit of {seat.max_calls} model calls and may not have finished."
         elif not answer.strip():
             opening = f"{seat.node} gave no answer."

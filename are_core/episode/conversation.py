@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from are_core.episode.timeline import SYSTEM_ROLES, Timeline
 from are_core.models.provider import Completion, Message
 from are_core.models.reply import Reply, RequestedCall, legal_name, parse_arguments
 
@@ -10,25 +11,19 @@ _PLAIN_FIELDS = ("role", "content", "tool_calls")
 
 
 class Conversation:
-    """Puts notifications and the model's own reasoning back into each request."""
+    """Puts the briefing, notifications and the model's own reasoning back into each request."""
 
     def __init__(self) -> None:
-        self._news_by_position: dict[int, list[Message]] = {}
+        self._timeline = Timeline()
         self._reasoning: dict[str, dict[str, Any]] = {}
         self._call_extras: dict[str, dict[str, Any]] = {}
 
-    def add_news(self, position: int, text: str) -> None:
-        """Show a message after the first `position` messages of the framework's history, from now on."""
-        self._news_by_position.setdefault(position, []).append({"role": "user", "content": text})
-
-    def complete_history(self, history: Sequence[Message]) -> list[Message]:
-        """Return the messages to send for a framework's history."""
+    def complete_history(self, history: Sequence[Message], news: str, briefing: str = "") -> list[Message]:
+        """Return the messages to send for a framework's history. `news` is shown last, and in every later request."""
         messages: list[Message] = []
-        for position, message in enumerate(history, start=1):
+        for message in self._timeline.with_news(history, news):
             _append(messages, self.with_reasoning(message))
-            for news in self._news_by_position.get(position, ()):
-                _append(messages, news)
-        return messages
+        return _briefed(messages, briefing) if briefing else messages
 
     def accept(self, completion: Completion) -> Reply:
         """Turn the model's answer into a reply that every framework can take, and remember what that leaves out."""
@@ -63,6 +58,21 @@ class Conversation:
 def _identity(message: Message) -> str:
     calls = message.get("tool_calls")
     return f"call {calls[0]['id']}" if calls else f"text {message.get('content')}"
+
+
+def _briefed(messages: list[Message], briefing: str) -> list[Message]:
+    """Put the briefing before the agent's own system prompt, in one message, since some providers take no more."""
+    if not messages or messages[0]["role"] not in SYSTEM_ROLES:
+        return [{"role": "system", "content": briefing}, *messages]
+    own = messages[0].get("content") or ""
+    if briefing in _text_of(own):
+        return messages
+    content = f"{briefing}\n\n{own}" if isinstance(own, str) else [{"type": "text", "text": briefing}, *own]
+    return [messages[0] | {"content": content}, *messages[1:]]
+
+
+def _text_of(content: str | list[dict[str, Any]]) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def _append(messages: list[Message], message: Message) -> None:

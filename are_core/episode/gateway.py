@@ -21,6 +21,14 @@ class Gateway:
         self._provider = provider
         self._conversation = Conversation()
 
+    def add_briefing(self, instructions: str) -> None:
+        """Start every request's system prompt with the instructions, for an agent that has not been given them."""
+        self._seat.briefing = instructions
+
+    def decline_briefing(self) -> None:
+        """Record in the trace that this agent does without the briefing."""
+        self._episode.trace.briefed = False
+
     def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = (), **options: Any) -> Reply:
         """Call the model, and return when the call has ended in simulated time.
 
@@ -40,16 +48,17 @@ class Gateway:
             if self._seat.has_spoken:
                 self._seat.sleep_until_news()
             self._enforce_limits()
-            if news := self._seat.inbox.take():
-                self._conversation.add_news(len(messages), news)
-            request = ModelRequest(self._conversation.complete_history(messages), tools, options)
+            news = self._seat.news_for_model(messages)
+            history = self._conversation.complete_history(messages, news, self._seat.briefing)
+            request = ModelRequest(history, tools, options)
             completion = self._ask_provider(request)
             reply = self._conversation.accept(completion)
             call = self._record(request)
             call.reply = self._episode.transcript.message_index(self._conversation.with_reasoning(reply.as_message()))
             call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
             call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
-            self._episode.scheduler.suspend(self._seat.node, until=call.time + call.sim_seconds)
+            self._seat.meter.note_reply(reply)
+            self._seat.suspend(until=call.time + call.sim_seconds)
             return reply
 
     def _enforce_limits(self) -> None:

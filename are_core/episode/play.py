@@ -4,12 +4,12 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from are_core.episode.agent import Adapter, Role
+from are_core.episode.agent import Adapter, Agent, Role
 from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
-from are_core.episode.episode import Ending, Episode
+from are_core.episode.episode import Episode
 from are_core.episode.seat import Seat
-from are_core.episode.toolbox import Toolbox
+from are_core.episode.toolbox import BoundTool, send_answer
 from are_core.errors import InfraError, JudgeError, shorten
 from are_core.models.provider import Provider
 from are_core.redaction import redact
@@ -34,11 +34,16 @@ STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
 
 def play_alone(episode: Episode, adapter: Adapter, provider: Provider, instructions: str = "") -> Trace:
     """Run one agent, with every tool and any instructions beyond the briefing, and return the finished trace."""
+    seat, tools, briefing = seat_alone(episode, instructions)
+    return play(seat, Role(adapter, provider, tools, briefing))
+
+
+def seat_alone(episode: Episode, instructions: str = "") -> tuple[Seat, list[BoundTool], str]:
+    """Return the seat, the tools and the instructions of an episode's only agent."""
     seat = Seat(episode, MAIN_NODE, episode.settings.limits.model_calls)
     episode.audience = lambda _tool: [seat.inbox]
     briefing = write_briefing(episode.scenario, episode.settings.notifications)
-    tools = list(app_tools(episode).values())
-    return play(seat, Role(adapter, provider, tools, f"{briefing}\n\n{instructions}" if instructions else briefing))
+    return seat, list(app_tools(episode).values()), f"{briefing}\n\n{instructions}" if instructions else briefing
 
 
 def play(seat: Seat, role: Role) -> Trace:
@@ -46,7 +51,8 @@ def play(seat: Seat, role: Role) -> Trace:
     episode = seat.episode
     episode.trace.scripted = role.provider.spec.is_scripted
     start_agent(episode, seat.node, lambda: _serve_user(seat, role))
-    return _score(episode, _supervise(episode))
+    _supervise(episode)
+    return score(episode)
 
 
 def start_agent(episode: Episode, node: str, work: Callable[[], None]) -> None:
@@ -54,14 +60,25 @@ def start_agent(episode: Episode, node: str, work: Callable[[], None]) -> None:
     episode.scheduler.spawn(node, lambda: _guarded(episode, node, work))
 
 
+def respond(seat: Seat, agent: Agent, message: str) -> str:
+    """Have an agent work on a message. An answer that the gateway's model cannot have written is another's step."""
+    seat.meter.restart_gap()
+    answer = agent.respond(message)
+    with seat.lock:
+        seat.require_running()
+        if seat.meter.is_watching and seat.meter.acts_alone:
+            seat.mark_unmetered()
+            seat.charge_unseen_step()
+    return answer
+
+
 def _serve_user(seat: Seat, role: Role) -> None:
-    message_tool = next(name for name, tool in seat.episode.scenario.tools.items() if tool.speaks_to_user)
     agent = role.build_agent(seat)
     while True:
         seat.sleep_until_news()
-        answer = agent.respond(seat.inbox.take())
+        answer = respond(seat, agent, seat.inbox.take())
         if answer.strip() and not seat.has_spoken:
-            Toolbox(seat, role.tools).call(message_tool, {"content": answer})
+            send_answer(seat, role.tools, answer)
 
 
 def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:
@@ -76,7 +93,7 @@ def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:
             episode.stop("agent_error", detail, redact(traceback.format_exc()))
 
 
-def _supervise(episode: Episode) -> Ending:
+def _supervise(episode: Episode) -> None:
     """Start the clock and hold the agents to the wall limit."""
     limit = episode.settings.limits.wall_seconds
     episode.wall_clock.restart()
@@ -87,15 +104,18 @@ def _supervise(episode: Episode) -> Ending:
                 episode.stop("wall_limit", f"The limit of {limit:g} s of real time was reached.")
     finally:
         episode.stop("infra_error", "The run was interrupted.")
+        episode.scheduler.clean_ups.close()
     episode.scheduler.join(_UNWIND_REAL_SECONDS)
-    assert episode.ending is not None
-    return episode.ending
 
 
-def _score(episode: Episode, ending: Ending) -> Trace:
-    trace = episode.trace
+def score(episode: Episode) -> Trace:
+    """Finish the trace of an episode that has ended."""
+    trace, ending = episode.trace, episode.ending
+    assert ending is not None
     trace.end_time = episode.world.now
     trace.stop_reason, trace.stop_detail, trace.traceback = ending.reason, ending.detail, ending.traceback
+    trace.unmetered |= bool(trace.tool_calls) and not trace.model_calls
+    trace.scripted &= bool(trace.model_calls) or not trace.unmetered
     trace.status = STATUS_WITHOUT_VERDICT.get(ending.reason)
     if trace.status is None:
         try:

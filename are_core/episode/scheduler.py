@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from are_core.errors import EpisodeOver
@@ -24,10 +25,14 @@ class Scheduler:
 
     Frameworks block, so each agent has a thread. Only the one that was last resumed runs, and it moves the world on
     itself when it suspends. Threads therefore never race, and order comes from simulated time alone.
+
+    Attributes:
+        clean_ups: What the supervising thread runs once the episode has ended.
     """
 
     def __init__(self, world: World, on_deadline: Callable[[], None]) -> None:
         self.is_stopped = False
+        self.clean_ups = ExitStack()
         self._world = world
         self._on_deadline = on_deadline
         self._sleepers: list[_Sleeper] = []

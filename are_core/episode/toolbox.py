@@ -41,30 +41,46 @@ class ToolResult:
 
     Attributes:
         text: JSON, or a sentence that starts with `Error:`.
+        news: Notifications and messages from the user, for an agent that called without the gateway's model.
     """
 
     text: str
     failed: bool = False
+    news: str = ""
 
     @property
     def value(self) -> Any:
         """The result as fresh lists and dicts for generated code, or the text of the error."""
         return self.text if self.failed else orjson.loads(self.text)
 
+    @property
+    def text_with_news(self) -> str:
+        """All that the model should read."""
+        return f"{self.text}\n\n{self.news}" if self.news else self.text
+
 
 @dataclass(frozen=True)
 class BoundTool:
-    """A tool and what runs it. `run` completes the call's record and returns what the agent is shown."""
+    """A tool and what runs it. `run` completes the call's record and returns what the agent is shown.
+
+    Attributes:
+        canonical_name: What the trace calls it, if noise has renamed it.
+    """
 
     tool: Tool
     run: Callable[[Seat, ToolCall], Any]
+    canonical_name: str | None = None
 
 
 class Toolbox:
-    """The tools that one agent has. Iterating gives each `Tool`."""
+    """The tools that one agent has. Iterating gives each `Tool`.
+
+    Attributes:
+        seat: Internal. It is not for adapters, which could read the solution through it.
+    """
 
     def __init__(self, seat: Seat, tools: Iterable[BoundTool]) -> None:
-        self._seat = seat
+        self.seat = seat
         self._tools = {each.tool.name: each for each in tools}
 
     def __iter__(self) -> Iterator[Tool]:
@@ -73,42 +89,103 @@ class Toolbox:
     @property
     def is_closed(self) -> bool:
         """Whether the episode has ended, after which calls do nothing."""
-        return self._seat.episode.ending is not None
+        return self.seat.episode.ending is not None
+
+    def allow_own_model(self) -> None:
+        """Say that the agent may think without the gateway.
+
+        A call that no reply of the gateway asked for then takes simulated time, counts towards the limit of model
+        calls and brings the news in its result. Such a message to the user returns only when there is news.
+        """
+        self.seat.meter.is_watching = True
+
+    def on_close(self, clean_up: Callable[[], object]) -> None:
+        """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
+        self.seat.episode.scheduler.clean_ups.callback(clean_up)
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a tool. This never raises: whatever is wrong with the call comes back as an error for the model."""
-        episode = self._seat.episode
-        with self._seat.lock:
-            if len(episode.trace.tool_calls) >= (limit := episode.settings.limits.tool_calls):
-                episode.stop("tool_call_limit", f"The limit of {limit:,} tool calls was reached.")
-            if self.is_closed:
-                return _error("the episode is over.")
-            call = ToolCall(**self._seat.stamp(), tool=shorten(encodable(name)), arguments={})
-            episode.trace.tool_calls.append(call)
-            shown = None
+        seat = self.seat
+        with seat.lock:
+            app_tool = seat.episode.scenario.tools.get(name)
+            is_message = app_tool is not None and app_tool.speaks_to_user
+            # Code may well send the model's last words to the user, as we do with a final answer.
+            if seat.meter.was_asked_for(name) or (is_message and not seat.meter.acts_alone):
+                seat.news_for_result(was_asked_for=True)
+                return self._run(name, arguments)
             try:
-                call.arguments = _as_json(arguments)
-                shown = self._find(call).run(self._seat, call)
-            except ToolError as error:
-                call.error = str(error)
+                return self._call_unasked(name, arguments)
             except EpisodeOver:
-                pass
-            except JudgeError as error:
-                episode.stop("judge_error", str(error))
-            except InfraError as error:
-                episode.stop("infra_error", str(error))
-            except Exception as error:  # noqa: BLE001 - frameworks would swallow it, and blame the agent for our fault
-                episode.stop("infra_error", f"{name} crashed: {type(error).__name__}: {error}")
-            return ToolResult(json_text(shown)) if call.error is None else _error(call.error)
+                return _error("the episode is over.")
+
+    def _call_unasked(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        seat, calls = self.seat, self.seat.episode.trace.tool_calls
+        seat.require_running()
+        seat.meter.acts_alone = True
+        if seat.calls >= seat.max_calls:
+            seat.mark_unmetered()
+            if seat.delegation is None:
+                seat.episode.stop("tool_call_limit", f"The limit of {seat.max_calls:,} tool calls was reached.")
+            seat.is_capped = True
+            return self._run(name, arguments)
+        seat.calls += 1
+        if seat.has_spoken:
+            seat.sleep_until_news()
+        seat.charge_unseen_step()
+        position = len(calls)
+        result = self._run(name, arguments)
+        # Code may look things up for the gateway's model, but something has decided on a change.
+        if any(call.write for call in calls[position : position + 1]):
+            seat.mark_unmetered()
+        if seat.has_spoken and not self.is_closed:
+            seat.sleep_until_news()
+        seat.meter.restart_gap()
+        return ToolResult(result.text, result.failed, seat.news_for_result(was_asked_for=False))
+
+    def _run(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        episode = self.seat.episode
+        if len(episode.trace.tool_calls) >= (limit := episode.settings.limits.tool_calls):
+            episode.stop("tool_call_limit", f"The limit of {limit:,} tool calls was reached.")
+        if self.is_closed:
+            return _error("the episode is over.")
+        call = ToolCall(**self.seat.stamp(), tool=shorten(encodable(name)), arguments={})
+        episode.trace.tool_calls.append(call)
+        shown = None
+        try:
+            call.arguments = _as_json(arguments)
+            shown = self._find(call).run(self.seat, call)
+        except ToolError as error:
+            call.error = str(error)
+        except EpisodeOver:
+            pass
+        except JudgeError as error:
+            episode.stop("judge_error", str(error))
+        except InfraError as error:
+            episode.stop("infra_error", str(error))
+        except Exception as error:  # noqa: BLE001 - frameworks would swallow it, and blame the agent for our fault
+            episode.stop("infra_error", f"{name} crashed: {type(error).__name__}: {error}")
+        return ToolResult(json_text(shown)) if call.error is None else _error(call.error)
 
     def _find(self, call: ToolCall) -> BoundTool:
-        if self._seat.has_spoken:
+        found = self._tools.get(call.tool)
+        if found and found.canonical_name:
+            call.called_as, call.tool = call.tool, found.canonical_name
+        if self.seat.has_spoken:
             raise ToolError("not run, because your message to the user had already ended the turn.")
-        if call.tool not in self._tools:
+        if self.seat.is_capped:
+            raise ToolError("not run, because you have used up the calls for this task. Give your answer now.")
+        if found is None:
             raise ToolError(f"there is no tool named {call.tool!r}.{suggest(call.tool, self._tools)}")
         if UNPARSED_ARGUMENTS in call.arguments:
             raise ToolError("the arguments are not a valid JSON object. Call the tool again with valid JSON.")
-        return self._tools[call.tool]
+        return found
+
+
+def send_answer(seat: Seat, tools: Iterable[BoundTool], answer: str) -> None:
+    """Send a final answer as the message to the user. Its step has been charged already."""
+    name = next(name for name, tool in seat.episode.scenario.tools.items() if tool.speaks_to_user)
+    with seat.lock:
+        Toolbox(seat, tools)._run(name, {"content": answer})
 
 
 def _as_json(arguments: Mapping[str, Any]) -> dict[str, Any]:

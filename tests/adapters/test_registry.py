@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from adapters.registry import load_adapter
+from adapters.registry import _load_named, load_adapter
 from are_arena import InputError, evaluate
 from tests.support.shared import ROOT
 
@@ -15,7 +15,7 @@ def test_a_misspelled_agent_gets_a_suggestion():
 def test_a_missing_framework_gives_the_command_that_installs_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "adapters.autogen", raising=False)
     monkeypatch.setitem(sys.modules, "autogen_agentchat.agents", None)
-    load_adapter.cache_clear()
+    _load_named.cache_clear()
 
     with pytest.raises(InputError, match=r"Run: pip install .*\[autogen\]"):
         load_adapter("autogen")

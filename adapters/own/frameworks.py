@@ -1,0 +1,131 @@
+"""Which framework a user's factory is written for: as it declares, or else as its imports show."""
+
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, TypeVar
+
+from adapters.own.source import Factory, underlying
+from are_core.errors import InputError, unknown
+
+PLAIN = "plain"
+# By the start of a package's name, up to any underscore.
+_PACKAGES = {"langgraph": "langgraph", "langchain": "langgraph", "autogen": "autogen", "smolagents": "smolagents"}
+_FRAMEWORKS = [*dict.fromkeys(_PACKAGES.values()), PLAIN]
+_ATTRIBUTE = "_are_arena_declaration"
+
+_F = TypeVar("_F", bound=Factory)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a factory says of itself."""
+
+    framework: str | None = None
+    briefing: bool = True
+
+
+def agent_factory(framework: str | None = None, *, briefing: bool = True) -> Callable[[_F], _F]:
+    """Decorate a function of `(tools, model)` that builds an agent.
+
+    Args:
+        framework: Whose tools and model it is given: `langgraph`, `autogen`, `smolagents`, or `plain` for a `Toolbox`
+            and a `Gateway`. By default, its imports decide.
+        briefing: False to do without the briefing and any instructions from the experiment. Traces record this.
+    """
+    if callable(framework):
+        raise InputError('agent_factory needs brackets, as in @agent_factory("langgraph").')
+    if framework is not None and framework.lower() not in _FRAMEWORKS:
+        raise InputError(f"agent_factory: {unknown('framework', framework, _FRAMEWORKS)}")
+
+    def declare(factory: _F) -> _F:
+        setattr(factory, _ATTRIBUTE, Declaration(framework and framework.lower(), briefing))
+        return factory
+
+    return declare
+
+
+def declaration_of(label: str, factory: Factory) -> Declaration:
+    """Return a factory's declaration with the framework filled in. Raises `InputError` if that is unclear."""
+    code = underlying(factory)
+    declared: Declaration = getattr(factory, _ATTRIBUTE, None) or getattr(code, _ATTRIBUTE, Declaration())
+    if declared.framework:
+        return declared
+    # What the function itself uses comes first: a notebook has no file, and one file may hold several factories.
+    found = _frameworks(_modules_used(code, set())) or _frameworks(_imports_of_file(code))
+    if len(found) > 1:
+        raise InputError(
+            f"{label} uses {' and '.join(found)}, so it is unclear whose tools and model it takes. Add "
+            f'`from are_arena.agents import agent_factory`, and `@agent_factory("{found[0]}")` above the function. '
+            f"Accepted: {', '.join(_FRAMEWORKS)}."
+        )
+    return replace(declared, framework=found[0] if found else PLAIN)
+
+
+def _frameworks(modules: Iterable[str]) -> list[str]:
+    packages = {module.partition(".")[0].partition("_")[0] for module in modules}
+    return sorted({_PACKAGES[package] for package in packages & _PACKAGES.keys()})
+
+
+def _modules_used(value: Any, seen: set[int]) -> Iterator[str]:
+    """Yield the modules of all that a function names, following the user's own functions and classes."""
+    if id(value) in seen:
+        return
+    seen.add(id(value))
+    if isinstance(value, ModuleType):
+        yield value.__name__
+        return
+    module = str(getattr(value, "__module__", ""))
+    if _is_installed(value) or not (inspect.isroutine(value) or inspect.isclass(value)):
+        yield module
+    elif inspect.isclass(value):
+        for part in (*value.__bases__, *vars(value).values()):
+            yield from _modules_used(part, seen)
+    elif inspect.isfunction(function := getattr(value, "__func__", value)):
+        yield from _modules_in_function(function, seen)
+
+
+def _modules_in_function(function: Any, seen: set[int]) -> Iterator[str]:
+    for name in _names(function.__code__):
+        if name in function.__globals__:
+            yield from _modules_used(function.__globals__[name], seen)
+    yield from _imported_by(function.__code__)
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):
+            yield from _modules_used(cell.cell_contents, seen)
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    return (name for each in _codes(code) for name in each.co_names)
+
+
+def _imported_by(code: CodeType) -> Iterator[str]:
+    steps = (step for each in _codes(code) for step in dis.get_instructions(each))
+    return (step.argval for step in steps if step.opname == "IMPORT_NAME")
+
+
+def _is_installed(value: Any) -> bool:
+    module = inspect.getmodule(value)
+    return "site-packages" in Path(getattr(module, "__file__", None) or "").parts
+
+
+def _imports_of_file(value: Any) -> list[str]:
+    """A notebook or script that is `__main__` may import every framework, for other agents."""
+    module = inspect.getmodule(value)
+    try:
+        is_own_file = module is not None and module.__name__ != "__main__"
+        path = inspect.getfile(value)
+        return list(_imported_by(compile(Path(path).read_bytes(), path, "exec"))) if is_own_file else []
+    except (OSError, TypeError, SyntaxError, ValueError):
+        return []
