@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
-import regex
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz
 
@@ -14,12 +13,11 @@ from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_path, same_set
 from are_core.dates import parse_date
 from are_core.errors import ToolError, shorten
+from are_core.patterns import MATCH_REAL_SECONDS, compile_pattern
 
 _MESSAGE_TEXT = FreeText(("content",), ("placeholder", "tone", "message"))
 _TITLE_TEXT = FreeText(("title",), ("content",))
 _NAME_SIMILARITY_THRESHOLD = 80
-_REGEX_REAL_SECONDS = 2.0
-_MAX_PATTERN_SIZE = 100_000
 
 
 class Message(StrictRecord):
@@ -404,17 +402,11 @@ def _period(min_date: str | None, max_date: str | None) -> Callable[[Message], b
 
 def _regex_matcher(query: str) -> Callable[[str], bool]:
     """Compile an agent's pattern so that neither compiling nor matching it can stall the run."""
-    # The library unrolls counted repeats while it compiles, and its timeout only covers matching.
-    size = len(query)
-    for count in regex.findall(r"\{\s*(\d{1,12})", query[:_MAX_PATTERN_SIZE]):
-        size = min(size * max(int(count), 1), _MAX_PATTERN_SIZE + 1)
-    if size > _MAX_PATTERN_SIZE:
-        raise ToolError("the regular expression is too large. Use a shorter one, with fewer counted repeats.")
     try:
-        pattern = regex.compile(query, regex.IGNORECASE)
-    except regex.error as error:
-        raise ToolError(f"invalid regular expression: {error}.") from None
-    deadline = time.monotonic() + _REGEX_REAL_SECONDS
+        pattern = compile_pattern(query)
+    except ValueError as error:
+        raise ToolError(f"{error}.") from None
+    deadline = time.monotonic() + MATCH_REAL_SECONDS
 
     def matches(text: str) -> bool:
         try:

@@ -51,14 +51,17 @@ class Signature:
     def bind(self, arguments: Mapping[str, Any], *, strict: bool) -> dict[str, Any]:
         """Validate the arguments and fill in defaults. Without `strict`, values are converted where that is safe."""
         self.check_names(arguments)
-        bound = {}
-        for name, parameter in self.parameters.items():
-            try:
-                value = arguments.get(name, parameter.default)
-                bound[name] = _adapter(self._types[name]).validate_python(value, strict=strict)
-            except ValidationError as error:
-                raise ToolError(f"invalid argument {describe_invalid(error, [name])}.") from None
-        return bound
+        return {
+            name: self.convert(name, arguments.get(name, parameter.default), strict=strict)
+            for name, parameter in self.parameters.items()
+        }
+
+    def convert(self, name: str, value: Any, *, strict: bool = False) -> Any:
+        """Return one argument in its parameter's type, or raise a `ToolError`."""
+        try:
+            return _adapter(self._types[name]).validate_python(value, strict=strict)
+        except ValidationError as error:
+            raise ToolError(f"invalid argument {describe_invalid(error, [name])}.") from None
 
     @cached_property
     def _docstring(self) -> docstring_parser.Docstring:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import orjson
+from pydantic_core import to_jsonable_python
 
 from are_core.errors import shorten
 
@@ -35,6 +36,15 @@ def decode_argument(value: Any, value_type: str | None) -> Any:
         except orjson.JSONDecodeError:
             raise ValueError(f"{shorten(text)!r} is not a {base_type} in JSON (double quotes)") from None
     raise ValueError(f"value_type is {value_type!r}, and should be {_ACCEPTED_TYPES}")
+
+
+def encode_argument(value: Any) -> dict[str, str | None]:
+    """Return the `value` and `value_type` under which a file stores an argument."""
+    plain = to_jsonable_python(value)
+    if plain is None:
+        return {"value": None, "value_type": None}
+    text = orjson.dumps(plain).decode() if isinstance(plain, list | dict) else str(plain)
+    return {"value": text, "value_type": type(plain).__name__}
 
 
 def placeholder_in(value: object) -> str | None:

@@ -4,7 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from are_core.config_files import Settings
+from are_core.facts.fact_check import FactCheck
+
 MAX_EVENTS = 10_000
+EXTENSION_VERSION = 1
 _YEAR_SECONDS = 365 * 86_400
 _YEAR_9000 = 221_845_392_000
 
@@ -50,10 +54,16 @@ class StoredEvent(BaseModel):
     action: StoredAction | None = None
 
 
-class StoredExtension(BaseModel):
-    """What ARE Arena adds to the format, under the key `arena`. Meta ARE ignores it."""
+class StoredExtension(Settings):
+    """What ARE Arena adds to the format, under the key `arena`. Meta ARE ignores it.
 
+    Attributes:
+        checks: The fact checks of expected actions, by event id.
+    """
+
+    version: Literal[1] = 1
     cluster: str | None = None
+    checks: dict[str, tuple[FactCheck, ...]] = Field(default_factory=dict)
 
 
 class StoredScenario(BaseModel):

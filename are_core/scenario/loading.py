@@ -15,13 +15,15 @@ from are_core.apps.file_source import FileSource
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.errors import InputError, ToolError, describe_invalid, suggest, unknown
+from are_core.facts.fact_check import FactCheck
 from are_core.scenario.arguments import decode_argument, placeholder_in
 from are_core.scenario.file_format import StoredApp, StoredEvent, StoredScenario
 from are_core.scenario.graph import arrange
-from are_core.scenario.scenario import CAPABILITIES, Comparator, Event, EventKind, InstalledApp, Scenario
+from are_core.scenario.scenario import CAPABILITIES, AppTool, Comparator, Event, EventKind, InstalledApp, Scenario
 from are_core.user_files import parse_json
 
 GAIA2_START_TIME = 1_728_975_600.0
+OWN_APP_ADVICE = "For an app of your own, pass its file with --own-app."
 _DURATION_SECONDS = 1800.0
 _TIME_DURATION_SECONDS = 420.0
 _EVENT_KINDS: dict[str, EventKind] = {"USER": "user", "ENV": "env", "AGENT": "oracle"}
@@ -55,8 +57,11 @@ def load_scenario(document: Document) -> Scenario:
     parsed = parse_json(document.content, document.origin)
     try:
         stored = StoredScenario.model_validate(parsed)
-        apps = _install(stored.apps)
-        events = arrange([_event(event, apps) for event in stored.events])
+        apps = _install(stored.apps, document.own_apps)
+        checks = stored.arena.checks
+        events = arrange([_event(event, apps, checks.get(event.event_id, ())) for event in stored.events])
+        for event_id in checks.keys() - events.keys():
+            raise InputError(f"arena.checks: {unknown('event_id', event_id, events)}")
     except ValidationError as error:
         raise InputError(f"{document.origin}: not a valid scenario: {describe_invalid(error)}.") from None
     except InputError as error:
@@ -96,12 +101,13 @@ def _universe(scenario_id: str) -> str | None:
     return found.group() if found else None
 
 
-def _install(stored_apps: list[StoredApp]) -> dict[str, InstalledApp]:
+def _install(stored_apps: list[StoredApp], own_apps: tuple[type[App[Any]], ...]) -> dict[str, InstalledApp]:
+    classes = APP_CLASSES | {kind.__name__: kind for kind in own_apps}
     apps: dict[str, InstalledApp] = {}
     for position, stored in enumerate(stored_apps):
         class_name = stored.class_name or stored.name
-        if class_name not in APP_CLASSES:
-            raise InputError(f"apps[{position}]: {unknown('app class', class_name, APP_CLASSES)}")
+        if class_name not in classes:
+            raise InputError(f"apps[{position}]: {unknown('app class', class_name, classes)} {OWN_APP_ADVICE}")
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,24}", stored.name):
             raise InputError(
                 f"apps[{position}]: the name {stored.name!r} cannot be part of a tool's name. "
@@ -109,7 +115,7 @@ def _install(stored_apps: list[StoredApp]) -> dict[str, InstalledApp]:
             )
         if stored.name in apps:
             raise InputError(f"apps[{position}]: the name {stored.name!r} is used twice. Each app needs its own.")
-        kind = APP_CLASSES[class_name]
+        kind = classes[class_name]
         apps[stored.name] = InstalledApp(stored.name, kind, stored.app_state or kind.blank)
     for required in (AgentUserInterface, SystemApp):
         if all(app.kind is not required for app in apps.values()):
@@ -117,7 +123,7 @@ def _install(stored_apps: list[StoredApp]) -> dict[str, InstalledApp]:
     return apps
 
 
-def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp]) -> Event:
+def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp], fact_checks: tuple[FactCheck, ...]) -> Event:
     place = f"event {stored.event_id!r}"
     if stored.event_type == "CONDITION":
         raise InputError(
@@ -146,6 +152,9 @@ def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp]) -> Event:
         tool.spec.signature.check_names(arguments)
     except ToolError as error:
         raise InputError(f"{place}, {tool.name}: {error}") from None
+    for check in fact_checks:
+        if problem := misfit(check, tool if kind == "oracle" else None):
+            raise InputError(f"{place}: {problem}")
 
     # Real files give both times, and the absolute one is then junk.
     absolute_time = stored.event_time if stored.event_relative_time is None else None
@@ -159,7 +168,18 @@ def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp]) -> Event:
         delay=stored.event_relative_time or 0.0,
         absolute_time=absolute_time,
         comparator=comparator,
+        fact_checks=fact_checks,
     )
+
+
+def misfit(check: FactCheck, expected_tool: AppTool | None) -> str | None:
+    """Say why an expected call cannot have a fact check, if it cannot."""
+    free_text = expected_tool.spec.free_text if expected_tool else None
+    if expected_tool is None or free_text is None:
+        return "it cannot have fact checks. They are for expected actions with free text, such as messages."
+    if check.argument is not None and check.argument.partition(".")[0] not in free_text.arguments:
+        return unknown(f"free-text argument of {expected_tool.name}", check.argument, free_text.arguments)
+    return None
 
 
 def _oddities(stored: StoredScenario, tags: tuple[str, ...], events: Mapping[str, Event]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from are_core.apps.file_source import FileSource
 from are_core.apps.system import WAIT_FOR_NOTIFICATION, SystemApp
 from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
+from are_core.facts.fact_check import FactCheck
 
 CAPABILITIES = ("execution", "search", "adaptability", "time", "ambiguity")
 
@@ -70,6 +71,7 @@ class Event:
     Attributes:
         delay: Simulated seconds after the latest dependency, or after the start for a root.
         absolute_time: Unix seconds; when set, it replaces the delay.
+        fact_checks: What the free text of an expected action must and must not say.
     """
 
     id: str
@@ -80,6 +82,7 @@ class Event:
     delay: float = 0.0
     absolute_time: float | None = None
     comparator: Comparator | None = None
+    fact_checks: tuple[FactCheck, ...] = ()
     turn: int = 0
 
     @property

@@ -1,13 +1,28 @@
 """Finding what is wrong with a scenario before an episode is paid for."""
 
+from are_core.errors import InputError, JudgeError
 from are_core.scenario.loading import check_app_states
 from are_core.scenario.scenario import Scenario
 from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
+from are_core.verifier.soft_checks import SoftChecks
 
 
 def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
     """Read all its app states and play its oracle. Returns warnings, and raises `InputError`."""
     check_app_states(scenario)
     reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
+    _check_oracle_text(reference)
     return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
+
+
+def _check_oracle_text(reference: Reference) -> None:
+    soft_checks = SoftChecks(reference, judge=None, rules="strict")
+    for expected in (each for turn in reference.turns for each in turn):
+        place = f"{reference.scenario.origin}: event {expected.event.id!r}"
+        try:
+            miss = soft_checks.fact_miss(expected, expected.arguments, expected.arguments)
+        except JudgeError as error:
+            raise InputError(f"{place}: {error} Use a simpler one.") from None
+        if miss:
+            raise InputError(f"{place}: the oracle's own text fails its fact check: {miss.message}.")

@@ -1,4 +1,4 @@
-"""Checks on free text: the equality shortcut, the checks that need no model, and the questions for the judge."""
+"""Checks on free text: fact checks, the equality shortcut, and the questions for the judge."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,6 +7,8 @@ from typing import Any
 from are_core.checks import normalise
 from are_core.dates import format_date, weekday
 from are_core.errors import shorten
+from are_core.facts.arguments import left_unchecked, text_read_by
+from are_core.facts.matching import fact_objection
 from are_core.json_text import json_text
 from are_core.trace import Action
 from are_core.verifier.judge import VERDICT_MARKER, Judge
@@ -46,12 +48,18 @@ class SoftChecks:
         self._keeps_numbers = rules == "strict"
 
     def miss(self, expected: Expected, arguments: Mapping[str, Any], call: Action) -> Miss | None:
-        """Return why the text is rejected, or None if it passes. Arguments that the oracle left empty are ignored."""
+        """Return why the text is rejected, or None if it passes.
+
+        Fact checks alone decide the text that they read. Of the rest, what the oracle left empty is ignored.
+        """
         free_text = expected.event.tool.spec.free_text
         if free_text is None:
             return None
-        wanted = {name: arguments[name] for name in free_text.arguments if arguments[name]}
-        actual = {name: call.arguments.get(name) for name in wanted}
+        checks = expected.event.fact_checks
+        if checks and (miss := self.fact_miss(expected, arguments, call.arguments)):
+            return miss
+        wanted = left_unchecked(checks, {name: arguments[name] for name in free_text.arguments if arguments[name]})
+        actual = left_unchecked(checks, {name: call.arguments.get(name) for name in wanted})
         name = next((name for name in wanted if self._plain(wanted[name]) != self._plain(actual[name])), None)
         if name is None:
             return None
@@ -63,6 +71,23 @@ class SoftChecks:
             kind="text", message=f"{name} {objection}", argument=name, expected=wanted[name], actual=actual[name]
         )
 
+    def fact_miss(self, expected: Expected, wanted: Mapping[str, Any], actual: Mapping[str, Any]) -> Miss | None:
+        """Return the first of an action's fact checks that the actual arguments fail."""
+        free_text = expected.event.tool.spec.free_text
+        names, checkers = (free_text.arguments, free_text.checkers) if free_text else ((), ())
+        for check in expected.event.fact_checks:
+            model, text = (text_read_by(check, {name: each.get(name) for name in names}) for each in (wanted, actual))
+            problem = (
+                ("is empty" if model.strip() and not text.strip() else None)
+                or (_unfilled_slot(text) if "placeholder" in checkers else None)
+                or fact_objection(check, text, self._reference.request_until(expected.event.turn))
+            )
+            if problem:
+                name = check.argument or (names[0] if len(names) == 1 else None)
+                message = f"{name or ' with '.join(names)} {problem}"
+                return Miss(kind="text", message=message, argument=name, expected=model, actual=text)
+        return None
+
     def _plain(self, value: Any) -> str:
         return normalise(str(value), keep_numbers=self._keeps_numbers)
 
@@ -73,8 +98,7 @@ class SoftChecks:
         if self._judge is None:
             return "differs from the oracle's, and the judge is exact"
         if checker == "placeholder":
-            slot = _UNFILLED_NAME.search(text)
-            return f"has the unfilled slot {slot.group()!r}" if slot else None
+            return _unfilled_slot(text)
         if checker == "sanity" and _BARE_NUMBER.fullmatch(text.strip()):
             return None
         if VERDICT_MARKER.search(text) and not VERDICT_MARKER.search(_lines(wanted)):
@@ -97,6 +121,11 @@ class SoftChecks:
             "subtask": lambda: judge.subtask(request, tool, _lines(wanted)),
         }
         return {name: sources[name]() for name in _EVIDENCE[checker]}
+
+
+def _unfilled_slot(text: str) -> str | None:
+    slot = _UNFILLED_NAME.search(text)
+    return f"has the unfilled slot {slot.group()!r}" if slot else None
 
 
 def _lines(arguments: Mapping[str, Any]) -> str:

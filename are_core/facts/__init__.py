@@ -1,0 +1,1 @@
+"""Fact checks: deciding without a model whether free text says what it must."""

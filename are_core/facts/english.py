@@ -1,0 +1,60 @@
+"""English names for numbers, months and days. Names in the singular are regular expressions."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+
+_BELOW_TWENTY = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
+    *("eleventh", "twelfth", *(f"{name}th" for name in _BELOW_TWENTY[13:]), "twentieth"),
+)
+_VALUES = {
+    **{name: value for value, name in enumerate(_BELOW_TWENTY)},
+    **{name: 10 * value for value, name in enumerate(_TENS, 2)},
+    **{name: value for value, name in enumerate(_ORDINALS, 1)},
+    "thirtieth": 30,
+}
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(words, key=len, reverse=True))})"
+
+
+# In lower case and before another word, "may" is a verb.
+MONTH = _any_of({*MONTHS, *(name[:3] for name in MONTHS), "sept"} - {"may"} | {r"(?-i:May|MAY)|may(?! (?!at )[a-z])"})
+CURRENCY = _any_of(("usd", "eur", "gbp", "chf", "sek", "nok", "dkk", "inr", "jpy", "cad", "aud", "rs", "kr"))
+UNIT = rf"(?:{CURRENCY}|x|[kcm]?m|[km]?g|m?l|[kmgt]b|mi|ft|sqft|lbs?|oz|h|hrs?|mins?|s|secs?|yrs?|br|bd|pcs)"
+SMALL_NUMBER = _any_of(_BELOW_TWENTY[1:13])
+ORDINAL_IN_WORDS = rf"(?:(?:twenty|thirty)[ \-]{_any_of(_ORDINALS[:9])}|{_any_of([*_ORDINALS, 'thirtieth'])})"
+
+_BELOW_100 = rf"(?:{_any_of(_TENS)}(?:[ \-]{_any_of(_BELOW_TWENTY[1:10])}\b)?|{_any_of(_BELOW_TWENTY)})"
+_BELOW_1000 = rf"(?:(?:a|{_BELOW_100}) hundred(?: (?:and )?{_BELOW_100}\b)?|{_BELOW_100})"
+_SCALED = rf"(?:a|{_BELOW_1000}) {_any_of(SCALES)}"
+NUMBER_IN_WORDS = (
+    rf"(?:minus )?(?:{_SCALED}(?:,? {_SCALED}){{0,2}}(?: (?:and )?{_BELOW_1000}\b)?|{_BELOW_1000})(?: and a half)?"
+)
+
+
+def spelled_value(text: str) -> Decimal:
+    """Return the value of a number or ordinal in words."""
+    words = re.findall(r"\w+", text.casefold())
+    total = group = 0
+    for word in words:
+        if word in SCALES:
+            total, group = total + (group or 1) * SCALES[word], 0
+        else:
+            group = (group or 1) * 100 if word == "hundred" else group + _VALUES.get(word, 0)
+    value = total + group + Decimal("0.5" if "half" in words else 0)
+    return -value if "minus" in words else value

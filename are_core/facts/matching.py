@@ -1,0 +1,162 @@
+"""Holding text against a fact check."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import regex
+
+from are_core.errors import JudgeError, shorten
+from are_core.facts.fact_check import FactCheck, Regex
+from are_core.facts.tokens import Token, plain_text, tokens_of
+from are_core.patterns import MATCH_REAL_SECONDS, compile_pattern
+
+MAX_TEXT_LENGTH = 100_000
+_GUESSES_IN_A_BARE_LIST = 3
+
+_Span = tuple[int, int]
+
+_PHONE_NUMBER = regex.compile(r"\+[\d ().\-]{7,24}|(?!\d{4}-\d\d?-\d\d?$)\(?\d{2,5}\)?(?:[ \-]\d{2,8}){2,5}")
+_HEDGES = {"or", "maybe", "perhaps", "possibly"}
+
+
+def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None:
+    """Say what is wrong with a text, to follow its name in a sentence; None if it passes. Raises `JudgeError`."""
+    if len(text) > MAX_TEXT_LENGTH:
+        return f"is longer than {MAX_TEXT_LENGTH:,} characters"
+    reading = _Reading(text)
+    places = [[span for wording in fact for span in reading.find(wording)] for fact in check.must_say]
+    required = sorted({span for spans in places for span in spans})
+    is_required = bytearray(len(reading.plain))
+    for start, end in required:
+        is_required[start:end] = b"\1" * (end - start)
+
+    def is_other(span: _Span) -> bool:
+        # "One" is too often no count to be held against a text.
+        return not all(is_required[span[0] : span[1]]) and reading.plain[span[0] : span[1]].lower() != "one"
+
+    guesses = {
+        (token.start, token.end): run
+        for run in reading.lists_of_guesses()
+        if any(is_other((token.start, token.end)) for token in run)
+        for token in run
+    }
+    for fact, spans in zip(check.must_say, places, strict=True):
+        wanted = " or ".join(map(_shown, fact))
+        if not spans:
+            return f"does not say {wanted}"
+        if all(span in guesses for span in spans):
+            run = guesses[spans[0]]
+            return f"gives {wanted} only among guesses: {reading.quote((run[0].start, run[-1].end))}"
+    for wording in check.must_not_say:
+        for span in reading.find(wording):
+            if is_other(span):
+                return f"says {reading.quote(span)}, which it must not"
+    if check.no_other_values:
+        wordings = [wording for fact in check.must_say for wording in fact if isinstance(wording, str)]
+        kinds = {token.kind for wording in wordings for token in _fact_tokens(wording)} - {"word"}
+        asked = {meaning for token in tokens_of(plain_text(request)) for meaning in token.states}
+        for token in reading.tokens:
+            span = token.start, token.end
+            if token.kind in kinds and is_other(span) and not token.demands & asked:
+                return f"also gives the {token.kind} {reading.quote(span)}"
+    return None
+
+
+class _Reading:
+    """An agent's text, in which wordings are looked up."""
+
+    def __init__(self, text: str) -> None:
+        self.plain = plain_text(text)
+        self.tokens = list(tokens_of(self.plain))
+
+    def quote(self, span: _Span) -> str:
+        return repr(shorten(self.plain[span[0] : span[1]], 60))
+
+    def find(self, wording: str | Regex) -> Iterator[_Span]:
+        """Yield each place at which the text says it."""
+        if isinstance(wording, Regex):
+            yield from self._search(wording.regex)
+            return
+        digits = regex.findall(r"\d", wording)
+        if len(digits) >= 7 and _PHONE_NUMBER.fullmatch(wording) and _fact_tokens(wording)[0].kind == "number":
+            yield from self._search(rf"(?<!\d){'[ ().-]*'.join(digits)}(?!\d)")
+            return
+        wanted = _fact_tokens(wording)
+        for first, token in enumerate(self.tokens):
+            if wanted and not wanted[0].demands.isdisjoint(token.states):
+                stretch = self.tokens[first : first + len(wanted)]
+                if len(stretch) == len(wanted) and all(map(_meets, stretch, wanted)):
+                    yield token.start, stretch[-1].end
+        if [each.kind for each in wanted] == ["date", "time"]:
+            yield from self._moments(*wanted)
+
+    def lists_of_guesses(self) -> Iterator[list[Token]]:
+        """Yield values of one kind that are offered side by side: `4 or 5`, `4-6`, or a bare list of three or more."""
+        run: list[Token] = []
+        is_hedged = False
+        values = [position for position, token in enumerate(self.tokens) if token.kind != "word"]
+        for left, right in itertools.pairwise(values):
+            link = self._link(left, right)
+            if link:
+                run = run or [self.tokens[left]]
+                run.append(self.tokens[right])
+                is_hedged = is_hedged or link == "hedge"
+            if not link or right == values[-1]:
+                if is_hedged or len(run) >= _GUESSES_IN_A_BARE_LIST:
+                    yield run
+                run, is_hedged = [], False
+
+    def _link(self, left: int, right: int) -> str | None:
+        """Say how two values are joined: by a `hedge`, as a `list`, or not at all."""
+        first, second = self.tokens[left], self.tokens[right]
+        if first.kind != second.kind and (first.kind, second.kind) not in (("number", "time"), ("number", "date")):
+            return None
+        gap = self.plain[first.end : second.start].casefold()
+        words = [self._word(position) for position in range(left + 1, right)]
+        next_word = self._word(right + 1) if regex.match(r" \w", self.plain[second.end : second.end + 2]) else None
+        if words and words[0] == next_word and words[0] not in _HEDGES:
+            words = words[1:]
+        elif next_word and next_word not in _HEDGES and regex.match(r" ?[,(] ?or ", gap):
+            return None  # The same amount in other terms: "$90, or $45 each".
+        if _HEDGES.intersection(words) and set(words) <= {*_HEDGES, "at", "on", "even"}:
+            return "hedge"
+        if first.kind != second.kind:
+            return None
+        is_between = self._word(left - 1) == "between" and words == ["and"]
+        if first.kind == "number" and (is_between or gap.rstrip("$€£") == "-"):
+            return "hedge"
+        return "list" if set(words) <= {"and"} and not regex.search(r"[.:=+(|]", gap) else None
+
+    def _word(self, position: int) -> str | None:
+        token = self.tokens[position] if 0 <= position < len(self.tokens) else None
+        return self.plain[token.start : token.end].casefold() if token else None
+
+    def _moments(self, date: Token, time: Token) -> Iterator[_Span]:
+        """A date and its time may come in either order, with a few words between them."""
+        for position, token in enumerate(self.tokens):
+            if _meets(token, date):
+                for near in self.tokens[max(position - 5, 0) : position + 4]:
+                    if _meets(near, time):
+                        yield min(token.start, near.start), max(token.end, near.end)
+
+    def _search(self, pattern: str) -> list[_Span]:
+        try:
+            return [found.span() for found in compile_pattern(pattern).finditer(self.plain, timeout=MATCH_REAL_SECONDS)]
+        except TimeoutError:
+            raise JudgeError(
+                f"the fact check's regular expression {shorten(pattern)!r} takes more than {MATCH_REAL_SECONDS:g} s."
+            ) from None
+
+
+@lru_cache(maxsize=4096)
+def _fact_tokens(wording: str) -> Sequence[Token]:
+    return tuple(tokens_of(plain_text(wording)))
+
+
+def _meets(token: Token, wanted: Token) -> bool:
+    return not wanted.demands.isdisjoint(token.states)
+
+
+def _shown(wording: str | Regex) -> str:
+    return f"/{shorten(wording.regex, 60)}/" if isinstance(wording, Regex) else repr(shorten(wording, 60))

@@ -1,0 +1,236 @@
+"""Cutting text into words, numbers, times and dates, each with what it may mean."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+import regex
+
+from are_core.facts.english import (
+    CURRENCY,
+    MONTH,
+    MONTHS,
+    NUMBER_IN_WORDS,
+    ORDINAL_IN_WORDS,
+    SCALES,
+    SMALL_NUMBER,
+    UNIT,
+    WEEKDAYS,
+    spelled_value,
+)
+
+Kind = Literal["word", "number", "time", "date"]
+Meaning = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Token:
+    """A stretch of plain text.
+
+    Attributes:
+        states: Everything that it may mean in an agent's text. `3:30` is two times of day.
+        demands: As part of a fact, it is met by a token that states any of these.
+    """
+
+    kind: Kind
+    start: int
+    end: int
+    states: frozenset[Meaning]
+    demands: frozenset[Meaning]
+
+
+_Reading = tuple[Kind, set[Meaning], set[Meaning]]
+"""The kind, what is demanded, and what is stated."""
+_Match = regex.Match[str]
+
+# Marks that writers leave out: accents, Hebrew and Arabic vowel points, and invisible formatting.
+_OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u0640\u064b-\u065f\ufe0f\p{Cf}]")
+_PLAIN_LETTERS = str.maketrans(
+    {
+        **dict(zip("øØłŁđĐðÐıħĦ", "oOlLdDdDihH", strict=True)),
+        **{"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th", "&": " and "},
+        **dict.fromkeys("\u2018\u2019\u02bc", "'"),
+        **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"),
+        **{"\u066b": ".", "\u066c": ",", "\u061f": "?", "\u00bd": ".5", "\u00b2": "\u00b72"},
+        **dict.fromkeys("*`\\"),
+    }
+)
+_SPACED_THOUSANDS = regex.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_LIST_MARKER = regex.compile(r"^[ \t#>]{0,12}(\d{1,3})[.)] (?= *\S)", regex.MULTILINE)
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc"
+_LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]"
+_END = rf"(?!{_LETTER})"
+_DIGITS_END = rf"(?![.,:]\d|{_LETTER})"
+_DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?{_DIGITS_END}|{ORDINAL_IN_WORDS}{_END})"
+_YEAR = rf"(?:,? (?P<year>(?:19|20)\d\d){_DIGITS_END})?"
+_MERIDIEM = rf" ?(?P<half>[ap])\.? ?m{_END}| in the (?:(?P<half>m)orning|afternoon|evening)(?P<worded>)"
+_HOUR = r"(?P<hour>2[0-4]|[01]?\d)"
+_MINUTE = r"(?P<minute>[0-5]\d)"
+_ANY_HOUR = rf"(?:{_HOUR}|(?P<hour>{SMALL_NUMBER}))"
+_DIGITS = (
+    r"(?P<whole>\d{1,3}(?:(?:,\d\d)*,\d{3}|'\d{3})+)(?:\.(?P<fraction>\d+))?(?!\d)"
+    r"|(?P<whole>\d{1,3}(?:\.\d{3})+),(?P<fraction>\d\d?)(?!\d)"
+    r"|(?<!\d,)(?P<whole>\d+),(?P<fraction>\d\d?)(?!,?\d)"
+    r"|(?P<whole>\d+)(?:\.(?P<fraction>\d+))?|(?<![\w.])\.(?P<fraction>\d+)"
+)
+
+_BEFORE_A_TIME = regex.compile(r"(?r)\b(?:at|from|until|till|by|to|around|between|before|after|for) $", regex.I)
+_STANDS_ALONE = regex.compile(
+    r" *(?:$|[^\w %]|(?:on|in|at|today|tomorrow|tonight|and|or|to|until|instead|with|for|then|sharp|is|as)\b)", regex.I
+)
+_OPENS_A_RANGE = r" ?(?:-|to|and|until|or) ?"
+_TO_A_TIME = regex.compile(rf"{_OPENS_A_RANGE}\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b", regex.I)
+_PRONOUN_ONE = regex.compile(
+    r"(?r)\b(?:the|this|that|which|no|each|any|every|an?|another) (?:(?!is |was |has |just )\w+ )?$", regex.I
+)
+
+
+def plain_text(text: str) -> str:
+    """Drop accents, Markdown emphasis and the numbering of lists, and write all digits as 0 to 9. Case is kept."""
+    text = unicodedata.normalize("NFD", _SPACED_THOUSANDS.sub("", text)).translate(_PLAIN_LETTERS)
+    text = unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text)))
+    text = regex.sub(r"[^\D0-9]", lambda digit: str(unicodedata.decimal(digit[0], 0)), text)
+    if _LIST_MARKER.findall(text)[:2] == ["1", "2"]:
+        text = _LIST_MARKER.sub("- ", text)
+    return regex.sub(r"[^\S\n]+", " ", text)
+
+
+def tokens_of(plain: str) -> Iterator[Token]:
+    """Read the result of `plain_text` from left to right. Punctuation other than `?` is passed over."""
+    position = 0
+    while start := _TOKEN_START.search(plain, position):
+        position = start.end()
+        for pattern, read in _FORMS:
+            if (found := pattern.match(plain, start.start())) and (reading := read(found)):
+                kind, demands, states = reading
+                yield Token(kind, found.start(), found.end(), frozenset(states), frozenset(demands))
+                position = found.end()
+                break
+
+
+def _word(found: _Match) -> _Reading:
+    word = found[0].casefold()
+    meanings: set[Meaning] = {("word", word)}
+    if found[0][0].isupper() or word not in ("sat", "sun", "wed", "mon", "mar"):
+        names = (*WEEKDAYS, *MONTHS) if len(word) in (3, 4, 5) else ()
+        meanings |= {("word", name) for name in names if word in (name[:3], *_LONGER_SHORT_FORMS.get(name, ()))}
+    return "word", {("word", word)}, meanings
+
+
+def _date(found: _Match) -> _Reading | None:
+    parts = found.groupdict()
+    year = int(parts["year"]) % 100 + (1900 if int(parts["year"]) // 100 == 19 else 2000) if parts["year"] else None
+    if parts.get("name"):
+        month = next(number for number, name in enumerate(MONTHS, 1) if name.startswith(parts["name"][:3].lower()))
+        days = [(month, _whole(day)) for day in found.captures("day")]
+    else:
+        days = [(int(parts["month"]), int(parts["day"]))]
+        days += [days[0][::-1]] if parts.get("either_order") else []
+    demands: set[Meaning] = set()
+    states: set[Meaning] = set()
+    for month, day in days:
+        if 1 <= month <= 12 and 1 <= day <= 31:
+            demands |= {("day", day), *([("date", year, month, day), ("date", None, month, day)] if year else [])}
+            demands |= set() if year else {("day of month", month, day)}
+            states |= {("date", year, month, day), ("day of month", month, day), ("word", MONTHS[month - 1])}
+            states |= {("ordinal", day), ("year", year)}
+    return ("date", demands, states) if states else None
+
+
+def _time(found: _Match) -> _Reading | None:
+    parts = found.groupdict()
+    hour, minute = _whole(parts["hour"]), _whole(parts.get("minute") or "0")
+    if parts.get("offset"):
+        offset = {"half": 30, "quarter": 15}.get(parts["offset"].lower()) or _whole(parts["offset"])
+        minute = offset if parts["direction"].lower() == "past" else -offset
+    if hour > 24:
+        return None
+    if parts.get("half") or parts.get("worded") is not None:
+        hours = [hour % 12 + (0 if hour <= 12 and (parts["half"] or "").lower() in ("a", "m") else 12)]
+    else:
+        hours = [hour] if parts["hour"].startswith("0") or hour >= 12 else [hour, hour + 12]
+    # A fact is read by the 24-hour clock.
+    return "time", _times(hours[:1], minute), _times(hours, minute)
+
+
+def _named_time(found: _Match) -> _Reading:
+    meanings = _times([0 if found[0].lower() == "midnight" else 12], 0)
+    return "time", meanings, meanings
+
+
+def _times(hours: list[int], minute: int) -> set[Meaning]:
+    return {("time", (hour * 60 + minute) % 1440) for hour in hours}
+
+
+def _ordinal(found: _Match) -> _Reading:
+    value = _whole(found[0])
+    is_day = found.string[: found.start()][-4:].lower() == "the " and _STANDS_ALONE.match(found.string, found.end())
+    return "word", {("ordinal", value)}, {("ordinal", value), *([("day", value)] if is_day else [])}
+
+
+def _number(found: _Match) -> _Reading:
+    whole, fraction = regex.sub(r"\D", "", found["whole"] or "0"), found["fraction"] or ""
+    value = Decimal(f"{'-' if found['minus'] else ''}{whole}.{fraction}0")
+    if found["scale"]:
+        value *= SCALES.get(found["scale"].lower(), 1000)
+    is_clock_like = found[0][0].isdigit() and len(whole) <= 2 and len(fraction) in (0, 2) and not found["scale"]
+    return _quantity(found, value, (int(whole), int(fraction or 0)) if is_clock_like else None)
+
+
+def _spelled_number(found: _Match) -> _Reading | None:
+    if found[0].lower() == "one" and _PRONOUN_ONE.search(found.string[max(found.start() - 40, 0) : found.start()]):
+        return None
+    value = spelled_value(found[0])
+    return _quantity(found, value, (int(value), 0))
+
+
+def _quantity(found: _Match, value: Decimal, clock: tuple[int, int] | None) -> _Reading:
+    """A number is also a time of day where its neighbours suggest one, as in `at 3` and `2-4 pm`."""
+    text, states = found.string, set[Meaning]([("number", value)])
+    if clock and 0 <= clock[0] <= 24 and clock[1] < 60:
+        is_introduced = _BEFORE_A_TIME.search(text[max(found.start() - 10, 0) : found.start()])
+        if _TO_A_TIME.match(text, found.end()) or (is_introduced and _STANDS_ALONE.match(text, found.end())):
+            states |= _times([clock[0], clock[0] + 12] if 0 < clock[0] < 12 else [clock[0]], clock[1])
+    return "number", {("number", value), ("year", value)}, states
+
+
+def _whole(text: str) -> int:
+    digits = regex.match(r"\d+", text)
+    return int(digits[0]) if digits else int(spelled_value(text))
+
+
+_LONGER_SHORT_FORMS = {"tuesday": ("tues",), "thursday": ("thur", "thurs"), "september": ("sept",)}
+_TOKEN_START = regex.compile(r"[\p{L}\d?]|[-.](?=\p{Sc}?\.?\d)")
+_WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
+    (rf"{_LETTER}[[\w.+'\-]--[{_UNSPACED}]]{{0,63}}@[a-z\d\-]+(?:\.[a-z\d\-]+)+", _word),
+    (r"(?P<year>\d{4})(?P<mark>[\-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:T(?=\d)|(?!\d))", _date),
+    (r"(?P<month>\d\d?)(?P<either_order>[\-/.])(?P<day>\d\d?)(?P=either_order)(?P<year>\d{4})(?!\d)", _date),
+    (r"(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)/(?P<year>\d\d)(?!\d)", _date),
+    (r"(?<=\b(?:on|day),? )(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)(?P<year>)(?![\d/])", _date),
+    (r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]", _date),
+    (rf"(?:{_DAY}(?:-| to | and ))?{_DAY}(?: of)?[ \-](?P<name>{MONTH}){_END}{_YEAR}", _date),
+    (rf"(?P<name>{MONTH})\.? (?:the )?{_DAY}(?:-{_DAY}(?! ?[ap]m))?{_YEAR}", _date),
+    (rf"{_HOUR}(?:[:.]{_MINUTE}(?::\d\d)?)?(?:{_MERIDIEM})", _time),
+    (rf"{_HOUR}[:h]{_MINUTE}(?::\d\d(?:\.\d+)?)?(?!\d)", _time),
+    (
+        rf"(?:a )?(?P<offset>half|quarter|(?:twenty[ \-])?five(?= past)|(?:ten|twenty)(?= past)) "
+        rf"(?P<direction>past|to) {_ANY_HOUR}(?:{_MERIDIEM}|{_END})",
+        _time,
+    ),
+    (rf"{_ANY_HOUR}(?: o'clock(?:{_MERIDIEM})?|{_MERIDIEM})", _time),
+    (rf"(?P<hour>{SMALL_NUMBER})[ \-](?P<minute>fifteen|thirty|forty[ \-]five)(?:{_MERIDIEM}|{_END})", _time),
+    (rf"(?:12 )?(?:noon|midday|midnight){_END}", _named_time),
+    (rf"(?:\d{{1,9}}(?:st|nd|rd|th)|{ORDINAL_IN_WORDS}){_END}", _ordinal),
+    (rf"{CURRENCY}(?=\d)", _word),
+    (
+        rf"(?:(?<![\w%)\-])(?P<minus>-|minus )\p{{Sc}}?)?(?>{_DIGITS})"
+        rf"(?:(?: (?P<scale>thousand|million|billion)|(?P<scale>k)){_END}|(?={UNIT}{_END})|{_END})",
+        _number,
+    ),
+    (rf"{NUMBER_IN_WORDS}{_END}", _spelled_number),
+    (rf"{_LETTER}+|[{_UNSPACED}?]", _word),
+]
+_FORMS = [(regex.compile(pattern, regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]

@@ -1,0 +1,1 @@
+"""Writing scenarios in Python or YAML, and exporting them."""
