@@ -1,0 +1,1 @@
+"""Agents in other processes, served over MCP and an OpenAI-style endpoint."""

@@ -1,0 +1,84 @@
+"""A small program that runs one command and ends every process that the command leaves.
+
+Its standard input brings one line of JSON, and is then a lifeline: a further byte ends the command, and so does the end
+of the file, which comes even if the run was killed. It imports nothing of the project, so that it starts quickly.
+"""
+
+import ctypes
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+
+_GRACE_SECONDS = 0.5
+_PR_SET_CHILD_SUBREAPER = 36
+_CANNOT_START = 126
+
+
+def keep() -> int:
+    """Run the command and return its exit status, in a shell's way for a signal."""
+    order = json.loads(sys.stdin.buffer.readline())
+    if sys.platform == "linux":
+        # Orphans become our children, so that not even a daemon leaves the tree.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    is_over = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: is_over.set())
+    with tempfile.TemporaryFile() as task:
+        task.write(order["input"].encode())
+        task.seek(0)
+        try:
+            command = subprocess.Popen(order["words"], stdin=task, env=order["environment"], start_new_session=True)
+        except OSError as error:
+            print(f"{order['words'][0]} cannot be started: {error.strerror}.", file=sys.stderr)
+            return _CANNOT_START
+    for wait in (command.wait, lambda: os.read(0, 1)):
+        threading.Thread(target=_set_after, args=(wait, is_over), daemon=True).start()
+    is_over.wait()
+    _end_tree(command.pid)
+    status = command.wait()
+    return status if status >= 0 else 128 - status
+
+
+def _set_after(wait: Callable[[], object], event: threading.Event) -> None:
+    wait()
+    event.set()
+
+
+def _end_tree(group: int) -> None:
+    """Ask every descendant to end, and kill those that will not."""
+    deadline = time.monotonic() + _GRACE_SECONDS
+    asked: set[psutil.Process] = set()
+    while alive := list(filter(_is_alive, {*asked, *psutil.Process().children(recursive=True)})):
+        for process in alive:
+            with suppress(psutil.Error):
+                if process not in asked:
+                    process.terminate()
+                if time.monotonic() > deadline:
+                    process.kill()
+        if time.monotonic() > deadline + _GRACE_SECONDS:
+            break  # Such as another user's process, which is not ours to kill.
+        asked.update(alive)
+        time.sleep(0.005)
+    if sys.platform not in ("linux", "win32"):
+        # Here an orphan is no longer a descendant, but it is still in the command's group.
+        with suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+if __name__ == "__main__":
+    sys.exit(keep())
