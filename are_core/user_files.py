@@ -22,7 +22,7 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
     """Return a whole file as UTF-8 without a byte-order mark."""
     with _opened(path) as stream:
-        content = _within_limit(stream.read(max_bytes + 1), str(path), max_bytes)
+        content = within_limit(stream.read(max_bytes + 1), str(path), max_bytes)
         if content.startswith(_UTF16_MARKS):
             return content.decode("utf-16").encode()
         return content.removeprefix(codecs.BOM_UTF8)
@@ -37,7 +37,7 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
         blank_bytes = 0
         for number, line in enumerate(iter(lambda: lines.readline(MAX_DOCUMENT_BYTES + 1), b""), start=1):
             place = f"{path}, line {number}"
-            content = _within_limit(line, place).removeprefix(codecs.BOM_UTF8)
+            content = within_limit(line, place).removeprefix(codecs.BOM_UTF8)
             if content.strip():
                 yield place, parse_json(content.rstrip(), place, one_line=True)
             elif (blank_bytes := blank_bytes + len(line)) > 2**20:
@@ -78,7 +78,8 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
 
 
-def _within_limit(content: bytes, place: str, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
+def within_limit(content: bytes, place: str, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
+    """Return content, or raise an `InputError` if it is too large."""
     if len(content) > max_bytes:
         raise InputError(f"{place}: is larger than the limit of {max_bytes // 2**20} MB.")
     return content

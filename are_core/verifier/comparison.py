@@ -1,6 +1,7 @@
 """Holding one call against one expected action."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from are_core.errors import shorten
@@ -17,6 +18,20 @@ LATE_TOLERANCE_SECONDS = 25.0
 
 Matches = Mapping[str, Action]
 """The observed call or event that each expected event has been matched to, by event id."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """When a timed action may come, in seconds after its anchor. A bound of None is open.
+
+    Attributes:
+        anchor: The id of the parent that it is timed from; None for the scenario's start.
+    """
+
+    anchor: str | None
+    due: float
+    earliest: float | None
+    latest: float | None
 
 
 class Comparison:
@@ -70,22 +85,29 @@ class Comparison:
         latest = max(times.values(), default=None)
         return [parent for parent, time in times.items() if time == latest]
 
-    def _timing_misses(self, expected: Expected, call: Action, matches: Matches) -> Iterator[Miss]:
+    def window(self, expected: Expected, matches: Matches) -> Window | None:
+        """Return when the action may come; None if it is not timed. Its anchors must have been matched."""
         event = expected.event
         anchors = self.anchors(expected) if event.absolute_time is None else []
-        if anchors:
-            anchor = max(anchors, key=lambda parent: matches[parent].sequence)
-            since = f"{matches[anchor].tool} ({anchor})"
-            due, actual = expected.time - self.reference.played[anchor].time, call.time - matches[anchor].time
-        else:
-            since, start_time = "the start", self.reference.scenario.start_time
-            due, actual = (event.absolute_time or expected.time) - start_time, call.time - start_time
+        anchor = max(anchors, key=lambda parent: matches[parent].sequence, default=None)
+        zero = self.reference.scenario.start_time if anchor is None else self.reference.played[anchor].time
         # Differences of Unix times carry rounding errors, which must not tip an inclusive bound.
-        due, actual = round(due, 5), round(actual, 5)
+        due = round((event.absolute_time or expected.time) - zero, 5)
         if due <= UNTIMED_UP_TO_SECONDS and event.comparator is None and event.absolute_time is None:
+            return None
+        earliest = None if event.comparator == "LESS_THAN" else due - EARLY_TOLERANCE_SECONDS
+        latest = None if event.comparator == "GREATER_THAN" else due + LATE_TOLERANCE_SECONDS
+        return Window(anchor, due, earliest, latest)
+
+    def _timing_misses(self, expected: Expected, call: Action, matches: Matches) -> Iterator[Miss]:
+        window = self.window(expected, matches)
+        if window is None:
             return
-        early = round(due - EARLY_TOLERANCE_SECONDS - actual, 5) if event.comparator != "LESS_THAN" else 0.0
-        late = round(actual - due - LATE_TOLERANCE_SECONDS, 5) if event.comparator != "GREATER_THAN" else 0.0
+        anchor = None if window.anchor is None else matches[window.anchor]
+        since = f"{anchor.tool} ({window.anchor})" if anchor else "the start"
+        due, actual = window.due, round(call.time - (anchor.time if anchor else self.reference.scenario.start_time), 5)
+        early = 0.0 if window.earliest is None else round(window.earliest - actual, 5)
+        late = 0.0 if window.latest is None else round(actual - window.latest, 5)
         if early > 0 or late > 0:
             bound = f"no earlier than {actual + early:g} s" if early > 0 else f"no later than {actual - late:g} s"
             margin = f"{early:g} s too early" if early > 0 else f"{late:g} s too late"

@@ -63,7 +63,8 @@ class Verifier:
 
     def _observed_turns(self, trace: Trace) -> Iterator[ObservedTurn]:
         """Cut the successful writes and events after each message to the user."""
-        actions: list[WorldEvent | ToolCall] = [*trace.events, *(call for call in trace.tool_calls if call.write)]
+        scripted = (event for event in trace.events if event.kind != "noise")
+        actions: list[WorldEvent | ToolCall] = [*scripted, *(call for call in trace.tool_calls if call.write)]
         calls: dict[str, list[ToolCall]] = {}
         events: dict[str, Action] = {}
         for action in sorted((each for each in actions if each.error is None), key=lambda each: each.sequence):

@@ -1,6 +1,8 @@
 import gzip
 import json
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from are_core.errors import InputError
@@ -59,3 +61,22 @@ def test_an_unreadable_file_is_explained(tmp_path, name, content, message):
 
     with pytest.raises(InputError, match=message):
         ids(tmp_path / name)
+
+
+def test_parquet_rows_are_documents(tmp_path):
+    path = tmp_path / "rows.parquet"
+    pq.write_table(pa.table({"scenario_id": ["a", "b", "c"], "data": ['{"a": "é"}', "{}", None]}), path)
+    documents = documents_at(tmp_path)
+    assert (next(documents).content, next(documents).origin) == ('{"a": "é"}'.encode(), f"{path}, row 2")
+    with pytest.raises(InputError, match="row 3: expected a scenario"):
+        next(documents)
+
+
+def test_a_parquet_file_without_scenarios_is_refused(tmp_path):
+    path = tmp_path / "rows.parquet"
+    pq.write_table(pa.table({"scenario": ["{}"]}), path)
+    with pytest.raises(InputError, match="It has: scenario"):
+        next(documents_at(path))
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(InputError, match="cannot be read as Parquet"):
+        next(documents_at(path))
