@@ -1,7 +1,7 @@
 """Asking a model whether free text is acceptable."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from are_core.errors import ContextOverflow, InfraError, JudgeError, shorten
 from are_core.models.provider import ModelRequest, Provider
@@ -10,7 +10,10 @@ from are_core.seeds import digest
 from are_core.trace import JudgeAnswer, Usage
 from are_core.verifier.judge_cache import JudgeCache
 
-VERDICT_MARKER = re.compile(r"\[\[\s*(success|failure|true|false)\s*\]\]", re.IGNORECASE)
+# Models also set the word in bold, and escape the brackets for Markdown.
+VERDICT_MARKER = re.compile(
+    r"\\?\[\\?\[[\s*]*(?:(?P<passes>success|true)|failure|false)[\s*]*\\?\]\\?\]", re.IGNORECASE
+)
 _SUBTASK = re.compile(r"<subtask>((?:(?!<subtask>).)*?)</subtask>", re.IGNORECASE | re.DOTALL)
 _ATTEMPTS_FOR_A_VERDICT = 3
 
@@ -18,14 +21,21 @@ _ATTEMPTS_FOR_A_VERDICT = 3
 class Judge:
     """One episode's use of the judge model.
 
+    Args:
+        cache: Shares answers between episodes.
+        stored: Answers from a saved trace, which are not asked for again.
+
     Attributes:
         answers: Every answer that a verdict rested on, for the trace.
         spent: The usage of the calls that this episode paid for, which leaves out cached answers.
+        unreadable_replies: How many of those calls gave no verdict.
     """
 
-    def __init__(self, provider: Provider, cache: JudgeCache) -> None:
+    def __init__(self, provider: Provider, cache: JudgeCache | None, stored: Iterable[JudgeAnswer] = ()) -> None:
         self.answers: dict[str, JudgeAnswer] = {}
         self.spent: list[Usage] = []
+        self.unreadable_replies = 0
+        self._stored = {answer.key: answer for answer in stored}
         self._provider = provider
         self._cache = cache
 
@@ -34,7 +44,7 @@ class Judge:
         criteria = load_prompt(__package__, checker)
         instructions = load_prompt(__package__, "frame").format(criteria=criteria)
         reply = self._ask(checker, instructions, evidence, is_usable=lambda text: parse_verdict(text) is not None)
-        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", reply).split())
+        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", _after_thinking(reply)).split())
 
     def subtask(self, request: str, tool: str, reference: str) -> str:
         """Return the part of the user's request that one expected call serves; empty if the model does not say."""
@@ -42,20 +52,20 @@ class Judge:
             return ""
         evidence = {"request": request, "tool": tool, "reference": reference}
         reply = self._ask("subtask", load_prompt(__package__, "subtask"), evidence, is_usable=lambda _text: True)
-        return str(["", *_SUBTASK.findall(reply)][-1].strip())
+        return str(["", *_SUBTASK.findall(_after_thinking(reply))][-1].strip())
 
     def _ask(
         self, checker: str, instructions: str, evidence: Mapping[str, str], is_usable: Callable[[str], bool]
     ) -> str:
         question = _delimited(evidence)
         key = digest(self._provider.spec.model_dump(), instructions, question)
-        answer = self.answers.get(key) or self._cache.get(key)
+        answer = self.answers.get(key) or self._stored.get(key) or (self._cache.get(key) if self._cache else None)
         if answer is None:
             messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
             reply, usage = self._usable_reply(checker, ModelRequest(messages), is_usable)
             model = self._provider.spec.name
             fresh = JudgeAnswer(key=key, checker=checker, model=model, evidence=question, reply=reply, usage=usage)
-            answer = self._cache.keep_first(fresh)
+            answer = self._cache.keep_first(fresh) if self._cache else fresh
         self.answers[key] = answer
         return answer.reply
 
@@ -66,18 +76,27 @@ class Judge:
             except (InfraError, ContextOverflow) as error:
                 raise JudgeError(f"The judge failed: {error}") from None
             self.spent.append(completion.usage)
-            if is_usable(completion.text):
+            # A reply that was cut off may have named a marker while it was still weighing the two.
+            if is_usable("" if completion.finish_reason == "length" else completion.text):
                 return completion.text, completion.usage
+            self.unreadable_replies += 1
+        cut_off = ", cut off at its token limit" if completion.finish_reason == "length" else ""
         raise JudgeError(
             f"The judge gave no verdict on the {checker} check in {_ATTEMPTS_FOR_A_VERDICT} replies. "
-            f"The last was {shorten(completion.text)!r}."
+            f"The last was {shorten(completion.text)!r}{cut_off}."
         )
 
 
 def parse_verdict(reply: str) -> bool | None:
     """Read the last verdict marker, in any letter case. None if there is none."""
-    markers = VERDICT_MARKER.findall(reply)
-    return markers[-1].lower() in ("success", "true") if markers else None
+    markers = list(VERDICT_MARKER.finditer(_after_thinking(reply)))
+    return markers[-1]["passes"] is not None if markers else None
+
+
+def _after_thinking(reply: str) -> str:
+    """Some servers leave a model's reasoning in the reply, and a marker there is not yet its verdict."""
+    _thinking, end, answer = reply.rpartition("</think>")
+    return "" if not end and reply.lstrip().startswith("<think>") else answer
 
 
 def _delimited(evidence: Mapping[str, str]) -> str:

@@ -1,0 +1,1 @@
+"""Trying a judge model on texts whose right verdict is known."""

@@ -1,0 +1,59 @@
+"""Reading a verdict out of whatever a judge model writes."""
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from are_core.errors import JudgeError
+from are_core.models.provider import Completion, ModelSpec
+from are_core.trace import Usage
+from are_core.verifier.judge import VERDICT_MARKER, Judge, parse_verdict
+
+PIECES = ["[[", "]]", "[", "]", "\\", "*", " ", "\n", "Success", "false", "[[Success]]", "[[Failure]]", "</think>"]
+prose = st.lists(st.sampled_from(PIECES) | st.text(max_size=5)).map("".join)
+PASSING = st.from_regex(r"(?i)\[\[ ?(success|true) ?\]\]", fullmatch=True)
+FAILING = st.from_regex(r"(?i)\[\[ ?(failure|false) ?\]\]", fullmatch=True)
+
+
+class Replies:
+    spec = ModelSpec(name="judge")
+
+    def __init__(self, *replies):
+        self._replies = iter(replies)
+
+    def complete(self, request):
+        text, finish_reason = next(self._replies)
+        return Completion({"role": "assistant", "content": text}, Usage(), 0, finish_reason)
+
+
+@given(prose, PASSING, FAILING)
+@example("", "[[\u017fuccess]]", "[[fa\u0131lure]]")  # Letters that match without regard to case, but do not lower.
+def test_a_closing_marker_decides_whatever_comes_before(before, passing, failing):
+    assert parse_verdict(f"{before}\n{passing}") is True
+    assert parse_verdict(f"{before}\n{failing}") is False
+
+
+@given(prose)
+def test_a_marker_in_the_reasoning_is_no_verdict(thinking):
+    assert parse_verdict(f"<think>{thinking} [[Success]]</think> I cannot tell.") is None
+    assert parse_verdict(f"<think>{thinking.replace('</think>', '')} [[Success]]") is None
+
+
+@given(prose)
+def test_whatever_reads_as_a_verdict_is_caught_in_an_agents_text(text):
+    assert parse_verdict(text) is None or VERDICT_MARKER.search(text)
+
+
+@pytest.mark.parametrize("reply", ["**[[Success]]**", "[[**Success**]]", r"\[\[Success\]\]", "[[[success]]]."])
+def test_markdown_does_not_hide_a_marker(reply):
+    assert parse_verdict(reply) is True
+
+
+def test_a_reply_that_was_cut_off_is_asked_for_again():
+    cut_off = ("I must end with [[Success]] if the text", "length")
+    judge = Judge(Replies(cut_off, ("Wrong day. [[Failure]]", "stop")), None)
+
+    assert judge.decide("tone", {"agent_text": "Hello"}) == (False, "Wrong day.")
+    assert judge.unreadable_replies == 1
+    with pytest.raises(JudgeError, match="cut off at its token limit"):
+        Judge(Replies(*[cut_off] * 3), None).decide("tone", {"agent_text": "Hello"})
