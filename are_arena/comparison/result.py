@@ -124,7 +124,7 @@ class Contrast(_Frozen):
     Attributes:
         estimate: Its interval is not widened for the number of comparisons; `p_holm` is, and decides.
         bounds: The least and the most that it could be, however the unscored episodes had ended.
-        conclusion: `withheld` if there are `obstacles`, whatever the p-value.
+        conclusion: Whatever the p-value, too few clusters make it `inconclusive` and other `obstacles` `withheld`.
     """
 
     estimate: Estimate | None

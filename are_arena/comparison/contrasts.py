@@ -1,0 +1,133 @@
+"""Differences between arms, task by task, and what may be concluded from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from are_arena.comparison.differences import Differences
+from are_arena.comparison.entries import Entry, Scores
+from are_arena.comparison.measures import estimate_at, known
+from are_arena.comparison.result import Conclusion, Contrast, Estimate, Obstacle, Pair
+from are_arena.statistics.clustered import Floats, ratio
+from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS, difference_intervals, holm
+
+# A weight for each of the entries in a contrast, by its index. They add up to 0.
+Weights = Mapping[int, float]
+
+
+@dataclass(frozen=True)
+class Contrasts:
+    entries: Sequence[Entry]
+    scores: Scores
+    differences: Differences
+
+    def pairs(self, ranking: Sequence[int], baseline: int | None) -> list[Pair]:
+        """Compare every two entries that are scored alike, or each with the baseline."""
+        everyone = combinations(ranking, 2) if baseline is None else ((each, baseline) for each in ranking)
+        pairs = [
+            (one, other)
+            for one, other in everyone
+            if one != other and self.entries[one].scoring == self.entries[other].scoring
+        ]
+        weights = [{one: 1.0, other: -1.0} for one, other in pairs]
+        [overall] = self.family(weights, [self.scores])
+        parts = self.scores.by_capability
+        by_capability = dict(zip(parts, self.family(weights, list(parts.values())), strict=True))
+        return [
+            Pair(
+                first=self.entries[one].name,
+                second=self.entries[other].name,
+                overall=overall[index],
+                by_capability={name: each[index] for name, each in by_capability.items() if each[index].tasks},
+            )
+            for index, (one, other) in enumerate(pairs)
+        ]
+
+    def family(self, contrasts: Sequence[Weights], parts: Sequence[Scores]) -> list[list[Contrast]]:
+        """Test each contrast on each part of the scores, with one Holm correction over them all."""
+        if not contrasts:
+            return [[] for _ in parts]
+        matrix = np.zeros((len(contrasts), len(self.entries)))
+        for row, weights in zip(matrix, contrasts, strict=True):
+            row[list(weights)] = list(weights.values())
+        unfair = [self._unfairness(list(weights)) for weights in contrasts]
+        tests = [
+            difference_intervals(combine(matrix, part.rates), _episodes(matrix, part), part.layout) for part in parts
+        ]
+        adjusted = holm(np.concatenate([p_values for _, p_values in tests])).reshape(len(parts), -1)
+        family = []
+        for part, (intervals, p_values), p_holm in zip(parts, tests, adjusted, strict=True):
+            least, most = _bounds(matrix, part)
+            results = []
+            for index, weights in enumerate(contrasts):
+                estimate = _within_reach(estimate_at(intervals, index), sum(map(abs, weights.values())) / 2)
+                bounds = (known(least[index]) or 0, known(most[index]) or 0)
+                clusters = int(intervals.means.clusters[index])
+                obstacles = unfair[index] + _doubts(estimate, bounds, clusters)
+                results.append(
+                    Contrast(
+                        estimate=estimate,
+                        bounds=bounds,
+                        tasks=int(intervals.means.tasks[index]),
+                        clusters=clusters,
+                        degrees_of_freedom=known(intervals.means.degrees_of_freedom[index]),
+                        p_value=known(p_values[index]),
+                        p_holm=known(p_holm[index]),
+                        conclusion=_conclusion(estimate, p_holm[index], obstacles),
+                        obstacles=obstacles,
+                    )
+                )
+            family.append(results)
+        return family
+
+    def _unfairness(self, among: Sequence[int]) -> list[Obstacle]:
+        found: dict[Obstacle, bool] = {
+            "scripted": any(self.entries[index].is_scripted for index in among),
+            "undeclared": bool(self.differences.undeclared(among)),
+        }
+        return [obstacle for obstacle, is_found in found.items() if is_found]
+
+
+def combine(matrix: Floats, values: Floats) -> Floats:
+    """Take weighted sums of the entries' values. A task that any entry in a sum lacks is NaN."""
+    return np.where(np.abs(matrix) @ np.isnan(values) > 0, np.nan, matrix @ np.nan_to_num(values))
+
+
+def _episodes(matrix: Floats, scores: Scores) -> Floats:
+    """Count the pairs of episodes that each task's difference is worth."""
+    return ratio(np.array(2.0), matrix**2 @ ratio(np.array(1.0), scores.scored))
+
+
+def _bounds(matrix: Floats, scores: Scores) -> tuple[Floats, Floats]:
+    failed, passed = scores.extremes
+    added, taken = np.maximum(matrix, 0), np.minimum(matrix, 0)
+    return (
+        scores.layout.mean(combine(added, failed) + combine(taken, passed)),
+        scores.layout.mean(combine(added, passed) + combine(taken, failed)),
+    )
+
+
+def _within_reach(estimate: Estimate | None, reach: float) -> Estimate | None:
+    if estimate is None or estimate.low is None or estimate.high is None:
+        return estimate
+    return Estimate(value=estimate.value, low=max(estimate.low, -reach), high=min(estimate.high, reach))
+
+
+def _doubts(estimate: Estimate | None, bounds: tuple[float, float], clusters: int) -> list[Obstacle]:
+    least, most = bounds
+    order_holds = estimate is not None and (min(least, estimate.value) > 0 or max(most, estimate.value) < 0)
+    found: dict[Obstacle, bool] = {
+        "unscored": least < most and not order_holds,
+        "few_clusters": clusters < FEWEST_CLUSTERS,
+    }
+    return [obstacle for obstacle, is_found in found.items() if is_found]
+
+
+def _conclusion(estimate: Estimate | None, p_holm: float, obstacles: Sequence[Obstacle]) -> Conclusion:
+    if set(obstacles) - {"few_clusters"}:
+        return "withheld"
+    if obstacles or estimate is None or p_holm >= ALPHA:
+        return "inconclusive"
+    return "higher" if estimate.value > 0 else "lower"

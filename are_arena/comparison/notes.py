@@ -1,0 +1,101 @@
+"""What a reader must know about a comparison's numbers, and how they were made."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from are_arena.comparison.entries import Entry, task_key
+from are_arena.comparison.result import ArmResult, Difference, Effect, Pair
+from are_arena.comparison.wording import counted, listed, percent
+from are_arena.run import Run
+from are_arena.statistics.intervals import FEWEST_CLUSTERS
+
+_SUITES = {"gaia2": "Gaia2", "builtin": "the built-in suite", "files": "scenario files"}
+_TASKS_TO_SUSPECT_A_CACHE = 10
+
+
+def suite_of(runs: Sequence[Run]) -> str:
+    return listed(list(dict.fromkeys(_SUITES[source.kind] for run in runs for source in run.record.sources)))
+
+
+def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]) -> list[str]:
+    return [*_on_fairness(arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
+
+
+def method_of(pairs: Sequence[Pair], effects: Sequence[Effect]) -> str:
+    method = (
+        "pass@1 averages repeats within a task, tasks within a capability, and capabilities with equal weights. "
+        "Intervals are 95%, for new clusters (universes or templates) of tasks like these, with the CR2 variance and "
+        "Bell-McCaffrey degrees of freedom."
+    )
+    families = {
+        "overall difference": [pair.overall for pair in pairs],
+        "capability difference": [each for pair in pairs for each in pair.by_capability.values()],
+        "factor effect": [effect.contrast for effect in effects],
+    }
+    sizes = {name: sum(each.p_value is not None for each in family) for name, family in families.items()}
+    if not any(sizes.values()):
+        return method
+    tested = listed([counted(size, name) for name, size in sizes.items() if size])
+    return f"{method} Differences are paired by task. Holm's correction is made within each family: {tested}."
+
+
+def _on_fairness(arms: Sequence[ArmResult], differences: Sequence[Difference]) -> Iterator[str]:
+    if scripted := [arm.name for arm in arms if arm.scripted]:
+        yield (
+            f"{'' if len(scripted) == len(arms) else f'{listed(scripted)}: '}"
+            "A scripted model tests the wiring. It says nothing about which framework or model is better."
+        )
+    if undeclared := [each.setting for each in differences if not each.declared]:
+        flags = " ".join(f"--vary {shlex.quote(name)}" for name in undeclared)
+        yield f"The runs differ in {listed(undeclared)}. If that is what you are testing, declare it: {flags}"
+    if any(each.setting == "tasks" for each in differences):
+        yield "The arms did not all play the same tasks, so only the paired differences compare like with like."
+    if unmetered := [arm.name for arm in arms if arm.unmetered]:
+        yield f"Unmetered, so tokens and cost are unknown and limits on them did not apply: {listed(unmetered)}."
+
+
+def _on_evidence(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator[str]:
+    if incomplete := [arm for arm in arms if arm.overall.unscored]:
+        bounds = [f"{arm.name} ({' to '.join(map(percent, arm.overall.bounds))})" for arm in incomplete]
+        count = counted(sum(arm.overall.planned - arm.overall.scored for arm in incomplete), "episode")
+        yield f"pass@1 leaves out {count} with no score. By how those would have ended, it could be: {listed(bounds)}."
+    if partial := [
+        arm.name for arm in arms if arm.overall.scored and not all(each.scored for each in arm.by_capability.values())
+    ]:
+        yield f"A whole capability is unscored, and so is not in the overall pass@1 of {listed(partial)}."
+    if 0 < (clusters := max(arm.overall.clusters for arm in arms)) < FEWEST_CLUSTERS:
+        consequence = "an interval needs 2" if clusters == 1 else "the intervals are rough"
+        yield f"The tasks come from only {counted(clusters, 'cluster')}, and {consequence}."
+    if cached := [entry.name for entry in entries if _repeats_are_copies(entry)]:
+        yield (
+            f"Every repeat used exactly the tokens of the first, for {listed(cached)}. If a cache gave the replies, "
+            "pass@k and pass^k mean nothing."
+        )
+    if disagreements := sum(arm.overall.rules_disagree for arm in arms):
+        yield f"The gaia2 and strict rules disagree on {counted(disagreements, 'episode')}."
+
+
+def _on_meaning(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator[str]:
+    kinds = {source.kind for entry in entries for source in entry.run.record.sources}
+    if "builtin" in kinds:
+        yield "Scores on the built-in suite are not Gaia2 scores."
+    if "gaia2" in kinds:
+        yield "Prompts and tool descriptions differ from Meta's, so a score is not identical to a published Gaia2 one."
+    if kinds != {"builtin"} and any(arm.judge == "exact" and not arm.scripted for arm in arms):
+        yield "The exact judge rejects text that a judge model accepts, so scores are not comparable with Gaia2's."
+    if any(arm.scoring == "rubric" for arm in arms):
+        yield "Rubric scores are a judge model's opinion. They are never pooled or paired with an oracle's verdicts."
+    if any(not row.deterministic for entry in entries for row in entry.rows):
+        yield "Some episodes used apps that are not simulated, so the arms may not have met the same world."
+    if any(entry.arm.settings.time == "measured" and not entry.is_scripted for entry in entries):
+        yield "Simulated time was charged by measured latency, so the scores depend on how the models were served."
+
+
+def _repeats_are_copies(entry: Entry) -> bool:
+    uses = defaultdict(list)
+    for row in entry.rows:
+        if row.output_tokens and not row.scripted:
+            uses[task_key(row)].append((row.input_tokens, row.output_tokens))
+    repeated = [each for each in uses.values() if len(each) > 1]
+    return len(repeated) >= _TASKS_TO_SUSPECT_A_CACHE and all(len(set(each)) == 1 for each in repeated)

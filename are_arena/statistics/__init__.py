@@ -1,0 +1,1 @@
+"""Estimators and tests. They work on arrays, and know nothing of runs."""
