@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from are_core.changes import Change
 from are_core.errors import InputError, describe_invalid
 from are_core.json_text import dump_json
 from are_core.user_files import parse_json
@@ -50,7 +51,7 @@ class WorldEvent(Action):
     """One of the scenario's events, as it happened."""
 
     event_id: str
-    kind: Literal["user", "env", "oracle"]
+    kind: Literal["user", "env", "oracle", "noise"]
 
 
 class ToolCall(Action):
@@ -59,6 +60,7 @@ class ToolCall(Action):
     Attributes:
         called_as: The name that the agent used, if noise had renamed the tool.
         injected_fault: Whether its error came from noise.
+        changes: What a write changed in the apps; the first 100.
     """
 
     node: str = MAIN_NODE
@@ -66,6 +68,7 @@ class ToolCall(Action):
     write: bool = False
     called_as: str | None = None
     injected_fault: bool = False
+    changes: list[Change] = Field(default_factory=list)
 
 
 class Notification(BaseModel):
