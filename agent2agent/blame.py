@@ -27,6 +27,8 @@ def _blame_for_missing(trace: Trace, roster: Roster, event_id: str) -> Blame:
     if event.kind != "oracle":
         return Blame(node=entry, message=f"It was for {entry} to wait for that event.")
     owners = roster.owners(event.tool.name)
+    if not owners:
+        return Blame(node=entry, message=f"No node had {event.tool.name}, because its app was left out of the run.")
     if entry in owners:
         return Blame(node=entry, message=f"{entry} had {event.tool.name} itself and did not make that call.")
     # A task from before this turn began cannot have been for this write.

@@ -62,7 +62,8 @@ def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, s
 def report_changes(opening: str, calls: Sequence[ToolCall]) -> str:
     """Answer for a sub-agent that did not, so that its caller does not have the same writes made twice."""
     changes = [
-        f"\n- {call.tool}({shorten(json_text(call.arguments), 500)}) returned {shorten(json_text(call.result), 200)}"
+        f"\n- {call.called_as or call.tool}({shorten(json_text(call.arguments), 500)}) "
+        f"returned {shorten(json_text(call.result), 200)}"
         for call in calls
         if call.write and call.error is None
     ]

@@ -1,5 +1,7 @@
 """A topology fitted to one scenario: the tools and notifications that each node really has."""
 
+from collections.abc import Mapping, Sequence
+
 import networkx as nx
 
 from agent2agent.topology import Node, Topology
@@ -10,15 +12,27 @@ from are_core.scenario.scenario import AppTool, Scenario
 class Roster:
     """Names in a topology match in any letter case, and those that the scenario lacks match nothing.
 
+    Args:
+        apps: The apps that the team is offered; all by default.
+        tool_names: What noise has renamed tools to. A topology always uses their own names.
+
     Attributes:
         tools: Each node's app tools.
         notifying_apps: The apps that each node hears from.
     """
 
-    def __init__(self, topology: Topology, scenario: Scenario) -> None:
+    def __init__(
+        self,
+        topology: Topology,
+        scenario: Scenario,
+        apps: Sequence[str] | None = None,
+        tool_names: Mapping[str, str] | None = None,
+    ) -> None:
         self.topology = topology
         self.scenario = scenario
-        self._offered = [tool for tool in scenario.tools.values() if tool.spec.for_agent]
+        self._apps = list(scenario.apps) if apps is None else apps
+        self._tool_names = tool_names or {}
+        self._offered = [tool for tool in scenario.tools.values() if tool.spec.for_agent and tool.app in self._apps]
         self._listed = {
             name: {tool for tool in self._offered if _lists(node, tool)} for name, node in topology.agents.items()
         }
@@ -37,7 +51,11 @@ class Roster:
         for app in self.scenario.apps.values():
             offered = [tool for tool in self._offered if tool.app == app.name and tool.kind is not SystemApp]
             held = [tool.name for tool in offered if tool in reachable and not tool.speaks_to_user]
-            names += [app.name] if held and len(held) == len(offered) else held
+            names += (
+                [app.name]
+                if held and len(held) == len(offered)
+                else [self._tool_names.get(name, name) for name in held]
+            )
         return names
 
     def _has(self, node: str, tool: AppTool) -> bool:
@@ -52,8 +70,8 @@ class Roster:
     def _notifying_apps(self, node: str) -> set[str]:
         listed = self.topology.agents[node].notifications
         if listed is None:
-            return set(self.scenario.apps) if node == self.topology.entry else set()
-        return {app for app in self.scenario.apps if app.lower() in map(str.lower, listed)}
+            return set(self._apps) if node == self.topology.entry else set()
+        return {app for app in self._apps if app.lower() in map(str.lower, listed)}
 
 
 def _lists(node: Node, tool: AppTool) -> bool:

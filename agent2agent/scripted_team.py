@@ -34,8 +34,10 @@ class ScriptedTeam:
         if seat.delegation is None:
             # A step for each call would spend so long on delegating that timed actions came late.
             together = len(self._graph) > 1
-            return ScriptedProvider(spec, self._routed(seat, scripted_steps(spec, self._episode, together=together)))
-        return ScriptedProvider(spec, self._sub_agent_steps(seat))
+            steps = self._routed(seat, scripted_steps(spec, self._episode, together=together))
+        else:
+            steps = self._sub_agent_steps(seat)
+        return ScriptedProvider(spec, steps, self._episode.noise.tool_names)
 
     def _sub_agent_steps(self, seat: Seat) -> Iterator[Step]:
         """Play the steps of whichever task the seat has, since one with kept memory goes from task to task."""

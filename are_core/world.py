@@ -3,15 +3,17 @@
 import base64
 import heapq
 import itertools
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from are_core.apps.app import App
 from are_core.errors import InfraError, ToolError, describe_invalid
 from are_core.scenario.arguments import fill_placeholders
-from are_core.scenario.scenario import AppTool, Event, Scenario
+from are_core.scenario.scenario import AppTool, Event, EventKind, Scenario
 from are_core.seeds import Seed
 from are_core.trace import Action, WorldEvent
 
@@ -19,9 +21,12 @@ from are_core.trace import Action, WorldEvent
 class World:
     """One play of a scenario. Time moves only through `advance_to`.
 
+    Args:
+        background: Noise, in order of the delays, which count from the user's first message.
+
     Attributes:
         now: Simulated time, in Unix seconds.
-        log: The events that have happened.
+        log: The scenario's events that have happened.
         happened_at: When each event happened, by id. A turn's closing message is here once its gate has opened.
     """
 
@@ -31,6 +36,7 @@ class World:
         seed: Seed,
         *,
         plays_oracle: bool = False,
+        background: Sequence[Event] = (),
         on_event: Callable[[WorldEvent], None] = lambda _event: None,
     ) -> None:
         self.scenario = scenario
@@ -43,6 +49,9 @@ class World:
         self._on_event = on_event
         self._results: dict[str, Any] = {}
         self._queue: list[tuple[float, str]] = []
+        self._background = deque(background)
+        self._background_start = float("inf")
+        self._background_apps: dict[str, App[Any]] = {}
         self._sequence = itertools.count()
         for event in scenario.events.values():
             if not event.dependencies:
@@ -50,7 +59,13 @@ class World:
 
     @property
     def next_event_time(self) -> float:
-        """When the next event falls due; infinity if none is scheduled."""
+        """When the next event of any kind falls due; infinity if none is scheduled."""
+        background_time = self._background_start + self._background[0].delay if self._background else float("inf")
+        return min(self.next_scenario_event_time, background_time)
+
+    @property
+    def next_scenario_event_time(self) -> float:
+        """The same, without background events."""
         return self._queue[0][0] if self._queue else float("inf")
 
     def stamp(self) -> dict[str, Any]:
@@ -63,10 +78,12 @@ class World:
             self.now = self.next_event_time
             # Events due together run by id, and only then the ones that they release.
             batch = []
-            while self.next_event_time == self.now:
+            while self.next_scenario_event_time == self.now:
                 batch.append(self.scenario.events[heapq.heappop(self._queue)[1]])
             for event in batch:
                 self._play(event)
+            if not batch:
+                self._play_in_background(self._background.popleft())
         self.now = max(self.now, time)
 
     def open_gate(self, turn: int, results: Mapping[str, Any]) -> None:
@@ -83,10 +100,12 @@ class World:
 
     def perform(self, tool: AppTool, action: Action, *, strict: bool) -> Any:
         """Run a tool, completing `action` with its full arguments and its result or error. Returns the raw result."""
+        return self._perform_on(self.apps[tool.app], tool, action, strict=strict)
+
+    def _perform_on(self, app: App[Any], tool: AppTool, action: Action, *, strict: bool) -> Any:
         try:
             arguments = tool.spec.signature.bind(action.arguments, strict=strict)
             action.arguments = to_jsonable_python(arguments)
-            app = self.apps[tool.app]
             _require_state(app, self.scenario)
             returned = tool.spec.method(app, **arguments)
         except ToolError as error:
@@ -106,6 +125,21 @@ class World:
             heapq.heappush(self._queue, (event.due_after(self.now), event.id))
 
     def _play(self, event: Event) -> None:
+        self.log.append(self._happen(event, self.apps[event.tool.app], event.kind))
+        if event.tool.speaks_to_agent:
+            self._background_start = min(self._background_start, self.now)
+        self._release_successors(event)
+
+    def _play_in_background(self, event: Event) -> None:
+        """Act through a twin of the app that shares its state but not its ids, which therefore stay as they were."""
+        app = self.apps[event.tool.app]
+        if app.name not in self._background_apps:
+            _require_state(app, self.scenario)
+            self._background_apps[app.name] = type(app)(f"{app.name} in the background", {}, self)
+            self._background_apps[app.name].state = app.state
+        self._happen(event, self._background_apps[app.name], "noise")
+
+    def _happen(self, event: Event, app: App[Any], kind: EventKind | Literal["noise"]) -> WorldEvent:
         parameters = event.tool.spec.signature.parameters
         # Files mark an unset argument as null even where the tool takes none, and mean its default.
         arguments = {
@@ -113,15 +147,12 @@ class World:
             for name, value in fill_placeholders(event.arguments, self._results).items()
             if value is not None or (name in parameters and parameters[name].default is parameters[name].empty)
         }
-        record = WorldEvent(
-            **self.stamp(), tool=event.tool.name, arguments=arguments, event_id=event.id, kind=event.kind
-        )
-        self.perform(event.tool, record, strict=False)
-        self.log.append(record)
+        record = WorldEvent(**self.stamp(), tool=event.tool.name, arguments=arguments, event_id=event.id, kind=kind)
+        self._perform_on(app, event.tool, record, strict=False)
         if record.error is None:
             self._results[event.id] = record.result
         self._on_event(record)
-        self._release_successors(event)
+        return record
 
     def _release_successors(self, event: Event) -> None:
         self.happened_at[event.id] = self.now

@@ -7,23 +7,29 @@ from typing import Any
 from are_core.episode.episode import Episode
 from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Tool
+from are_core.errors import ToolError
+from are_core.noise.noise import Noise
 from are_core.scenario.scenario import AppTool
 from are_core.trace import ToolCall
 
 
 def app_tools(episode: Episode) -> dict[AppTool, BoundTool]:
     """Return the tools that a scenario's apps offer to agents."""
-    return {
-        tool: BoundTool(
-            Tool(name, tool.spec.signature.description, tool.spec.signature.schema), partial(_run_app_tool, tool)
-        )
-        for name, tool in episode.scenario.tools.items()
-        if tool.spec.for_agent
-    }
+    tools = episode.scenario.tools.values()
+    return {tool: _bind(tool, episode.noise) for tool in tools if tool.spec.for_agent and tool.app in episode.apps}
+
+
+def _bind(tool: AppTool, noise: Noise) -> BoundTool:
+    new_name = noise.tool_names.get(tool.name)
+    offered = Tool(new_name or tool.name, noise.description(tool), tool.spec.signature.schema)
+    return BoundTool(offered, partial(_run_app_tool, tool), canonical_name=tool.name if new_name else None)
 
 
 def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
     call.write = tool.spec.writes
+    if seat.episode.noise.fails_next(tool):
+        call.injected_fault = True
+        raise ToolError(f"{call.called_as or call.tool} is unavailable just now, and nothing was done. Try again.")
     returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
     if call.error is not None:
         return None

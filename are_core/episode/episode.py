@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from are_core.episode.notifications import Inbox, announce
+from are_core.episode.offer import offered_apps
 from are_core.episode.scheduler import Scheduler
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
 from are_core.episode.wall_clock import WallClock
 from are_core.models.provider import ModelSpec, Provider
 from are_core.models.time_policy import TimePolicy
+from are_core.noise.noise import Noise
 from are_core.scenario.scenario import AppTool, Scenario
 from are_core.seeds import Seed
 from are_core.trace import Notification, NotificationKind, StopReason, Trace, WorldEvent
@@ -32,6 +34,7 @@ class Episode:
     """One play of one scenario by one arm.
 
     Attributes:
+        apps: The apps that agents are offered and hear from.
         audience: Gives the inboxes that hear of an event by a tool. Whoever seats the agents sets it.
         stand_in: If set, it opens every agent's model, as a replay does.
     """
@@ -45,7 +48,9 @@ class Episode:
         self.judge = judge
         self.time_policy = TimePolicy.parse(settings.time)
         self.verifier = Verifier(scenario, seed, judge)
-        self.world = World(scenario, seed, on_event=self._record_event)
+        self.apps = offered_apps(scenario, settings.apps)
+        self.noise = Noise(scenario, seed, settings.noise)
+        self.world = World(scenario, seed, background=self.noise.events, on_event=self._record_event)
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
@@ -85,7 +90,7 @@ class Episode:
     def _record_event(self, event: WorldEvent) -> None:
         self.trace.events.append(event)
         tool = self.scenario.tools[event.tool]
-        if text := announce(tool, event, self.settings.notifications):
+        if tool.app in self.apps and (text := announce(tool, event, self.settings.notifications)):
             for inbox in self.audience(tool):
                 self.notify(inbox, "user" if tool.speaks_to_agent else "app", text)
 

@@ -20,7 +20,7 @@ def open_provider(spec: ModelSpec, episode: Episode) -> Provider:
     if episode.stand_in:
         return episode.stand_in(spec)
     if spec.is_scripted:
-        return ScriptedProvider(spec, scripted_steps(spec, episode))
+        return ScriptedProvider(spec, scripted_steps(spec, episode), episode.noise.tool_names)
     return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds, episode.wall_clock.refund))
 
 

@@ -41,7 +41,7 @@ class Oracle:
                 yield from self._make(sorted(urgent, key=lambda event: event.tool.app) if together else urgent[:1])
                 continue
             wake_at = min(
-                [self._world.next_event_time, *(time - DEFAULT_LATENCY_SECONDS for time in due_times.values())]
+                [self._world.next_scenario_event_time, *(time - DEFAULT_LATENCY_SECONDS for time in due_times.values())]
             )
             if wake_at == math.inf:
                 return
@@ -53,6 +53,8 @@ class Oracle:
         already_logged = len(self._tool_calls)
         yield step
         for event, call in zip(events, calls_made_for(step, self._tool_calls[already_logged:]), strict=True):
+            if call and call.injected_fault:
+                continue  # It stays due, so it is made again.
             # A sub-agent may not have made the call. The oracle goes on, and the verdict will say so.
             self._made[event.id] = call or Action(sequence=0, time=self._world.now, tool=event.tool.name, arguments={})
 

@@ -1,6 +1,6 @@
 """Models that need no provider: they play a list of steps in whatever dialect the request is in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from are_core.models.dialects import write_reply
@@ -13,11 +13,16 @@ DEFAULT_LATENCY_SECONDS = 1.0
 
 
 class ScriptedProvider:
-    """Answers each request with the next step. The steps are drawn one at a time, so they can follow the episode."""
+    """Answers each request with the next step. The steps are drawn one at a time, so they can follow the episode.
 
-    def __init__(self, spec: ModelSpec, steps: Iterator[Step]) -> None:
+    Args:
+        tool_names: The names to call tools by, if noise has renamed them.
+    """
+
+    def __init__(self, spec: ModelSpec, steps: Iterator[Step], tool_names: Mapping[str, str] | None = None) -> None:
         self.spec = spec
         self._steps = steps
+        self._tool_names = tool_names or {}
         self._replies = 0
 
     def complete(self, request: ModelRequest) -> Completion:
@@ -26,10 +31,14 @@ class ScriptedProvider:
         if step is None:
             raise ScriptEnded
         self._replies += 1
-        message = write_reply(step, request, self._replies)
+        message = write_reply([self._renamed(entry) for entry in step], request, self._replies)
         latency = max((entry.latency for entry in step if entry.latency is not None), default=DEFAULT_LATENCY_SECONDS)
         finish_reason = "tool_calls" if message.get("tool_calls") else "stop"
         return Completion(message, estimate_usage(request, message), latency, finish_reason)
+
+    def _renamed(self, entry: Entry) -> Entry:
+        new_name = self._tool_names.get(entry.tool or "")
+        return entry.model_copy(update={"tool": new_name}) if new_name else entry
 
 
 def idle_steps() -> Iterator[Step]:
@@ -55,7 +64,7 @@ def calls_made_for(step: Step, logged: Sequence[ToolCall]) -> Iterator[ToolCall 
     """Yield, for each entry of a step, the call that it led to among those logged since; None if it led to none."""
     unclaimed = list(logged)
     for entry in step:
-        call = next((each for each in unclaimed if each.tool == entry.tool), None)
+        call = next((each for each in unclaimed if entry.tool in (each.tool, each.called_as or each.tool)), None)
         if call is not None:
             unclaimed.remove(call)
         yield call

@@ -1,0 +1,25 @@
+"""Which of a scenario's apps agents are offered."""
+
+from collections.abc import Iterable
+
+from are_core.apps.system import SystemApp
+from are_core.apps.user_interface import AgentUserInterface
+from are_core.scenario.scenario import Scenario
+
+ESSENTIAL_APPS = (AgentUserInterface, SystemApp)
+"""An agent cannot answer or wait without these, so they are always offered, and under their own names."""
+
+
+def offered_apps(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
+    """List the apps that `only` names in any letter case, or all if it is None, and the essential ones."""
+    wanted = {name.lower() for name in (scenario.apps if only is None else only)}
+    return [name for name, app in scenario.apps.items() if name.lower() in wanted or app.kind in ESSENTIAL_APPS]
+
+
+def apps_warnings(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
+    """Warn if the solution changes something in an app that is left out."""
+    needed = {event.tool.app for event in scenario.events.values() if event.kind == "oracle" and event.tool.spec.writes}
+    missing = sorted(needed.difference(offered_apps(scenario, only)))
+    return (
+        [f"its solution needs {', '.join(missing)}, which --apps leaves out, so no agent can pass."] if missing else []
+    )
