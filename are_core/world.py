@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from are_core.apps.app import App
+from are_core.apps.files import SandboxLocalFileSystem
 from are_core.errors import InfraError, ToolError, describe_invalid
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.scenario import AppTool, Event, EventKind, Scenario
@@ -23,6 +24,7 @@ class World:
 
     Args:
         background: Noise, in order of the delays, which count from the user's first message.
+        on_outage: Hears when an event fails through no fault of the scenario's, as when a file cannot be fetched.
 
     Attributes:
         now: Simulated time, in Unix seconds.
@@ -38,15 +40,20 @@ class World:
         plays_oracle: bool = False,
         background: Sequence[Event] = (),
         on_event: Callable[[WorldEvent], None] = lambda _event: None,
+        on_outage: Callable[[str], None] = lambda _reason: None,
     ) -> None:
         self.scenario = scenario
         self.seed = seed
         self.start_time = self.now = scenario.start_time
         self.apps = {name: app.kind(name, app.stored_state, self) for name, app in scenario.apps.items()}
+        for app in self.apps.values():
+            if isinstance(app, SandboxLocalFileSystem) and (not plays_oracle or _reads_files(scenario)):
+                app.source = scenario.files
         self.log: list[WorldEvent] = []
         self.happened_at: dict[str, float] = {}
         self._plays_oracle = plays_oracle
         self._on_event = on_event
+        self._on_outage = on_outage
         self._results: dict[str, Any] = {}
         self._queue: list[tuple[float, str]] = []
         self._background = deque(background)
@@ -148,7 +155,12 @@ class World:
             if value is not None or (name in parameters and parameters[name].default is parameters[name].empty)
         }
         record = WorldEvent(**self.stamp(), tool=event.tool.name, arguments=arguments, event_id=event.id, kind=kind)
-        self._perform_on(app, event.tool, record, strict=False)
+        try:
+            self._perform_on(app, event.tool, record, strict=False)
+        except InfraError as error:
+            # Raised, it would pass through whichever framework happens to be moving the clock.
+            record.error = str(error)
+            self._on_outage(record.error)
         if record.error is None:
             self._results[event.id] = record.result
         self._on_event(record)
@@ -159,6 +171,12 @@ class World:
         for successor in self.scenario.successors[event.id]:
             if all(dependency in self.happened_at for dependency in successor.dependencies):
                 self._schedule(successor)
+
+
+def _reads_files(scenario: Scenario) -> bool:
+    """No verdict depends on what an attachment holds, so the oracle's own run needs content only to read it."""
+    tools = (event.tool for event in scenario.events.values())
+    return any(tool.kind is SandboxLocalFileSystem and not tool.spec.writes for tool in tools)
 
 
 def _require_state(app: Any, scenario: Scenario) -> None:

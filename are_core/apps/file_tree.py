@@ -1,5 +1,6 @@
 """A file tree in memory. Nothing here touches the host's disk."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from are_core.errors import ToolError, shorten
@@ -12,8 +13,15 @@ Parts = tuple[str, ...]
 
 @dataclass
 class File:
+    """A file of the phone.
+
+    Attributes:
+        source_path: Where the file source has its content, if the scenario does not. It stays when the file moves.
+    """
+
     modified: float
     content: bytes = b""
+    source_path: str | None = None
     permissions: int = 0o644
 
 
@@ -62,6 +70,13 @@ class Directory:
         if not parts:
             raise ToolError("the root directory cannot be moved or removed.")
         del self.directory(parts[:-1]).children[parts[-1]]
+
+    def walk(self, above: Parts = ()) -> Iterator[tuple[Parts, "File | Directory"]]:
+        """Yield everything below this directory, with its path."""
+        for name, child in self.children.items():
+            yield (*above, name), child
+            if isinstance(child, Directory):
+                yield from child.walk((*above, name))
 
     def outline(self, depth: int = 0) -> str:
         """Draw everything below this directory, sorted by name."""

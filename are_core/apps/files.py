@@ -11,6 +11,8 @@ from typing import Any, ClassVar, Literal
 from pydantic import Base64Bytes, Field
 
 from are_core.apps.app import App, Record
+from are_core.apps.document_text import document_text
+from are_core.apps.file_source import FileSource
 from are_core.apps.file_tree import Directory, File, Parts, absolute, quoted, split_path
 from are_core.apps.tool import environment, read, write
 from are_core.checks import equal, same_path
@@ -20,13 +22,25 @@ _OPEN_MODE = re.compile(r"[rwax]([bt]?\+?|\+[bt])")
 
 
 class StoredNode(Record):
-    """A file may hold its own content: text in `content`, or any bytes in `content_base64`."""
+    """A file may hold its own content: text in `content`, or any bytes in `content_base64`.
+
+    Attributes:
+        real_path: Gaia2's sign that the content is kept elsewhere. It is still looked up by the file's own path.
+    """
 
     name: str
     type: Literal["directory", "file"]
     children: list["StoredNode"] | None = Field(default=None)
     content: str | None = None
     content_base64: Base64Bytes | None = None
+    real_path: str | None = None
+
+    @property
+    def needs_source(self) -> bool:
+        """Whether it is or contains a file whose content is kept elsewhere."""
+        if self.type == "file":
+            return self.real_path is not None and self.inline_content is None
+        return any(child.needs_source for child in self.children or ())
 
     @property
     def inline_content(self) -> bytes | None:
@@ -38,11 +52,16 @@ class StoredTree(Record):
 
 
 class SandboxLocalFileSystem(App[StoredTree]):
-    """Several parameters have no effect; they are part of Gaia2's signatures."""
+    """Several parameters have no effect; they are part of Gaia2's signatures.
+
+    Attributes:
+        source: Has the content that the scenario lacks; the world sets it. Without one, such files are empty.
+    """
 
     State = StoredTree
     blank: ClassVar = {"files": {"name": "", "type": "directory"}}
     aliases = ("Files",)
+    source: FileSource | None = None
 
     @read(lenient=True)
     def ls(self, path: str = ".", detail: bool = False, **_ignored: Any) -> list[Any]:
@@ -105,7 +124,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
             recursive: Has no effect.
             on_error: Has no effect.
         """
-        return self._root.file(split_path(path)).content
+        return self._content(split_path(path))
 
     @read(lenient=True)
     def read_document(self, file_path: str, max_lines: int | None = 20) -> str:
@@ -116,12 +135,11 @@ class SandboxLocalFileSystem(App[StoredTree]):
             max_lines: The most lines to return; 0 for the whole document.
         """
         parts = split_path(file_path)
-        try:
-            text = self._root.file(parts).content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise ToolError(f"{quoted(parts)} cannot be read as text.") from None
+        text = document_text(self._content(parts))
+        if text is None:
+            raise ToolError(f"{quoted(parts)} is not a text, PDF or Office file, or it is damaged.")
         if not text.strip():
-            raise ToolError(f"{quoted(parts)} is empty.")
+            raise ToolError(f"{quoted(parts)} holds no text.")
         lines = text.split("\n")
         if max_lines is None or max_lines <= 0 or len(lines) <= max_lines:
             return text
@@ -232,7 +250,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
     def as_attachment(self, path: str) -> tuple[str, str]:
         """Return a file's name and its content in base64, for another app to send."""
         parts = split_path(path)
-        content = self._root.file(parts).content
+        content = self._content(parts)
         return parts[-1], base64.b64encode(content).decode()
 
     def save_attachment(self, directory: str, name: str, encoded: str) -> str:
@@ -245,26 +263,38 @@ class SandboxLocalFileSystem(App[StoredTree]):
         self._root.write(split_path(path), File(self.phone.now, content))
         return path
 
+    def contents(self) -> dict[str, Any]:
+        """Describe every entry as it is now, without fetching anything."""
+        return {"files": {absolute(parts): _summary(node) for parts, node in self._root.walk()}}
+
     @cached_property
     def _root(self) -> Directory:
-        return self._directory_from(self.state.files)
+        return self._directory_from(self.state.files, "")
 
-    def _directory_from(self, stored: StoredNode) -> Directory:
-        created = self.phone.start_time
-        children = {
-            child.name: self._directory_from(child)
-            if child.type == "directory"
-            else File(created, child.inline_content or b"")
-            for child in stored.children or ()
-        }
-        return Directory(created, children)
+    def _directory_from(self, stored: StoredNode, prefix: str) -> Directory:
+        directory = Directory(self.phone.start_time)
+        for child in stored.children or ():
+            if child.type == "directory":
+                directory.children[child.name] = self._directory_from(child, f"{prefix}{child.name}/")
+            elif (content := child.inline_content) is not None:
+                directory.children[child.name] = File(directory.modified, content)
+            else:
+                directory.children[child.name] = File(directory.modified, source_path=prefix + child.name)
+        return directory
+
+    def _content(self, parts: Parts) -> bytes:
+        file = self._root.file(parts)
+        return self.source.read(file.source_path) if self.source and file.source_path else file.content
+
+    def _size(self, file: File) -> int:
+        return self.source.size(file.source_path) if self.source and file.source_path else len(file.content)
 
     def _describe(self, parts: Parts) -> dict[str, Any]:
         node = self._root.entry(parts)
         is_file = isinstance(node, File)
         return {
             "name": absolute(parts),
-            "size": len(node.content) if isinstance(node, File) else 0,
+            "size": self._size(node) if isinstance(node, File) else 0,
             "type": "file" if is_file else "directory",
             "created": node.modified,
             "islink": False,
@@ -275,3 +305,9 @@ class SandboxLocalFileSystem(App[StoredTree]):
             "ino": 0,
             "nlink": 1,
         }
+
+
+def _summary(node: File | Directory) -> str | dict[str, int]:
+    if isinstance(node, Directory):
+        return "directory"
+    return "file" if node.source_path else {"size": len(node.content)}

@@ -8,7 +8,7 @@ from are_core.episode.episode import Episode
 from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Tool
 from are_core.errors import ToolError
-from are_core.noise.noise import Noise
+from are_core.noise.noise import FAULT, Noise
 from are_core.scenario.scenario import AppTool
 from are_core.trace import ToolCall
 
@@ -29,7 +29,7 @@ def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
     call.write = tool.spec.writes
     if seat.episode.noise.fails_next(tool):
         call.injected_fault = True
-        raise ToolError(f"{call.called_as or call.tool} is unavailable just now, and nothing was done. Try again.")
+        raise ToolError(f"{call.called_as or call.tool} {FAULT}")
     returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
     if call.error is not None:
         return None

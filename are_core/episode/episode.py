@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from are_core.episode.notifications import Inbox, announce
 from are_core.episode.offer import offered_apps
@@ -50,7 +51,7 @@ class Episode:
         self.verifier = Verifier(scenario, seed, judge)
         self.apps = offered_apps(scenario, settings.apps)
         self.noise = Noise(scenario, seed, settings.noise)
-        self.world = World(scenario, seed, background=self.noise.events, on_event=self._record_event)
+        self.world = World(scenario, seed, background=self.noise.events, on_event=self._record_event, on_outage=partial(self.stop, "infra_error"))
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()

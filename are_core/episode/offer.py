@@ -1,7 +1,8 @@
-"""Which of a scenario's apps agents are offered."""
+"""Which of a scenario's apps agents are offered, and what a run would withhold from them."""
 
 from collections.abc import Iterable
 
+from are_core.apps.files import SandboxLocalFileSystem, StoredTree
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.scenario.scenario import Scenario
@@ -23,3 +24,11 @@ def apps_warnings(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
     return (
         [f"its solution needs {', '.join(missing)}, which --apps leaves out, so no agent can pass."] if missing else []
     )
+
+
+def file_warnings(scenario: Scenario) -> list[str]:
+    """Warn if a scenario's files are kept elsewhere and the run has no source for them."""
+    states = (app.stored_state for app in scenario.apps.values() if app.kind is SandboxLocalFileSystem)
+    if scenario.files is None and any(StoredTree.model_validate(state).files.needs_source for state in states):
+        return ["it does not hold the content of its files, so agents find them empty. Pass --files."]
+    return []

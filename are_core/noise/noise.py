@@ -16,6 +16,9 @@ class Level:
     events_per_minute: int
 
 
+FAULT = "is unavailable just now, and nothing was done. Try again."
+"""How the error of an injected failure ends, after the tool's name."""
+
 LEVELS = {"low": Level(0.05, 5), "medium": Level(0.1, 10), "high": Level(0.2, 20)}
 
 

@@ -1,0 +1,53 @@
+"""Gaia2's scenarios, by the name of a config."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from are_core.errors import InfraError, InputError, unknown
+from are_core.extras import require_extra
+from are_core.scenario.loading import Document
+from are_core.scenario.scenario import CAPABILITIES
+from are_core.scenario.sources import parquet_documents
+from scenarios.gaia2.hub import Snapshot, open_snapshot
+
+REPOSITORY = "meta-agents-research-environments/gaia2"
+CONFIGS = (*CAPABILITIES, "mini")
+# The other split is private.
+_SPLIT = "validation"
+
+
+def resolve_revision(revision: str | None = None) -> str:
+    """Return the commit hash of a branch, tag or commit; `main` by default. Raises `InputError`."""
+    require_extra("gaia2", "pyarrow", "The Gaia2 dataset")
+    return open_snapshot(REPOSITORY, revision).commit
+
+
+def documents(config: str, revision: str) -> Iterator[Document]:
+    """Yield a config's scenarios one at a time, fetching each file when it is reached. Raises `InputError`."""
+    if config.lower() not in CONFIGS:
+        raise InputError(f"gaia2: {unknown('config', config, CONFIGS)}")
+    config, rows = config.lower(), 0
+    snapshot = Snapshot(REPOSITORY, resolve_revision(revision))
+    try:
+        for shard in _shards(snapshot, config):
+            for document in parquet_documents(snapshot.download(shard)):
+                rows += 1
+                # Not its place in the cache, which differs from one machine to the next.
+                yield replace(document, origin=f"gaia2:{config}, row {rows}")
+    except InfraError as error:
+        raise InputError(f"gaia2:{config}: {error}") from None
+    if not rows:
+        raise InputError(f"gaia2:{config}: {REPOSITORY} has no {_SPLIT} rows for it at {snapshot.commit}.")
+
+
+def _shards(snapshot: Snapshot, config: str) -> list[str]:
+    shards = sorted(path for path in snapshot.sizes() if re.fullmatch(rf"{config}/{_SPLIT}\b.*\.parquet", path))
+    # Offline, the listing may be only what the cache holds. A part of a config must not pass for the whole.
+    counts = [int(found[1]) for path in shards if (found := re.search(r"-of-(\d+)\b", path))]
+    if len(shards) < (expected := max(counts, default=1)):
+        raise InputError(
+            f"gaia2:{config}: {len(shards)} of its {expected} files ({config}/{_SPLIT}*.parquet) were found in "
+            f"{REPOSITORY} at {snapshot.commit}. If you are offline, run once with a connection."
+        )
+    return shards
