@@ -1,6 +1,7 @@
 """A dataset repository on the Hub at one commit. What has been fetched once is there offline."""
 
 import re
+import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -133,6 +134,9 @@ def _listing_path(snapshot: Snapshot) -> Path:
 
 
 def _keep(path: Path, content: bytes) -> None:
-    """A cache may be read-only."""
+    """Write to a cache, which other runs may be using, and which may be read-only."""
     with suppress(OSError):
-        write_whole(path, content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{uuid.uuid4().hex}.part")
+        draft.write_bytes(content)
+        draft.replace(path)
