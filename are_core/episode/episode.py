@@ -51,7 +51,13 @@ class Episode:
         self.verifier = Verifier(scenario, seed, judge)
         self.apps = offered_apps(scenario, settings.apps)
         self.noise = Noise(scenario, seed, settings.noise)
-        self.world = World(scenario, seed, background=self.noise.events, on_event=self._record_event, on_outage=partial(self.stop, "infra_error"))
+        self.world = World(
+            scenario,
+            seed,
+            background=self.noise.events,
+            on_event=self._record_event,
+            on_outage=partial(self.stop, "infra_error"),
+        )
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()

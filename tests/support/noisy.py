@@ -11,7 +11,9 @@ NEW_NAMES = {
 
 
 def _chatter(sender):
-    messages = [{"sender_id": sender, "message_id": f"n{n}", "timestamp": START, "content": f"Hi {n}"} for n in range(6)]
+    messages = [
+        {"sender_id": sender, "message_id": f"n{n}", "timestamp": START, "content": f"Hi {n}"} for n in range(6)
+    ]
     return {"conversations": {"with-tom": {"participant_ids": [sender], "messages": messages}}}
 
 
@@ -23,7 +25,9 @@ def pools():
         "Messages": _chatter("+101"),
         "Chats": _chatter("tom"),
         "Emails": {"folders": {"INBOX": {"emails": [email]}}},
-        "RentAFlat": {"apartments": {"mill": flat | {"property_type": "House", "square_footage": 9, "pet_policy": None}}},
+        "RentAFlat": {
+            "apartments": {"mill": flat | {"property_type": "House", "square_footage": 9, "pet_policy": None}}
+        },
         "Shopping": {
             "products": {"mug": {"name": "Mug", "product_id": "mug", "variants": variants}},
             "discount_codes": {"large": {"MUGS": 10}},

@@ -41,7 +41,9 @@ def two_turns():
         expect("mail", "Emails__send_email", recipients=["tom@example.com"], subject="Flat", content="Which one?"),
         expect_save("loft", "loft"),
         expect("report", SAY, ["mail", "loft"], content="Asked."),
-        happen("reply", "Emails__reply_to_email_from_user", "report", 20, sender="tom@example.com", email_id="{{mail}}"),
+        happen(
+            "reply", "Emails__reply_to_email_from_user", "report", 20, sender="tom@example.com", email_id="{{mail}}"
+        ),
         expect("bin", "Emails__delete_email", "reply", email_id="{{reply}}"),
         expect_save("attic", "attic", "reply", 60),
         expect_save("barn", "barn", "attic", 30),
@@ -108,7 +110,9 @@ def test_agents_see_the_new_names_and_the_trace_keeps_the_old():
     assert offered[NEW_NAMES[SAVE]]["description"] == "Shortlists a home."
     assert offered[NEW_NAMES[SAVE]]["parameters"]["properties"]["apartment_id"]["description"]
     assert "use Emails__bin_mail instead" in offered["Emails__move_email"]["description"]
-    assert {(each.tool, each.called_as) for each in trace.tool_calls} == {(each, NEW_NAMES[each]) for each in (SAVE, LIST)}
+    assert {(each.tool, each.called_as) for each in trace.tool_calls} == {
+        (each, NEW_NAMES[each]) for each in (SAVE, LIST)
+    }
     assert SAVE not in str(trace.messages)
 
 
