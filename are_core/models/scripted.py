@@ -27,9 +27,17 @@ class ScriptedProvider:
 
     def complete(self, request: ModelRequest) -> Completion:
         """Play the next step. Raises `ScriptEnded` when there is none."""
+        return self.play(self.next_step(), request)
+
+    def next_step(self) -> Step:
+        """Draw the next step, in which tools have their own names. Raises `ScriptEnded` when there is none."""
         step = next(self._steps, None)
         if step is None:
             raise ScriptEnded
+        return step
+
+    def play(self, step: Step, request: ModelRequest) -> Completion:
+        """Write a step as the answer to a request."""
         self._replies += 1
         message = write_reply([self._renamed(entry) for entry in step], request, self._replies)
         latency = max((entry.latency for entry in step if entry.latency is not None), default=DEFAULT_LATENCY_SECONDS)
