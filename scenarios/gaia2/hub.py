@@ -37,7 +37,7 @@ class Snapshot:
     def download(self, path: str, *, quietly: bool = False) -> Path:
         """Return a file's place in the cache. The library's locks make that one fetch for all threads and processes."""
         from huggingface_hub import hf_hub_download
-        from tqdm import tqdm
+        from huggingface_hub.utils.tqdm import tqdm
 
         bar: Any = partial(tqdm, disable=True) if quietly else None
         try:

@@ -121,7 +121,7 @@ def test_a_new_conversation_is_dated_by_simulated_time(phone):
 
 @pytest.mark.parametrize(("pattern", "error"), [("(a|aa)+(a|aa)+$", "too long"), ("((a{999}){999}){999}", "too large")])
 def test_a_regular_expression_cannot_stall_the_run(phone, monkeypatch, pattern, error):
-    monkeypatch.setattr("are_core.apps.messaging._REGEX_REAL_SECONDS", 0.05)
+    monkeypatch.setattr("are_core.apps.messaging.MATCH_REAL_SECONDS", 0.05)
 
     with pytest.raises(ToolError, match=error):
         phone("Chats__regex_search", query=pattern)
