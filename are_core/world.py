@@ -12,11 +12,12 @@ from pydantic_core import to_jsonable_python
 
 from are_core.apps.app import App
 from are_core.apps.files import SandboxLocalFileSystem
+from are_core.changes import ChangeWatcher
 from are_core.errors import InfraError, ToolError, describe_invalid
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.scenario import AppTool, Event, EventKind, Scenario
 from are_core.seeds import Seed
-from are_core.trace import Action, WorldEvent
+from are_core.trace import Action, ToolCall, WorldEvent
 
 
 class World:
@@ -54,6 +55,7 @@ class World:
         self._plays_oracle = plays_oracle
         self._on_event = on_event
         self._on_outage = on_outage
+        self._watcher = ChangeWatcher(self.apps)
         self._results: dict[str, Any] = {}
         self._queue: list[tuple[float, str]] = []
         self._background = deque(background)
@@ -114,7 +116,8 @@ class World:
             arguments = tool.spec.signature.bind(action.arguments, strict=strict)
             action.arguments = to_jsonable_python(arguments)
             _require_state(app, self.scenario)
-            returned = tool.spec.method(app, **arguments)
+            with self._watcher.watch(tool, action.changes if isinstance(action, ToolCall) else None):
+                returned = tool.spec.method(app, **arguments)
         except ToolError as error:
             action.error = str(error)
         except ValidationError as error:
