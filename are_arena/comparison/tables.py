@@ -1,0 +1,207 @@
+"""A comparison as tables of text, for the terminal and for Markdown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from are_arena.comparison import wording
+from are_arena.comparison.result import ArmResult, BudgetCurves, Comparison, Contrast, Grid, Measures
+from are_arena.comparison.wording import UNKNOWN, amount, money, percent
+from are_core.errors import shorten
+
+_Part = TypeVar("_Part", Measures, Contrast)
+
+INDENT = "  "
+_BUDGETS_SHOWN = 4
+_MOST_CLUSTERS_SHOWN = 12
+_MOST_COLUMNS = 4
+_MOST_PAIRS_BY_CAPABILITY = 6
+_RESOURCES = {"cost_usd": "cost", "tokens": "tokens", "model_calls": "model calls", "sim_seconds": "simulated seconds"}
+_CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """The first column is prose and the others are figures, unless `prose` lists more. A row may start with `INDENT`."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    prose: Sequence[int] = (0,)
+
+
+def tables_of(comparison: Comparison, *, brief: bool = False) -> list[TextTable]:
+    """Lay out everything, or with `brief` only the overall figures. Empty tables are left out."""
+    arms = comparison.arms
+    is_split = not brief and len(comparison.capabilities) > 1
+    pairs_are_split = is_split and len(comparison.pairs) <= _MOST_PAIRS_BY_CAPABILITY
+    measures = [(arm, *part) for arm in arms for part in _parts(_label(arm), arm.overall, arm.by_capability, is_split)]
+    pairs = [
+        part
+        for pair in comparison.pairs
+        for part in _parts(f"{pair.first} - {pair.second}", pair.overall, pair.by_capability, pairs_are_split)
+    ]
+    tables = [
+        _scores(comparison.suite, measures),
+        _use(measures),
+        _spending(arms),
+        _contrasts("Paired differences in pass@1", "arms", pairs),
+        _contrasts("Factor effects", "effect", [(each.label, each.contrast) for each in comparison.effects]),
+        *map(_grid, comparison.grids),
+        *(() if brief else [*_budgets(comparison.budget_curves), _clusters(arms), _endings(arms)]),
+        _differences(comparison),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def provenance(comparison: Comparison) -> Iterator[str]:
+    """Yield a line for each run: what it played, with which judge and versions."""
+    for index, run in enumerate(comparison.runs):
+        judges = dict.fromkeys(arm.judge for arm in comparison.arms if arm.run == index)
+        versions = ", ".join(f"{name} {version}" for name, version in run.versions.items() if version)
+        sources = wording.listed(run.sources)
+        yield f"{run.folder}: {sources}; judge {', '.join(judges)}; started {run.wall_started_at}; {versions}."
+
+
+def commands(comparison: Comparison) -> list[str]:
+    return [*(run.command for run in comparison.runs if run.command), comparison.command]
+
+
+def _label(arm: ArmResult) -> str:
+    return f"{arm.name} (scripted)" if arm.scripted else arm.name
+
+
+def _parts(name: str, overall: _Part, by_capability: Mapping[str, _Part], is_split: bool) -> list[tuple[str, _Part]]:
+    return [(name, overall), *((INDENT + capability, each) for capability, each in by_capability.items() if is_split)]
+
+
+def _scores(suite: str, measures: Sequence[tuple[ArmResult, str, Measures]]) -> TextTable:
+    # The largest k that every arm with repeats has, so that a column means one thing.
+    k = min((arm.overall.repeated[-1].k for arm, _, _ in measures if arm.overall.repeated), default=None)
+
+    def repeated(each: Measures) -> list[str]:
+        at_k = next((one for one in each.repeated if one.k == k), None)
+        return [percent(at_k and at_k.pass_at_k), percent(at_k and at_k.pass_hat_k)] if k else []
+
+    return TextTable(
+        f"Scores on {suite}",
+        ["arm", "pass@1 [95%]", *([f"pass@{k}", f"pass^{k}"] if k else []), "scored", "limit hits", "by judge"],
+        [
+            [
+                label,
+                wording.rate(each.pass_at_1),
+                *repeated(each),
+                f"{each.scored}/{each.planned}",
+                str(sum(each.limit_hits.values())),
+                str(each.judged),
+            ]
+            for _, label, each in measures
+        ],
+    )
+
+
+def _use(measures: Sequence[tuple[ArmResult, str, Measures]]) -> TextTable:
+    return TextTable(
+        "Mean for each scored episode, and cost for each pass",
+        ["arm", "model calls", "tokens in", "tokens out", "cost", "cost a pass", "sim. sec.", "real sec."],
+        [
+            [
+                label,
+                amount(each.mean.model_calls),
+                _tokens(arm, each.mean.input_tokens),
+                _tokens(arm, each.mean.output_tokens),
+                money(each.mean.cost_usd),
+                money(each.spent.per_pass_usd, is_complete=each.spent.is_complete),
+                amount(each.mean.sim_seconds),
+                amount(each.mean.wall_seconds),
+            ]
+            for arm, label, each in measures
+        ],
+    )
+
+
+def _tokens(arm: ArmResult, count: float | None) -> str:
+    return UNKNOWN if count is None else f"{'~' if arm.tokens_estimated else ''}{count:,.0f}"
+
+
+def _spending(arms: Sequence[ArmResult]) -> TextTable:
+    return TextTable(
+        "Spent on all attempts",
+        ["arm", "tokens", "cost", "judge's cost", "retried", "unscored"],
+        [
+            [
+                _label(arm),
+                _tokens(arm, arm.overall.spent.tokens),
+                money(arm.overall.spent.cost_usd, is_complete=arm.overall.spent.is_complete),
+                money(arm.overall.spent.judge_cost_usd),
+                str(arm.overall.retried),
+                wording.counts(arm.overall.unscored),
+            ]
+            for arm in arms
+        ],
+        prose=(0, 5),
+    )
+
+
+def _contrasts(title: str, first: str, contrasts: Sequence[tuple[str, Contrast]]) -> TextTable:
+    rows = [
+        [name, wording.points(each.estimate), str(each.tasks), wording.p_value(each.p_holm), wording.conclusion(each)]
+        for name, each in contrasts
+    ]
+    return TextTable(title, [first, *_CONTRAST_COLUMNS], rows, prose=(0, 4))
+
+
+def _grid(grid: Grid) -> TextTable:
+    title = f"pass@1 by {grid.row_factor} and {grid.column_factor}"
+    rates = {
+        row: dict(zip(grid.columns, (wording.rate(cell.pass_at_1) for cell in cells), strict=True))
+        for row, cells in zip(grid.rows, grid.cells, strict=True)
+    }
+    if len(grid.columns) < _MOST_COLUMNS:
+        return TextTable(title, [grid.row_factor, *grid.columns], [[row, *each.values()] for row, each in rates.items()])
+    rows = [[row, column, rate] for row, each in rates.items() for column, rate in each.items()]
+    return TextTable(title, [grid.row_factor, grid.column_factor, "pass@1 [95%]"], rows, prose=(0, 1))
+
+
+def _budgets(all_curves: Sequence[BudgetCurves]) -> Iterator[TextTable]:
+    """Yield one table, for the resource that is known for the most arms: money before tokens before calls."""
+    order = list(_RESOURCES)
+    usable = [each for each in all_curves if each.resource != "sim_seconds"] or all_curves
+    for curves in sorted(usable, key=lambda each: (-len(each.rates), order.index(each.resource)))[:1]:
+        last = len(curves.budgets) - 1
+        shown = sorted({last * step // _BUDGETS_SHOWN for step in range(1, _BUDGETS_SHOWN + 1)})
+        write = money if curves.resource == "cost_usd" else "{:,.0f}".format
+        yield TextTable(
+            f"pass@1 within a budget of {_RESOURCES[curves.resource]} for each episode",
+            ["arm", *(write(curves.budgets[index]) for index in shown)],
+            [[name, *(percent(rates[index]) for index in shown)] for name, rates in curves.rates.items()],
+        )
+
+
+def _clusters(arms: Sequence[ArmResult]) -> TextTable:
+    clusters = sorted({cluster for arm in arms for cluster in arm.by_cluster})
+    fits = 1 < len(clusters) <= _MOST_CLUSTERS_SHOWN and len(arms) <= _MOST_COLUMNS
+    is_news = len(clusters) < max(arm.overall.tasks for arm in arms)
+    rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters if fits and is_news]
+    return TextTable("Passes by cluster", ["cluster", *map(_label, arms)], rows)
+
+
+def _endings(arms: Sequence[ArmResult]) -> TextTable:
+    rows = [
+        [_label(arm), wording.counts(arm.overall.failures), wording.counts(arm.overall.limit_hits)]
+        for arm in arms
+        if arm.overall.failures or arm.overall.limit_hits
+    ]
+    return TextTable("Why episodes failed or were stopped", ["arm", "failures", "limits hit"], rows, prose=(0, 1, 2))
+
+
+def _differences(comparison: Comparison) -> TextTable:
+    rows = []
+    for difference in sorted(comparison.differences, key=lambda each: each.declared):
+        holders: dict[str, list[str]] = {}
+        for name, value in difference.values.items():
+            holders.setdefault(value, []).append(name)
+        heading = [difference.setting, "yes" if difference.declared else "NO"]
+        for index, (value, names) in enumerate(holders.items()):
+            rows.append([*(["", ""] if index else heading), shorten(value, 80), wording.listed(names)])
+    return TextTable("What differs", ["setting", "declared", "value", "arms"], rows, prose=(0, 1, 2, 3))
