@@ -1,15 +1,14 @@
 """Ready-made topologies."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from agent2agent.topology import LowerCase, Node, Topology
-from are_core.apps.system import SystemApp
-from are_core.apps.user_interface import AgentUserInterface
 from are_core.config_files import Settings
+from are_core.episode.offer import ESSENTIAL_APPS
 from are_core.scenario.scenario import Scenario
 from are_core.seeds import Seed
 from are_core.trace import MAIN_NODE
@@ -62,15 +61,17 @@ class Preset(Settings):
         return {"entry": _PLANNER, "agents": agents, "edges": edges}
 
 
-def draw_apps(scenario: Scenario, seed: Seed, ratio: float) -> list[str]:
-    """Draw the apps that Gaia2's Agent2Agent mode replaces.
+def draw_apps(scenario: Scenario, seed: Seed, ratio: float, offered: Container[str]) -> list[str]:
+    """Draw, among the apps on offer, those that Gaia2's Agent2Agent mode replaces.
 
     The draw depends on the seed alone, so it is the same in every arm, and a higher ratio only adds to it.
     """
     eligible = [
         app.name
         for app in scenario.apps.values()
-        if app.kind not in (AgentUserInterface, SystemApp) and any(spec.for_agent for spec in app.kind.tools.values())
+        if app.name in offered
+        and app.kind not in ESSENTIAL_APPS
+        and any(spec.for_agent for spec in app.kind.tools.values())
     ]
     count = math.floor(round(len(eligible) * ratio, 9))
     drawn = sorted(eligible, key=lambda name: seed.digest("a2a", name))[:count]

@@ -1,24 +1,23 @@
 """The contestants of a run: single agents, teams, and agents with some apps replaced by sub-agents."""
 
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-import networkx as nx
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, JsonValue, field_serializer, field_validator
 
+from adapters.registry import load_adapter, runs_foreign_code
 from agent2agent.casting import node_models
-from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, from_settings, load_topology
+from agent2agent.loading import LoadedTopology, from_settings
 from agent2agent.presets import app_experts
 from agent2agent.topology import Node, Topology
 from are_core.config_files import Misplaced, Origin
+from are_core.episode.agent import Adapter
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 
-AgentChoice: TypeAlias = "str | os.PathLike[str] | nx.DiGraph[str]"
+CONDITIONS = ("agent2agent", "noise")
+"""The capabilities of the full protocol that are ways to play a scenario, not kinds of scenario."""
 
 
 class AppExperts(BaseModel):
@@ -42,6 +41,9 @@ class Arm(BaseModel):
         instructions: Added to the briefing.
         factors: Its level on each axis of the experiment's grid, such as `agent`, `model`, `noise`, `time` or
             `planner.model`. These are the differences between arms that the user has declared.
+        code_digest: Of the user's agents and script, so that a run is not resumed with others.
+        factory: The user's function, if the agent was given as one.
+        adapter: An agent that must play in this very process, such as the server of `are serve`.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -55,6 +57,20 @@ class Arm(BaseModel):
     factors: dict[str, str] = Field(default_factory=dict)
     team: InstanceOf[LoadedTopology] | None = None
     experts: AppExperts | None = None
+    code_digest: str | None = None
+    factory: Callable[..., Any] | None = Field(default=None, exclude=True)
+    adapter: Callable[..., Any] | None = Field(default=None, exclude=True)
+
+    @property
+    def runs_foreign_code(self) -> bool:
+        """Whether it needs a process of its own, which can be killed."""
+        return self.adapter is None and (self.factory is not None or any(map(runs_foreign_code, self.frameworks)))
+
+    def load_adapter(self, framework: str, options: Mapping[str, JsonValue] | None = None) -> Adapter:
+        """Return the adapter of its agent or of one of its nodes. Raises `InputError`."""
+        if self.team is None and framework.lower() == self.agent.lower():
+            return self.adapter or load_adapter(self.factory or self.agent, self.options)
+        return load_adapter(framework, options)
 
     @property
     def frameworks(self) -> list[str]:
@@ -79,11 +95,13 @@ class Arm(BaseModel):
             return self.team.topology if self.team else None
         own = self.experts.model_dump(include={"model", "api_base"}, exclude_none=True)
         return app_experts(
-            Node(framework=self.agent), Node(framework=self.experts.agent or self.agent, **own), drawn_apps
+            Node(framework=self.agent, instructions=self.instructions),
+            Node(framework=self.experts.agent or self.agent, **own),
+            drawn_apps,
         )
 
     def under(self, capability: str) -> "Arm":
-        """Return the arm as it plays a capability: the full protocol has two that are conditions, not scenarios."""
+        """Return the arm as it plays a capability."""
         if capability == "noise":
             return self.model_copy(update={"settings": self.settings.model_copy(update={"noise": "medium"})})
         if capability == "agent2agent":
@@ -102,59 +120,3 @@ class Arm(BaseModel):
     @field_serializer("team")
     def _as_file(self, team: LoadedTopology | None) -> dict[str, Any] | None:
         return team.topology.to_settings() if team else None
-
-
-@dataclass(frozen=True)
-class _Contestant:
-    label: str
-    team: LoadedTopology | None = None
-
-
-def build_arms(
-    agents: Sequence[AgentChoice], models: Sequence[str], model_settings: dict[str, Any], experts: AppExperts | None
-) -> list[Arm]:
-    """Cross agents with models. Without any model, teams use their own and everything else the oracle."""
-    contestants = list(map(_contestant, agents))
-    if experts and (team := next((each for each in contestants if each.team), None)):
-        raise InputError(f"--a2a builds a team around a single agent, and {team.label} is a team already.")
-    arms = [
-        Arm(
-            name=each.label if len(models) <= 1 else f"{each.label}@{model}",
-            agent=each.label,
-            model=ModelSpec(name=model, **model_settings),
-            team=each.team,
-            experts=experts,
-            factors={"agent": each.label, "model": model},
-        )
-        for each in contestants
-        for model in models or [_default_model(each, contestants)]
-    ]
-    if (
-        experts
-        and experts.model
-        and not ModelSpec(name=experts.model).is_scripted
-        and any(arm.model.is_scripted for arm in arms)
-    ):
-        raise InputError("a scripted model plays the sub-agents too, so --a2a-model needs a real --model beside it.")
-    return arms
-
-
-def _contestant(agent: AgentChoice) -> _Contestant:
-    if isinstance(agent, nx.Graph):
-        return _Contestant(agent.name or "team", load_topology(agent))
-    label = os.fspath(agent)
-    is_file = label.lower().endswith(TOPOLOGY_SUFFIXES)
-    return _Contestant(label, load_topology(Path(label).expanduser()) if is_file else None)
-
-
-def _default_model(contestant: _Contestant, everyone: Sequence[_Contestant]) -> str:
-    named = [node.model for each in everyone if each.team for node in each.team.topology.agents.values() if node.model]
-    if all(ModelSpec(name=name).is_scripted for name in named):
-        return "oracle"
-    nodes = contestant.team.topology.agents if contestant.team else {}
-    lacking = next((f"the node {name} of " for name, node in nodes.items() if not node.model), "")
-    if contestant.team is None or lacking:
-        raise InputError(
-            f"{lacking}{contestant.label} has no model. Pass --model, or --model oracle to try it without a key."
-        )
-    return str(nodes[contestant.team.topology.entry].model)

@@ -1,27 +1,37 @@
-"""What a user asks to have run."""
+"""A run's settings, resolved into sources and arms."""
 
-from pathlib import Path
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ValidationError
 
 from are_arena.arms import Arm
-from are_core.episode.settings import EpisodeSettings
+from are_arena.grid import build_arms
+from are_arena.run_settings import RunSettings
+from are_arena.sources import Source, SourceOptions, open_source
+from are_core.errors import InputError, describe_invalid
+from are_core.user_files import read_document
 
 
-class Experiment(BaseModel):
-    """Every arm on every scenario, under the same settings.
+@dataclass(frozen=True)
+class Experiment:
+    """Every arm on every scenario."""
 
-    Attributes:
-        repeats: None for one, or for as many as a script has rows.
-        limit: Run only this many scenarios, from the first.
-        concurrency: Episodes in flight at once.
-    """
+    settings: RunSettings
+    sources: Sequence[Source]
+    arms: Sequence[Arm]
 
-    model_config = ConfigDict(frozen=True)
+    @classmethod
+    def from_settings(cls, settings: RunSettings) -> "Experiment":
+        """Build the grid and open the sources, without reading them yet. Raises `InputError`."""
+        try:
+            arms = build_arms(settings)
+        except ValidationError as error:
+            raise InputError(f"{describe_invalid(error)}.") from None
+        options = SourceOptions(settings.suite_seed, settings.files)
+        return cls(settings, [open_source(source, options) for source in settings.sources], arms)
 
-    sources: list[Path] = Field(min_length=1)
-    arms: list[Arm] = Field(min_length=1)
-    settings: EpisodeSettings
-    repeats: int | None = Field(ge=1, le=10_000)
-    limit: int | None = Field(ge=1)
-    concurrency: int = Field(ge=1, le=1024)
+    @property
+    def own_app_digests(self) -> dict[str, str]:
+        return {path.name: hashlib.sha256(read_document(path)).hexdigest() for path in self.settings.own_app}

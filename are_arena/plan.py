@@ -4,28 +4,29 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from adapters.registry import adapter_names, load_adapter
+from adapters.registry import adapter_names
 from are_arena.arms import Arm
 from are_arena.experiment import Experiment
-from are_arena.job import Job
-from are_arena.record import RunRecord, SourceRecord, Task, installed_versions
-from are_arena.scenario_store import ScenarioStore
+from are_arena.record import RunRecord, Task, installed_versions
+from are_arena.sources import Source
+from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
+from are_core.episode.offer import apps_warnings, file_warnings
 from are_core.episode.providers import script_of
-from are_core.errors import InputError
+from are_core.errors import InputError, unknown
 from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
 from are_core.models.retries import Retries
+from are_core.noise.material import noise_warnings
 from are_core.scenario.loading import Document, load_scenario
-from are_core.scenario.sources import documents_at
+from are_core.scenario.scenario import Scenario
 from are_core.verifier.scenario_check import check_scenario
 
 
 class Plan:
-    """The episodes of an experiment. Raises `InputError` if any part of it cannot be run.
+    """The tasks of an experiment. Raises `InputError` if any part of it cannot be run.
 
     It keeps no scenario in memory: a real one is megabytes, so the sources are read again as episodes start.
     """
@@ -33,116 +34,134 @@ class Plan:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.warnings: list[str] = []
-        self._origins: dict[str, str] = {}
+        self._settings = experiment.settings
+        self._origins: dict[tuple[str, str | None], str] = {}
         self._apps: dict[str, type[App[Any]]] = {}
-        _check_names_and_sources(experiment)
-        self.scenarios = list(itertools.islice(self._checked_scenarios(), experiment.limit))
-        self._explain_gaps()
+        self._remarks: Counter[str] = Counter()
+        self._positions: list[int] = []
+        # The mistakes that show at once come first, before the time goes into reading every scenario.
         for arm in experiment.arms:
-            self._check_arm(arm)
-        _check_judge(experiment.settings.judge)
+            self._check_agents_and_models(arm)
+        self._check_judge(experiment.arms[0].settings.judge)
+        for source in experiment.sources[1:]:
+            next(source.documents(), None)
+        self.tasks = list(itertools.islice(self._checked_tasks(), self._settings.limit))
+        self._explain_gaps()
+        self.warnings += [f"{count} of the tasks: {remark}" for remark, count in self._remarks.items()]
+        self._check_app_names()
 
     @property
     def episode_count(self) -> int:
-        return sum(sum(scenario.repeats.values()) for scenario in self.scenarios)
+        return sum(sum(task.repeats.values()) for task in self.tasks)
 
-    def record(self) -> RunRecord:
+    def record(self, concurrency: int, command: str | None) -> RunRecord:
         return RunRecord(
             wall_started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            command=command,
             versions=installed_versions(),
-            sources=[SourceRecord(name=str(source)) for source in self.experiment.sources],
-            arms=self.experiment.arms,
-            concurrency=self.experiment.concurrency,
-            warnings=self.warnings,
-            tasks=self.scenarios,
+            sources=[source.record for source in self.experiment.sources],
+            own_apps=self.experiment.own_app_digests,
+            arms=list(self.experiment.arms),
+            concurrency=concurrency,
+            warnings=list(dict.fromkeys(self.warnings)),
+            tasks=self.tasks,
         )
 
-    def jobs(self, folder: Path) -> Iterator[Job]:
-        """Yield the episodes with the arms interleaved, so that a provider's slow hour meets them all."""
-        documents = self._documents()
-        for planned in self.scenarios:
-            document = next((each for each in documents if each.origin == planned.origin), None)
-            if document is None or document.digest != planned.digest:
-                raise InputError(f"{planned.origin}: was changed or removed during the run.")
-            ScenarioStore(folder).keep(document)
-            for repeat in range(1, max(planned.repeats.values()) + 1):
-                for arm in self.experiment.arms:
-                    if repeat <= planned.repeats[arm.name]:
-                        yield Job(document, arm, repeat, self.experiment.settings, folder)
+    def documents(self) -> Iterator[tuple[Task, Document]]:
+        """Read each task's scenario again."""
+        numbered = enumerate(self._entries())
+        for task, position in zip(self.tasks, self._positions, strict=True):
+            document = next((document for number, (_, document, _) in numbered if number == position), None)
+            if document is None or document.digest != task.digest:
+                raise InputError(f"{task.origin}: was changed or removed during the run.")
+            yield task, document
 
-    def _documents(self) -> Iterator[Document]:
-        return itertools.chain.from_iterable(map(documents_at, self.experiment.sources))
+    def _entries(self) -> Iterator[tuple[Source, Document, str | None]]:
+        return ((source, *entry) for source in self.experiment.sources for entry in source.entries())
 
-    def _checked_scenarios(self) -> Iterator[Task]:
-        for document in self._documents():
+    def _checked_tasks(self) -> Iterator[Task]:
+        for position, (source, document, condition) in enumerate(self._entries()):
             scenario = load_scenario(document)
-            if scenario.id in self._origins:
+            if earlier := self._origins.get((scenario.id, condition)):
                 raise InputError(
-                    f"{scenario.origin}: the scenario_id {scenario.id!r} is also in {self._origins[scenario.id]}. "
+                    f"{scenario.origin}: the scenario_id {scenario.id!r} is also in {earlier}. "
                     "Each scenario needs its own; use repeats to run one several times."
                 )
-            self._origins[scenario.id] = scenario.origin
-            repeats = {arm.name: self._repeats(arm, scenario.id) for arm in self.experiment.arms}
+            self._origins[scenario.id, condition] = scenario.origin
+            repeats = {arm.name: self._repeats(arm, scenario.id, source) for arm in self.experiment.arms}
             if any(repeats.values()):
-                self.warnings += check_scenario(scenario, self.experiment.settings.seed)
+                self.warnings += check_scenario(scenario, self._settings.seed)
+                self._remarks.update(self._remarks_on(scenario, condition))
                 self._apps |= {app.name: app.kind for app in scenario.apps.values()}
+                self._positions.append(position)
                 yield Task(
                     scenario_id=scenario.id,
-                    capability=scenario.capability,
+                    capability=condition or scenario.capability,
                     cluster=scenario.cluster,
+                    source=self.experiment.sources.index(source),
                     origin=scenario.origin,
                     digest=scenario.digest,
                     repeats=repeats,
                 )
 
-    def _repeats(self, arm: Arm, scenario_id: str) -> int:
+    def _remarks_on(self, scenario: Scenario, condition: str | None) -> list[str]:
+        """Say what the run's settings mean for a scenario. The same remark tends to hold for many."""
+        is_noisy = condition == "noise" or self._settings.noise != ["off"]
+        remarks = apps_warnings(scenario, self._settings.apps or None) + file_warnings(scenario)
+        return remarks + (noise_warnings(scenario) if is_noisy else [])
+
+    def _repeats(self, arm: Arm, scenario_id: str, source: Source) -> int:
         script = script_of(arm.model)
         rows = len(script.runs.get(scenario_id, ())) if script else 1
-        return (self.experiment.repeats or rows) if rows else 0
+        return (self._settings.repeats or source.default_repeats or rows) if rows else 0
 
     def _explain_gaps(self) -> None:
-        if not self._origins:
-            sources = ", ".join(map(str, self.experiment.sources))
-            raise InputError(f"no scenarios in {sources}. Expected .json files, or .jsonl or .jsonl.gz rows.")
+        ids = list(dict.fromkeys(scenario_id for scenario_id, _ in self._origins))
+        if not ids:
+            sources = ", ".join(source.record.name for source in self.experiment.sources)
+            raise InputError(f"no scenarios in {sources}. Expected scenario files, or .jsonl or .parquet rows.")
         scripts = {arm.model.name: script for arm in self.experiment.arms if (script := script_of(arm.model))}
         for name, script in scripts.items():
-            absent = [scenario_id for scenario_id in self._origins if scenario_id not in script.runs]
-            if len(absent) == len(self._origins):
+            absent = [scenario_id for scenario_id in ids if scenario_id not in script.runs]
+            if len(absent) == len(ids):
                 raise InputError(f"{name}: no row has the scenario_id of any of the scenarios, such as {absent[0]!r}.")
             if absent:
                 self.warnings.append(f"{name} has no row for {len(absent)} of the scenarios, so it does not run those.")
 
-    def _check_arm(self, arm: Arm) -> None:
+    def _check_app_names(self) -> None:
+        known = {**GAIA2_APPS, **self._apps}
+        for app in self._settings.apps:
+            if app.lower() not in map(str.lower, known):
+                raise InputError(f"apps: {unknown('app', app, known)}")
+        for arm in self.experiment.arms:
+            if arm.team:
+                arm.team.check_names(adapter_names(), self._apps)
+                for framework in arm.frameworks:
+                    arm.load_adapter(framework)
+
+    def _check_agents_and_models(self, arm: Arm) -> None:
+        played = arm.under("agent2agent") if arm.experts else arm
         if arm.team:
-            arm.team.check_names(adapter_names(), self._apps)
             named = {node.model for node in arm.team.topology.agents.values() if node.model}
             if replaced := sorted(named - {model.name for model in arm.models}):
                 self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
-        for framework in arm.frameworks:
-            load_adapter(framework)
-        for model in arm.models:
+        else:
+            for framework in played.frameworks:
+                arm.load_adapter(framework)
+        for model in played.models:
             has_price = not model.is_scripted and LiteLLMProvider(model, Retries()).has_price
-            if self.experiment.settings.limits.cost_usd is not None and not has_price:
-                raise InputError(
-                    f"the price of {model.name} is unknown, so a money limit cannot be kept. A real model can be given "
-                    "one in the parameters input_cost_per_token and output_cost_per_token."
-                )
+            if not has_price and (arm.settings.limits.cost_usd or (self._settings.max_cost and not model.is_scripted)):
+                raise _unpriced(model)
 
-
-def _check_names_and_sources(experiment: Experiment) -> None:
-    """Find the mistakes that show at once, before the time goes into reading every scenario."""
-    name, count = Counter(arm.name for arm in experiment.arms).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it again, or name each graph.")
-    for arm in experiment.arms:
-        if arm.team is None:
-            load_adapter(arm.agent)
-    for source in experiment.sources:
-        next(documents_at(source), None)
-
-
-def _check_judge(judge: ModelSpec | None) -> None:
-    if judge is not None:
-        if judge.is_scripted:
+    def _check_judge(self, judge: ModelSpec | None) -> None:
+        if judge is not None and judge.is_scripted:
             raise InputError(f"the judge must be exact or a real model, not {judge.name}.")
-        LiteLLMProvider(judge, Retries())
+        if judge is not None and not LiteLLMProvider(judge, Retries()).has_price and self._settings.max_cost:
+            self.warnings.append(f"the price of the judge {judge.name} is unknown, so the money limit leaves it out.")
+
+
+def _unpriced(model: ModelSpec) -> InputError:
+    return InputError(
+        f"the price of {model.name} is unknown, so a money limit cannot be kept. A real model can be given "
+        "one in the parameters input_cost_per_token and output_cost_per_token."
+    )

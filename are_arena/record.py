@@ -18,6 +18,7 @@ class SourceRecord(BaseModel):
         name: As it was given, such as a path or `builtin:mini`.
         version: The built-in suite's version, or the dataset's revision.
         digest: The built-in suite's content digest.
+        files: Where the content of files comes from, if the scenarios do not hold it.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -27,12 +28,14 @@ class SourceRecord(BaseModel):
     version: str | None = None
     suite_seed: int | None = None
     digest: str | None = None
+    files: str | None = None
 
 
 class Task(BaseModel):
     """A scenario under one capability. The full protocol plays some scenarios again as `agent2agent` and `noise`.
 
     Attributes:
+        source: Its source's position among the run's.
         repeats: How many episodes each arm plays, by the arm's name.
     """
 
@@ -41,6 +44,7 @@ class Task(BaseModel):
     scenario_id: str
     capability: str
     cluster: str
+    source: int = 0
     origin: str
     digest: str
     repeats: dict[str, int]
@@ -50,6 +54,7 @@ class RunRecord(BaseModel):
     """A run's plan, settings and versions.
 
     Attributes:
+        own_apps: A digest of each file of the user's own apps, by its name.
         command: The command line that started it; None from Python.
         versions: Of Python and the packages that can move a score; None if one is not installed.
     """
@@ -62,6 +67,7 @@ class RunRecord(BaseModel):
     command: str | None = None
     versions: dict[str, str | None]
     sources: list[SourceRecord]
+    own_apps: dict[str, str] = Field(default_factory=dict)
     arms: list[Arm]
     concurrency: int
     warnings: list[str] = Field(default_factory=list)

@@ -5,10 +5,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from are_arena.arms import Arm
+from are_arena.arms import CONDITIONS, Arm
+from are_arena.file_names import file_name
 from are_core.trace import Status, StopReason, TeamNode, Trace, Usage
 
+EpisodeKey = tuple[str, str, str, int]
+"""Scenario id, capability, arm and repeat."""
+
 _UNSCORED = ("infra_error", "judge_error")
+_SEEN_BY_THE_GATEWAY = ("model_calls", "input_tokens", "output_tokens", "cached_tokens", "tokens_estimated", "cost_usd")
 
 
 class RowFailure(BaseModel):
@@ -81,15 +86,19 @@ class Row(Measurements, Outcome):
 
     model_config = ConfigDict(frozen=True)
 
+    @property
+    def episode(self) -> EpisodeKey:
+        return self.scenario_id, self.capability, self.arm, self.repeat
+
     def without_measurements(self) -> "Row":
         """Return a copy in which everything that the episode used is unknown."""
         return self.model_copy(update=dict.fromkeys(Measurements.model_fields))
 
 
-def row_from(trace: Trace, arm: Arm, cluster: str, trace_path: str, judge_usage: Sequence[Usage]) -> Row:
+def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] = (), attempt: int = 1) -> Row:
     """Summarise a finished trace."""
     usages = [call.usage for call in trace.model_calls if call.error is None]
-    return Row(
+    row = Row(
         scenario_id=trace.scenario_id,
         capability=trace.capability,
         cluster=cluster,
@@ -99,6 +108,7 @@ def row_from(trace: Trace, arm: Arm, cluster: str, trace_path: str, judge_usage:
         scripted=trace.scripted,
         unmetered=trace.unmetered,
         repeat=trace.repeat,
+        attempt=attempt,
         a2a_apps=trace.a2a_apps,
         status=trace.status,
         stop_reason=trace.stop_reason,
@@ -106,7 +116,7 @@ def row_from(trace: Trace, arm: Arm, cluster: str, trace_path: str, judge_usage:
         failure=_failure(trace),
         rules_disagree=trace.rules_disagree,
         used_judge=trace.verdict is not None and trace.verdict.used_judge,
-        trace=trace_path,
+        trace=_trace_path(trace, attempt),
         model_calls=len(usages),
         tool_calls=len(trace.tool_calls),
         failed_tool_calls=sum(call.error is not None for call in trace.tool_calls),
@@ -120,6 +130,13 @@ def row_from(trace: Trace, arm: Arm, cluster: str, trace_path: str, judge_usage:
         wall_seconds=trace.wall_seconds,
         nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
     )
+    return row.model_copy(update=dict.fromkeys(_SEEN_BY_THE_GATEWAY)) if trace.unmetered else row
+
+
+def _trace_path(trace: Trace, attempt: int) -> str:
+    variant = f".{trace.capability}" if trace.capability in CONDITIONS else ""
+    retry = f".attempt{attempt}" if attempt > 1 else ""
+    return f"traces/{file_name(trace.arm)}/{file_name(trace.scenario_id)}{variant}.{trace.repeat}{retry}.json"
 
 
 def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:

@@ -12,9 +12,9 @@ from are_arena.record import RunRecord, Task
 from are_arena.rows import Row
 from are_arena.run_folder import read_attempts, read_record, read_rows
 from are_arena.scenario_store import ScenarioStore
+from are_arena.sources import file_source
 from are_arena.summary import summarise
 from are_core.apps.app import App
-from are_core.apps.file_source import FileSource
 from are_core.errors import InputError
 from are_core.scenario.loading import Document
 from are_core.trace import Trace, read_trace
@@ -33,7 +33,6 @@ class Run:
     rows: list[Row]
     record: RunRecord
     attempts: list[Row] = field(default_factory=list)
-    files: FileSource | None = None
     own_apps: tuple[type[App[Any]], ...] = ()
 
     def trace(self, row: Row) -> Trace:
@@ -49,14 +48,15 @@ class Run:
     def document(self, row: Row) -> Document:
         """Read the run's copy of an episode's scenario."""
         task = self.task(row)
-        return Document(task.origin, ScenarioStore(self.folder).read(task.digest), self.files, self.own_apps)
+        files = file_source(self.record.sources[task.source].files)
+        return Document(task.origin, ScenarioStore(self.folder).read(task.digest), files, self.own_apps)
 
     @cached_property
     def _tasks(self) -> dict[tuple[str, str], Task]:
         return {(task.scenario_id, task.capability): task for task in self.record.tasks}
 
     def __rich__(self) -> Group:
-        return summarise(self.rows, self.folder)
+        return summarise(self.rows, self.record, self.folder)
 
     def __repr__(self) -> str:
         console = Console(width=110, color_system=None, force_jupyter=False)
@@ -68,4 +68,5 @@ class Run:
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Read a run's folder, finished or not. Raises `InputError`."""
     path = Path(folder).expanduser()
-    return Run(path, read_rows(path), read_record(path), read_attempts(path))
+    rows = read_rows(path)
+    return Run(path, rows, read_record(path), read_attempts(path, rows))

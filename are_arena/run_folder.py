@@ -1,15 +1,13 @@
 """The files of a run folder, and reading them."""
 
-import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from pathlib import Path
 
 from pydantic import ValidationError
 
 from are_arena.record import RunRecord
 from are_arena.rows import Row
 from are_core.errors import InputError, describe_invalid
-from are_core.seeds import digest
-from are_core.trace import Trace
 from are_core.user_files import parse_json
 
 RECORD_FILE = "run.json"
@@ -34,22 +32,10 @@ def read_rows(folder: Path) -> list[Row]:
     return _read_lines(folder / RESULTS_FILE)
 
 
-def read_attempts(folder: Path) -> list[Row]:
-    """Read the unscored attempts that later ones have replaced."""
-    return _read_lines(folder / ATTEMPTS_FILE)
-
-
-def trace_path(trace: Trace) -> PurePosixPath:
-    """Return where in the folder an episode's trace goes."""
-    variant = f".{trace.capability}" if trace.capability in ("agent2agent", "noise") else ""
-    name = f"{file_name(trace.scenario_id)}{variant}.{trace.repeat}.json"
-    return PurePosixPath("traces", file_name(trace.arm), name)
-
-
-def file_name(name: str) -> str:
-    """Make any text a safe name. A digest keeps apart names that differ only in what is dropped, or in letter case."""
-    plain = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-")[:80]
-    return plain if plain == name and len(plain) > 4 else f"{plain}~{digest(name)[:10]}"
+def read_attempts(folder: Path, rows: Sequence[Row]) -> list[Row]:
+    """Read the unscored attempts that are not among the results. A crash can leave one in both files."""
+    in_results = {(row.episode, row.attempt) for row in rows}
+    return [row for row in _read_lines(folder / ATTEMPTS_FILE) if (row.episode, row.attempt) not in in_results]
 
 
 def _read_lines(path: Path) -> list[Row]:

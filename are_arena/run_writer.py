@@ -1,45 +1,158 @@
-"""Writing a run's folder."""
+"""Writing a run's folder, so that whatever ends the process, it can be read and resumed."""
 
-from datetime import UTC, datetime
-from itertools import count
+import errno
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
+import filelock
 import orjson
 
 from are_arena.atomic_files import write_whole
+from are_arena.job import Played
 from are_arena.record import RunRecord
-from are_arena.rows import Row
-from are_arena.run_folder import RECORD_FILE, RESULTS_FILE
+from are_arena.resuming import changes
+from are_arena.rows import EpisodeKey, Row
+from are_arena.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
+from are_arena.scenario_store import ScenarioStore
 from are_core.errors import InputError
 from are_core.json_text import dump_json, encodable
+from are_core.scenario.loading import Document
+
+_CHANGES_SHOWN = 5
+_RESERVE_BYTES_FOR_AN_EPISODE = 2 * 2**20
 
 
-def create_folder(out: Path | None, record: RunRecord) -> Path:
-    """Make a run's folder and describe the run in it. An earlier run is never overwritten."""
-    folder = out or _unused_name()
+class RunWriter:
+    """The one process that may write a folder. Entering it starts the run there, or takes up where it stopped.
+
+    An episode counts once its row is whole in `results.jsonl`, and its files are written before that.
+
+    Attributes:
+        scored: The episodes that need no further attempt.
+        spent_usd: The known cost of all attempts so far, with their judging.
+        disk_is_full: Whether the space that was held back for the episodes in flight has been needed.
+    """
+
+    def __init__(self, folder: Path, record: RunRecord) -> None:
+        self.folder = folder
+        self.scored: set[EpisodeKey] = set()
+        self.spent_usd = 0.0
+        self.disk_is_full = False
+        self._record = record
+        self._attempts: Counter[EpisodeKey] = Counter()
+        self._reserve = folder / ".reserve"
+        self._lock = filelock.FileLock(folder / ".lock", blocking=False)
+
+    def __enter__(self) -> Self:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._take_up()
+        except filelock.Timeout:
+            raise InputError(f"{self.folder}: another process is running in this folder. Wait for it.") from None
+        except BaseException as error:
+            self._lock.release()
+            if isinstance(error, OSError) and not _is_full(error):
+                raise InputError(f"{self.folder}: cannot be used as the run's folder: {error.strerror}.") from None
+            raise
+        with suppress(OSError), self._reserve.open("wb") as reserve:
+            _allocate(reserve.fileno(), _RESERVE_BYTES_FOR_AN_EPISODE * min(self._record.concurrency + 1, 64))
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._reserve.unlink(missing_ok=True)
+        self._lock.release()
+
+    def next_attempt(self, episode: EpisodeKey) -> int:
+        return self._attempts[episode] + 1
+
+    def keep_scenario(self, document: Document) -> None:
+        self._with_reserve(lambda: ScenarioStore(self.folder).keep(document))
+
+    def add(self, played: Played, *, is_final: bool = True) -> None:
+        """Store an attempt: as the episode's result, or among the attempts if another is to follow."""
+
+        def write() -> None:
+            for path, content in played.files.items():
+                write_whole(self.folder / path, content)
+            _append(self.folder / (RESULTS_FILE if is_final else ATTEMPTS_FILE), _lines([played.row]))
+
+        self._with_reserve(write)
+        self._count(played.row)
+
+    def _take_up(self) -> None:
+        rows = read_rows(self.folder)
+        attempts = read_attempts(self.folder, rows) + [row for row in rows if row.passed is None]
+        scored = [row for row in rows if row.passed is not None]
+        has_run = (self.folder / RECORD_FILE).exists() or bool(rows)
+        stored = read_record(self.folder) if has_run else None
+        changed = changes(stored, self._record) if stored else []
+        # A run that a wrong model name stopped at once holds nothing worth keeping.
+        if changed and (scored or any(row.model_calls != 0 for row in attempts)):
+            more = f"; and {len(changed) - _CHANGES_SHOWN:,} more" if len(changed) > _CHANGES_SHOWN else ""
+            raise InputError(
+                f"{self.folder}: already holds a run with other settings, so it cannot be resumed: "
+                f"{'; '.join(changed[:_CHANGES_SHOWN])}{more}. Repeat the first command, or choose another folder."
+            )
+        attempts = [] if changed else attempts
+        if attempts or changed:
+            write_whole(self.folder / ATTEMPTS_FILE, _lines(attempts))
+        write_whole(self.folder / RESULTS_FILE, _lines(scored))
+        record = self._record if stored is None or changed else _resumed(stored, self._record.concurrency)
+        content = orjson.dumps(encodable(record.model_dump(mode="json")), option=orjson.OPT_INDENT_2)
+        write_whole(self.folder / RECORD_FILE, content)
+        for row in (*attempts, *scored):
+            self._count(row)
+
+    def _count(self, row: Row) -> None:
+        self._attempts[row.episode] = max(self._attempts[row.episode], row.attempt)
+        self.spent_usd += (row.cost_usd or 0.0) + (row.judge_cost_usd or 0.0)
+        if row.passed is not None:
+            self.scored.add(row.episode)
+
+    def _with_reserve(self, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except OSError as error:
+            if not _is_full(error) or self.disk_is_full:
+                raise
+            self.disk_is_full = True
+            self._reserve.unlink(missing_ok=True)
+            write()
+
+
+def _resumed(stored: RunRecord, concurrency: int) -> RunRecord:
+    note = f"The run was resumed with {concurrency} episodes in flight, and began with {stored.concurrency}."
+    is_news = concurrency != stored.concurrency and note not in stored.warnings
+    return stored.model_copy(update={"warnings": [*stored.warnings, note]}) if is_news else stored
+
+
+def _lines(rows: Sequence[Row]) -> bytes:
+    return b"".join(dump_json(row.model_dump()) + b"\n" for row in rows)
+
+
+def _append(path: Path, content: bytes) -> None:
+    """Add all of it or none, so that a later line never continues half a line."""
+    size = path.stat().st_size if path.exists() else 0
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if (folder / RESULTS_FILE).exists():
-            raise InputError(f"{folder}: already holds a run. Choose another folder.")
-        (folder / RESULTS_FILE).touch(exist_ok=False)
-        write_record(folder, record)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be used as the run's folder: {error.strerror}.") from None
-    return folder
+        with path.open("ab") as file:
+            file.write(content)
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
 
 
-def write_record(folder: Path, record: RunRecord) -> None:
-    content = orjson.dumps(encodable(record.model_dump(mode="json")), option=orjson.OPT_INDENT_2)
-    write_whole(folder / RECORD_FILE, content)
+def _is_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
-def append_row(folder: Path, row: Row) -> None:
-    """Add a finished episode to the results."""
-    with (folder / RESULTS_FILE).open("ab") as results:
-        results.write(dump_json(row.model_dump()) + b"\n")
-
-
-def _unused_name() -> Path:
-    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
-    names = (Path("runs", stamp if number == 1 else f"{stamp}-{number}") for number in count(1))
-    return next(name for name in names if not name.exists())
+def _allocate(descriptor: int, size: int) -> None:
+    if hasattr(os, "posix_fallocate"):
+        os.posix_fallocate(descriptor, 0, size)
+    else:
+        os.write(descriptor, bytes(size))

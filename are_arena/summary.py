@@ -9,6 +9,8 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from are_arena.arms import CONDITIONS
+from are_arena.record import RunRecord
 from are_arena.rows import NodeUse, Row
 from are_arena.run_folder import RESULTS_FILE
 from are_core.errors import shorten
@@ -18,13 +20,15 @@ _EXAMPLES_SHOWN = 3
 _USAGE_COLUMNS = ("model calls", "tokens in", "tokens out", "cost", "sim. time")
 
 
-def summarise(rows: Sequence[Row], folder: Path) -> Group:
+def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
     """Lay out passes by arm and capability, what each arm used, and what a reader must know about those numbers."""
     by_arm: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row.arm):
         by_arm.setdefault(row.arm, []).append(row)
     by_arm = {_short_name(arm, by_arm): arm_rows for arm, arm_rows in by_arm.items()}
-    capabilities = [each for each in (*CAPABILITIES, "other") if any(row.capability == each for row in rows)]
+    capabilities = [
+        each for each in (*CAPABILITIES, *CONDITIONS, "other") if any(row.capability == each for row in rows)
+    ]
     scripted = " (scripted model)" if all(row.scripted for row in rows) else ""
 
     passes = _table(f"Passed / scored episodes{scripted}", *capabilities, "all")
@@ -35,7 +39,16 @@ def summarise(rows: Sequence[Row], folder: Path) -> Group:
         passes.add_row(label, *by_capability, _passes(arm_rows, with_rate=True))
         usage.add_row(label, *_means(arm_rows, arm_rows))
     teams = [part for arm, arm_rows in by_arm.items() for part in _by_node(arm, arm_rows)]
-    return Group(passes, "", usage, "", *teams, *_notes(rows, by_arm), plain(f"Results: {folder / RESULTS_FILE}"))
+    return Group(
+        passes,
+        "",
+        usage,
+        "",
+        *teams,
+        *_about_the_run(rows, record),
+        *_notes(rows, by_arm),
+        plain(f"Results: {folder / RESULTS_FILE}"),
+    )
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -103,6 +116,17 @@ def _means(uses: Sequence[Row | NodeUse], rows: Sequence[Row]) -> list[str]:
         "-" if rows[0].scripted else mean("cost_usd", "${:.4f}") if is_priced else "unknown",
         mean("sim_seconds", "{:.0f} s"),
     ]
+
+
+def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
+    if len(rows) < record.episode_count:
+        missing = f"{record.episode_count - len(rows):,} of the {record.episode_count:,} planned episodes"
+        yield plain(f"Incomplete: {missing} have not been played. The same command resumes the run.", "red")
+    if suite := next((source for source in record.sources if source.kind == "builtin"), None):
+        identity = f"version {suite.version}, seed {suite.suite_seed}, digest {(suite.digest or '')[:12]}"
+        yield plain(f"Built-in suite ({identity}). Its scores are not Gaia2 scores.")
+    if any(row.unmetered for row in rows):
+        yield plain("An agent used its own model, so its calls, tokens and cost are unknown.", "yellow")
 
 
 def _notes(rows: Sequence[Row], by_arm: dict[str, list[Row]]) -> Iterator[Text]:

@@ -1,133 +1,143 @@
 """`are run`."""
 
+import shlex
 import sys
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import orjson
 import typer
-from pydantic import ValidationError
 from rich.console import Console
 
-from are_arena.evaluation import evaluate
-from are_core.episode.settings import Limits
-from are_core.errors import InputError, describe_invalid
+from are_arena.comparison import compare
+from are_arena.evaluation import plan_run
+from are_arena.plan_view import describe_plan
+from are_arena.runner import run_plan, show_warnings
+from are_arena.summary import plain
+from are_core.errors import InputError
+from are_core.redaction import redact
 
-_DEFAULT_LIMITS = Limits()
+_LIMITS = {
+    "max_calls": "model_calls",
+    "max_team_calls": "team_model_calls",
+    "max_episode_tokens": "tokens",
+    "max_episode_cost": "cost_usd",
+    "wall_limit": "wall_seconds",
+}
+_EACH_EPISODE = "Limits for each episode"
 
 
-def _option(panel: str, description: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, help=description, rich_help_panel=panel, **settings)
+def _option(panel: str, description: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=description, rich_help_panel=panel, metavar=metavar, show_default=False)
 
 
 def command(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE", help="Scenario files, folders or .jsonl(.gz).")],
+    context: typer.Context,
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE",
+            help="Scenario files or folders, builtin:smoke|mini|full, gaia2:CONFIG, or an experiment file.",
+        ),
+    ],
+    suite_seed: Annotated[int | None, _option("Scenarios", "Generates the built-in suite (default 0).", "N")] = None,
+    files: Annotated[str | None, _option("Scenarios", "The folder with the content of their files.", "DIR")] = None,
+    own_app: Annotated[list[str] | None, _option("Scenarios", "Your own apps. Repeatable.", "FILE.py")] = None,
+    limit: Annotated[int | None, _option("Scenarios", "Run only the first ones.", "N")] = None,
+    repeats: Annotated[int | None, _option("Scenarios", "Episodes for each one and arm (default 1).", "N")] = None,
     agent: Annotated[
         list[str] | None,
         _option(
             "Arms",
-            "react (default), react-text, langgraph, autogen, smolagents, smolagents-code, "
-            "or a topology file. Repeatable.",
+            "react (default), react-text, langgraph, autogen, smolagents, smolagents-code, TEAM.yaml, "
+            "FILE.py:FACTORY or cmd:COMMAND. Repeatable.",
         ),
     ] = None,
     model: Annotated[
         list[str] | None,
         _option("Arms", "A litellm name, or scripted: oracle (default), idle, script:FILE. Repeatable."),
     ] = None,
-    api_base: Annotated[str | None, _option("Arms", "The URL of an OpenAI-style server.", metavar="URL")] = None,
+    api_base: Annotated[str | None, _option("Arms", "The URL of an OpenAI-style server.", "URL")] = None,
+    pass_env: Annotated[
+        list[str] | None, _option("Arms", "A key that cmd: agents may see. Repeatable.", "NAME")
+    ] = None,
     a2a: Annotated[
-        float | None, _option("Agent2Agent", "The share of apps to replace by sub-agents.", metavar="RATIO")
+        list[float] | None, _option("Agent2Agent", "The share of apps to replace by sub-agents. Repeatable.", "RATIO")
     ] = None,
     a2a_agent: Annotated[str | None, _option("Agent2Agent", "Their framework (default: the main agent's).")] = None,
     a2a_model: Annotated[str | None, _option("Agent2Agent", "Their model (default: the main agent's).")] = None,
-    a2a_api_base: Annotated[str | None, _option("Agent2Agent", "The URL of their server.", metavar="URL")] = None,
-    temperature: Annotated[float | None, _option("Sampling", "Sampling temperature.", min=0)] = None,
-    top_p: Annotated[float | None, _option("Sampling", "Nucleus sampling.", min=0, max=1)] = None,
-    max_tokens: Annotated[int | None, _option("Sampling", "The most tokens in one reply.", min=1)] = None,
+    a2a_api_base: Annotated[str | None, _option("Agent2Agent", "The URL of their server.", "URL")] = None,
+    temperature: Annotated[float | None, _option("Sampling", "Sampling temperature.")] = None,
+    top_p: Annotated[float | None, _option("Sampling", "Nucleus sampling.")] = None,
+    max_tokens: Annotated[int | None, _option("Sampling", "The most tokens in one reply.", "N")] = None,
     reasoning_effort: Annotated[str | None, _option("Sampling", "Such as low, medium or high.")] = None,
-    param: Annotated[
-        list[str] | None, _option("Sampling", "Any other parameter. Repeatable.", metavar="NAME=JSON")
+    param: Annotated[list[str] | None, _option("Sampling", "Any other parameter. Repeatable.", "NAME=JSON")] = None,
+    judge: Annotated[
+        str | None, _option("Scoring", "exact, or a model. A real model needs one, except on the built-in suite.")
     ] = None,
-    judge: Annotated[str | None, _option("Scoring", "exact, or a model. Required with a real model.")] = None,
-    judge_api_base: Annotated[str | None, _option("Scoring", "The URL of the judge's server.", metavar="URL")] = None,
-    rules: Annotated[str, _option("Scoring", "gaia2 or strict.")] = "gaia2",
+    judge_api_base: Annotated[str | None, _option("Scoring", "The URL of the judge's server.", "URL")] = None,
+    rules: Annotated[str | None, _option("Scoring", "gaia2 (default) or strict.")] = None,
     time: Annotated[
-        str, _option("World", "A model call's time: measured, fixed (1 s), or tokens a second.")
-    ] = "measured",
-    notifications: Annotated[str, _option("World", "low, medium or high.")] = "medium",
-    seed: Annotated[int, _option("World", "Seeds new ids and prices.")] = 0,
-    max_calls: Annotated[
-        int, _option("Limits for each episode", "The main agent's model calls.", min=1)
-    ] = _DEFAULT_LIMITS.model_calls,
-    max_team_calls: Annotated[
-        int, _option("Limits for each episode", "A whole team's model calls.", min=1)
-    ] = _DEFAULT_LIMITS.team_model_calls,
-    max_episode_tokens: Annotated[int | None, _option("Limits for each episode", "Input plus output.", min=1)] = None,
-    max_episode_cost: Annotated[float | None, _option("Limits for each episode", "US dollars.")] = None,
-    wall_limit: Annotated[float, _option("Limits for each episode", "Real seconds.")] = _DEFAULT_LIMITS.wall_seconds,
-    retry_seconds: Annotated[float, _option("Run", "How long to retry a provider's fault.", min=0)] = 60.0,
-    repeats: Annotated[int | None, _option("Run", "Episodes for each scenario and arm (default 1).", min=1)] = None,
-    limit: Annotated[int | None, _option("Run", "Run only the first scenarios.", min=1)] = None,
-    concurrency: Annotated[int | None, _option("Run", "Episodes in flight (default 4; 1 if scripted).", min=1)] = None,
-    out: Annotated[
-        Path | None, _option("Run", "The run's folder (default: a new one in runs/).", metavar="DIR")
+        list[str] | None,
+        _option("World", "A model call's time: measured (default), fixed (1 s), or tokens a second. Repeatable."),
     ] = None,
+    noise: Annotated[
+        bool | None, _option("World", "Failing and renamed tools, and background events.", None, "--noise/--no-noise")
+    ] = None,
+    noise_level: Annotated[
+        list[str] | None, _option("World", "off, low, medium (default) or high. Repeatable.")
+    ] = None,
+    notifications: Annotated[str | None, _option("World", "low, medium (default) or high.")] = None,
+    apps: Annotated[list[str] | None, _option("World", "Offer only these apps' tools.", "APP,APP")] = None,
+    seed: Annotated[int | None, _option("World", "Seeds new ids, prices and noise (default 0).", "N")] = None,
+    max_calls: Annotated[int | None, _option(_EACH_EPISODE, "The main agent's model calls (default 200).", "N")] = None,
+    max_team_calls: Annotated[int | None, _option(_EACH_EPISODE, "A whole team's (default 1000).", "N")] = None,
+    max_episode_tokens: Annotated[int | None, _option(_EACH_EPISODE, "Input plus output.", "N")] = None,
+    max_episode_cost: Annotated[float | None, _option(_EACH_EPISODE, "US dollars.")] = None,
+    wall_limit: Annotated[float | None, _option(_EACH_EPISODE, "Real seconds (default 1860).")] = None,
+    out: Annotated[str | None, _option("Run", "The run's folder (default: one in runs/).", "DIR")] = None,
+    dry_run: Annotated[bool, _option("Run", "Check and print the plan, and run nothing.", None, "--dry-run")] = False,
+    report: Annotated[
+        bool | None, _option("Run", "Write the HTML report (default).", None, "--report/--no-report")
+    ] = None,
+    max_cost: Annotated[float | None, _option("Run", "Start no episode once so many US dollars are spent.")] = None,
+    retry_seconds: Annotated[float | None, _option("Run", "How long to retry a provider's fault (default 60).")] = None,
+    concurrency: Annotated[int | None, _option("Run", "Episodes in flight (default 4 with a real model).", "N")] = None,
+    workers: Annotated[int | None, _option("Run", "Worker processes (default: as many as pay off).", "N")] = None,
+    executor: Annotated[str | None, _option("Run", "local (default) or ray.")] = None,
+    address: Annotated[str | None, _option("Run", "The Ray cluster (default: start a local one).")] = None,
 ) -> None:
-    """Run scenarios through one or more agents and print how each did.
+    """Run scenarios through one or more agents and print how each did. The same command resumes a run that stopped.
 
     Exits with 0 if every episode was scored, whatever the scores; 1 if some were not; 2 for bad input.
     """
-    sampling = {
-        "temperature": temperature,
-        "top_p": top_p,
-        "max_tokens": max_tokens,
-        "reasoning_effort": reasoning_effort,
-    }
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    plan = plan_run(sources, _settings(context.params))
+    if dry_run:
+        show_warnings(Console(stderr=True, soft_wrap=True), list(dict.fromkeys(plan.warnings)), "There are more.")
+        console.print(describe_plan(plan))
+        return
+    run = run_plan(plan, command=redact(shlex.join(["are", *sys.argv[1:]])))
+    console.print(run)
+    if len(run.record.arms) > 1:
+        console.print(plain(compare(run).answer, "bold"))
+    raise typer.Exit(0 if sum(row.passed is not None for row in run.rows) == plan.episode_count else 1)
+
+
+def _settings(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Keep the flags that were given, so that the rest can come from an experiment file."""
+    given = {name: value for name, value in flags.items() if value not in (None, (), [])}
+    limits = {field: given.pop(flag) for flag, field in _LIMITS.items() if flag in given}
+    parameters = dict(map(_parameter, given.pop("param", ())))
+    settings = given | {"limits": limits or None, "parameters": parameters or None}
+    return {name: value for name, value in settings.items() if name not in ("sources", "dry_run")}
+
+
+def _parameter(assignment: str) -> tuple[str, Any]:
+    name, equals, value = assignment.partition("=")
+    if not name or not equals:
+        raise InputError(f"--param {name}: expected NAME=VALUE, such as seed=7.")
     try:
-        limits = Limits(
-            model_calls=max_calls,
-            team_model_calls=max_team_calls,
-            tokens=max_episode_tokens,
-            cost_usd=max_episode_cost,
-            wall_seconds=wall_limit,
-        )
-    except ValidationError as error:
-        raise InputError(f"invalid limit {describe_invalid(error)}.") from None
-    finished = evaluate(
-        sources,
-        agent=agent or "react",
-        model=model or (),
-        a2a=a2a,
-        a2a_agent=a2a_agent,
-        a2a_model=a2a_model,
-        a2a_api_base=a2a_api_base,
-        api_base=api_base,
-        parameters={name: value for name, value in sampling.items() if value is not None} | _parameters(param or []),
-        judge=judge,
-        judge_api_base=judge_api_base,
-        rules=rules,
-        time=time,
-        notifications=notifications,
-        limits=limits,
-        retry_seconds=retry_seconds,
-        repeats=repeats,
-        seed=seed,
-        limit=limit,
-        concurrency=concurrency,
-        out=out,
-    )
-    Console(width=None if sys.stdout.isatty() else 200).print(finished)
-    raise typer.Exit(1 if any(row.passed is None for row in finished.rows) else 0)
-
-
-def _parameters(assignments: list[str]) -> dict[str, Any]:
-    parameters = {}
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        if not name or not equals:
-            raise InputError(f"--param {name}: expected NAME=VALUE, such as seed=7.")
-        try:
-            parameters[name] = orjson.loads(value)
-        except orjson.JSONDecodeError:
-            parameters[name] = value
-    return parameters
+        return name, orjson.loads(value)
+    except orjson.JSONDecodeError:
+        return name, value

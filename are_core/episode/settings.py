@@ -5,12 +5,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from are_core.apps.tool import NotificationLevel
+from are_core.config_files import Settings
 from are_core.models.provider import ModelSpec
 from are_core.models.time_policy import TimePolicy
 from are_core.verifier.verdict import Rules
 
 
-class Limits(BaseModel):
+class Limits(Settings):
     """What one episode may use. Tokens and money are checked before each call, so the last call may overshoot.
 
     Attributes:
@@ -21,8 +22,6 @@ class Limits(BaseModel):
         cost_usd: None for no limit.
         wall_seconds: Real time, without back-off, failed requests and judging.
     """
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model_calls: int = Field(default=200, ge=1)
     team_model_calls: int = Field(default=1000, ge=1)

@@ -29,6 +29,8 @@ def load_litellm() -> Any:
     with _IMPORT_LOCK:
         os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
         os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+        # Otherwise it reads a .env file from the folders above its own.
+        os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
         warnings.filterwarnings("ignore", message=".* TypedDict class .* `ReadOnly` qualifier")
         import litellm
 
@@ -65,7 +67,9 @@ class LiteLLMProvider:
     def complete(self, request: ModelRequest) -> Completion:
         """Send a request, retrying passing faults."""
         arguments = self._arguments(request)
-        (response, choice), latency = self._retries.run(lambda: self._attempt(arguments), self.spec.name)
+        (response, choice), latency = self._retries.run(
+            lambda: self._attempt(arguments), self.spec.name, self.spec.api_base
+        )
         message = _assistant_message(choice.message)
         if not self._takes_stop and message["content"]:
             for stop in request.options.get("stop") or ():

@@ -47,7 +47,9 @@ def test_failing_scores_still_exit_with_0(are, tmp_path):
     assert [(row["arm"], row["passed"]) for row in rows(tmp_path / "run")] == [
         ("react@idle", False),
         ("react@oracle", True),
-    ] * 2
+        ("react@oracle", True),
+        ("react@idle", False),
+    ]
 
 
 def test_an_outage_is_shown_beside_the_score_and_exits_with_1(are, server, tmp_path):

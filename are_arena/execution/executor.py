@@ -1,0 +1,131 @@
+"""Keeping several episodes in flight."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from are_arena.execution.hosts import Host, HostLost, SharedWorker, ThisProcess
+from are_arena.job import Job, Played
+from are_arena.run_settings import RunSettings
+from are_core.extras import require_extra
+
+_TRIES_WHEN_HOSTS_ARE_LOST = 3
+_UNWIND_SECONDS = 3.0
+_CONCURRENCY_WITH_REAL_MODELS = 4
+# A worker takes seconds to import litellm and a framework, and an episode a few hundredths of one.
+_EPISODES_THAT_REPAY_A_WORKER = 150
+# About as many episodes as one interpreter serves before replies wait to be read.
+_REAL_EPISODES_FOR_A_PROCESS = 16
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A finished attempt. If it is not final, its host was lost and the episode is being played again."""
+
+    played: Played
+    is_final: bool = True
+
+
+class Executor:
+    """Gives each episode in flight a thread, which has a host play it."""
+
+    def __init__(self, hosts: Sequence[Host], concurrency: int) -> None:
+        self._hosts = hosts
+        self._free = [hosts[slot % len(hosts)] for slot in reversed(range(concurrency))]
+        self._concurrency = concurrency
+        self._finished: queue.SimpleQueue[tuple[Host, Attempt | BaseException]] = queue.SimpleQueue()
+        self._is_interrupted = False
+
+    def play(self, jobs: Iterator[Job], store: Callable[[Attempt], None]) -> None:
+        """Play the jobs, drawing each only when there is room for it. `store` is called in this thread."""
+        while True:
+            while self._free and (job := next(jobs, None)):
+                threading.Thread(target=self._run, args=(self._free.pop(), job), daemon=True).start()
+            if len(self._free) == self._concurrency:
+                return
+            # With a timeout, since on some systems Ctrl-C cannot end a wait that has none.
+            self._collect(store, 1.0)
+
+    def interrupt(self, store: Callable[[Attempt], None]) -> None:
+        """End the episodes in flight, and store those that come back soon, so that their cost is known."""
+        self._is_interrupted = True
+        deadline = time.monotonic() + _UNWIND_SECONDS
+        while len(self._free) < self._concurrency and time.monotonic() < deadline:
+            for host in self._hosts:
+                host.interrupt()
+            self._collect(store, 0.25)
+
+    def _collect(self, store: Callable[[Attempt], None], timeout_seconds: float) -> None:
+        try:
+            host, outcome = self._finished.get(timeout=timeout_seconds)
+        except queue.Empty:
+            return
+        if not isinstance(outcome, Attempt) or outcome.is_final:
+            self._free.append(host)
+        if isinstance(outcome, BaseException):
+            raise outcome
+        store(outcome)
+
+    def _run(self, host: Host, job: Job) -> None:
+        try:
+            for tries in range(1, _TRIES_WHEN_HOSTS_ARE_LOST + 1):
+                try:
+                    attempt = Attempt(host.run(job))
+                except HostLost as lost:
+                    is_last = tries == _TRIES_WHEN_HOSTS_ARE_LOST or self._is_interrupted
+                    attempt = Attempt(job.give_up("infra_error", str(lost)), is_final=is_last)
+                self._finished.put((host, attempt))
+                if attempt.is_final:
+                    return
+                job = replace(job, attempt=job.attempt + 1)
+        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+            self._finished.put((host, error))
+
+
+def choose_concurrency(settings: RunSettings, episodes: int, *, is_scripted: bool) -> int:
+    """Return how many episodes to keep in flight. A scripted one never waits, so more only help on more cores."""
+    if settings.concurrency:
+        return settings.concurrency
+    if not is_scripted:
+        return _CONCURRENCY_WITH_REAL_MODELS
+    return settings.workers or (_cores() if settings.executor == "ray" else max(_workers_repaid(episodes), 1))
+
+
+@contextmanager
+def open_executor(settings: RunSettings, concurrency: int, episodes: int, *, is_scripted: bool) -> Iterator[Executor]:
+    """Start the hosts that suit a run, and end them and all their episodes afterwards."""
+    concurrency = min(concurrency, episodes)
+    if settings.executor == "ray":
+        require_extra("ray", "ray", "--executor ray")
+        from are_arena.execution.ray_cluster import ray_hosts
+
+        with ray_hosts(settings.address, settings.workers, concurrency) as hosts, _closing(hosts):
+            yield Executor(hosts, concurrency)
+        return
+    useful = concurrency if is_scripted else -(-concurrency // _REAL_EPISODES_FOR_A_PROCESS)
+    automatic = min(useful, _workers_repaid(episodes))
+    workers = (automatic if automatic > 1 else 0) if settings.workers is None else min(settings.workers, concurrency)
+    local: list[Host] = [SharedWorker() for _ in range(workers)] if workers else [ThisProcess()]
+    with _closing(local):
+        yield Executor(local, concurrency)
+
+
+@contextmanager
+def _closing(hosts: Sequence[Host]) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for host in hosts:
+            host.close()
+
+
+def _workers_repaid(episodes: int) -> int:
+    return min(_cores(), episodes // _EPISODES_THAT_REPAY_A_WORKER)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

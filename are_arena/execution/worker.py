@@ -1,0 +1,210 @@
+"""A process that plays episodes for a run, and can be killed.
+
+It reads pickled requests from its standard input: `(ticket, job)`, or `(None, None)` to end all its episodes. It
+answers on its standard output with `(ticket, "alive", charged wall seconds)` from an episode's start and a few times a
+second, and at the end with `(ticket, "finished", (played, whether all its agents have ended))`.
+"""
+
+import itertools
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any, cast
+
+import cloudpickle
+import psutil
+
+from are_arena.job import INTERRUPTED, Job, Played
+from are_core.episode.episode import Episode
+from are_core.errors import InputError
+
+_HEARTBEAT_SECONDS = 0.25
+_START_SECONDS = 300.0
+_GRACE_SECONDS = 3.0
+
+
+class WorkerLost(Exception):
+    """A worker died or fell silent before it had finished an episode."""
+
+    def __init__(self, *, has_started: bool, exit_status: int | None) -> None:
+        super().__init__()
+        self.has_started = has_started
+        self.exit_status = exit_status
+
+
+class Worker:
+    """The supervising side of one process. Several threads may each run a job in it.
+
+    Attributes:
+        has_leftovers: Whether an agent's thread has outlived its episode.
+    """
+
+    def __init__(self) -> None:
+        # Not multiprocessing: its workers import the caller's main module again, which unguarded scripts cannot bear.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+        )
+        self.is_alive = True
+        self.has_leftovers = False
+        self._tickets = itertools.count()
+        self._reports: dict[int, queue.SimpleQueue[tuple[str, Any]]] = {}
+        self._sending = threading.Lock()
+        threading.Thread(target=self._forward, args=(self._process.stdout,), daemon=True).start()
+
+    def run(self, job: Job, grace_seconds: float = _GRACE_SECONDS) -> Played:
+        """Play an episode. Raises `WorkerLost`, by which time the process is gone."""
+        ticket = next(self._tickets)
+        reports = self._reports[ticket] = queue.SimpleQueue()
+        self._send(ticket, pack(job))
+        limit = job.arm.settings.limits.wall_seconds
+        patience, has_started, kind = _START_SECONDS, False, "alive" if self.is_alive else "died"
+        while kind == "alive":
+            try:
+                kind, content = reports.get(timeout=patience)
+            except queue.Empty:
+                kind = "silent"
+            if kind == "alive":
+                # The worker ends its own episode at the limit, unless the code keeps the interpreter to itself.
+                patience, has_started = max(limit - content, 0) + grace_seconds, True
+        del self._reports[ticket]
+        if kind == "finished":
+            played, is_clean = content
+            self.has_leftovers |= not is_clean
+            return cast(Played, played)
+        self.close()
+        raise WorkerLost(has_started=has_started, exit_status=self._process.returncode if kind == "died" else None)
+
+    def interrupt(self) -> None:
+        """Ask it to end its episodes, which then come back unscored."""
+        self._send(None, None)
+
+    def close(self) -> None:
+        """Kill the process and all that it has started."""
+        self.is_alive = False
+        offspring = _offspring(self._process.pid) if self._process.poll() is None else []
+        self._process.kill()
+        self._process.wait()
+        _kill(offspring)
+        with suppress(OSError):
+            assert self._process.stdin is not None
+            self._process.stdin.close()
+
+    def _send(self, ticket: int | None, job: bytes | None) -> None:
+        with self._sending, suppress(OSError, ValueError):
+            assert self._process.stdin is not None
+            pickle.dump((ticket, job), self._process.stdin)
+            self._process.stdin.flush()
+
+    def _forward(self, stream: IO[bytes]) -> None:
+        try:
+            with stream, suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    ticket, kind, content = pickle.load(stream)
+                    if reports := self._reports.get(ticket):
+                        reports.put((kind, content))
+        finally:
+            self.is_alive = False
+            for reports in list(self._reports.values()):
+                reports.put(("died", None))
+
+
+def pack(job: Job) -> bytes:
+    """Serialise a job for another process, with any functions and classes that only this one has."""
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{job.arm.name} cannot be sent to a worker process: {error}. Create clients, locks and open files "
+            "inside the function that builds the agent."
+        ) from None
+
+
+def _offspring(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+class _Server:
+    """The worker's side of the pipes."""
+
+    def __init__(self) -> None:
+        # What an agent prints goes to standard error, and it reads nothing, so that it stays clear of the pipes.
+        self._requests, self._reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._lock = threading.RLock()
+        self._episodes: dict[int, Episode] = {}
+
+    def serve(self) -> None:
+        threading.Thread(target=self._beat, daemon=True).start()
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                ticket, job = pickle.load(self._requests)
+                if job is not None:
+                    threading.Thread(target=self._play, args=(ticket, job), daemon=True).start()
+                    continue
+                for episode in list(self._episodes.values()):
+                    episode.stop("infra_error", INTERRUPTED)
+        _leave()
+
+    def _play(self, ticket: int, packed: bytes) -> None:
+        try:
+            job: Job = pickle.loads(packed)
+            played = job.run(partial(self._start, ticket))
+        except BaseException:  # noqa: BLE001 - the run must hear of it, or it would wait for this episode
+            traceback.print_exc()
+            _leave()
+        with self._lock:
+            episode = self._episodes.pop(ticket, None)
+            is_clean = episode is None or episode.scheduler.join(0)
+            self._send(ticket, "finished", (played, is_clean))
+
+    def _start(self, ticket: int, episode: Episode) -> None:
+        with self._lock:
+            self._episodes[ticket] = episode
+            self._send(ticket, "alive", 0.0)
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(_HEARTBEAT_SECONDS)
+            with self._lock:
+                for ticket, episode in self._episodes.items():
+                    self._send(ticket, "alive", episode.wall_clock.charged_seconds)
+
+    def _send(self, *report: object) -> None:
+        try:
+            pickle.dump(report, self._reports)
+            self._reports.flush()
+        except OSError:
+            _leave()
+
+
+def _leave() -> None:
+    """End at once: the run is gone or cannot go on, and nobody else would end what an agent has started."""
+    _kill(_offspring(os.getpid()))
+    os._exit(1)
+
+
+def serve() -> None:
+    """Play jobs until the input closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _Server().serve()

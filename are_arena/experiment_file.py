@@ -1,0 +1,67 @@
+"""Reading an experiment file, and laying flags over it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from adapters.own.source import anchored
+from are_arena.grid import is_topology_file
+from are_arena.run_settings import RunSettings, canonical_keys, from_flags
+from are_arena.sources import parse_name
+from are_core.config_files import read_config
+from are_core.errors import InputError
+from are_core.models.provider import SCRIPT_PREFIX
+
+_KEYS_OF_SCENARIOS = {"events", "steps", "world", "metadata", "id"}
+_KEYS_OF_EXPERIMENTS = {"sources", "model", "repeats", "judge"}
+
+
+def is_experiment_file(source: object) -> bool:
+    """Tell an experiment from a scenario or a topology, which are YAML too. Raises `InputError` for broken YAML."""
+    if not isinstance(source, str | Path):
+        return False
+    path = Path(source).expanduser()
+    if path.suffix.lower() not in (".yaml", ".yml") or not path.is_file():
+        return False
+    try:
+        content, _origin = read_config(path)
+    except InputError:
+        # Scenarios may be far larger than settings, and their reader says what else is wrong.
+        return False
+    keys = canonical_keys(content).keys() if isinstance(content, Mapping) else set()
+    return "sources" in keys or bool(keys & _KEYS_OF_EXPERIMENTS and not keys & _KEYS_OF_SCENARIOS)
+
+
+def read_experiment(path: Path, overrides: Mapping[str, Any]) -> RunSettings:
+    """Return a file's settings, with its paths taken from its own folder and `overrides` on top."""
+    content, origin = read_config(path)
+    stored = canonical_keys(content)
+    # On its own first, so that an error points at the file only if the file is at fault.
+    checked = origin.validate(RunSettings, stored)
+    merged = _located(checked.model_dump(exclude_unset=True), path.parent)
+    if "model" in overrides:
+        merged["agent"] = [entry | {"model": []} for entry in merged.get("agent", [{"agent": "react"}])]
+    for name, value in overrides.items():
+        is_block = name in ("limits", "parameters") and isinstance(value, Mapping)
+        merged[name] = merged.get(name, {}) | dict(value) if is_block else value
+    return from_flags(merged)
+
+
+def _located(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    def beside(path: str | Path) -> str:
+        return str(folder / Path(path).expanduser())
+
+    settings["sources"] = [each if parse_name(each) else beside(each) for each in settings["sources"]]
+    settings["own_app"] = [beside(each) for each in settings.get("own_app", ())]
+    for name in settings.keys() & {"out", "files"}:
+        settings[name] = settings[name] if parse_name(settings[name]) else beside(settings[name])
+    for entry in settings.get("agent", ()):
+        agent = entry["agent"]
+        located = beside(agent) if is_topology_file(agent) else anchored(agent, folder)
+        entry.update(agent=located, name=entry.get("name") or agent)
+    for holder in (settings, *settings.get("agent", ())):
+        for entry in holder.get("model", ()):
+            if entry["model"].startswith(SCRIPT_PREFIX):
+                script = SCRIPT_PREFIX + beside(entry["model"].removeprefix(SCRIPT_PREFIX))
+                entry.update(model=script, name=entry.get("name") or entry["model"])
+    return settings

@@ -1,0 +1,189 @@
+"""Crossing agents, models and conditions into arms."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+import networkx as nx
+
+from adapters.registry import agent_digest, agent_label
+from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
+from agent2agent.topology import Topology
+from are_arena.arms import AppExperts, Arm
+from are_arena.run_settings import AgentEntry, ModelEntry, RunSettings
+from are_core.episode.providers import script_of
+from are_core.episode.settings import EpisodeSettings
+from are_core.errors import InputError, suggest, unknown
+from are_core.models.provider import ModelSpec
+from are_core.seeds import digest
+
+MAX_ARMS = 1000
+
+
+@dataclass(frozen=True)
+class _Contestant:
+    """An agent, or a team with one choice of its nodes' models, which `levels` names."""
+
+    entry: AgentEntry
+    label: str
+    team: LoadedTopology | None
+    levels: dict[str, str]
+
+    @property
+    def node_models(self) -> dict[str, str | None]:
+        return {name: node.model for name, node in self.team.topology.agents.items()} if self.team else {}
+
+
+def build_arms(run: RunSettings) -> list[Arm]:
+    """Return every arm of a run. Raises `InputError`."""
+    ratios: Sequence[float | None] = run.a2a or (None,)
+    conditions = list(itertools.product(ratios, run.noise, run.time))
+    _require_few(len(conditions) * sum(math.prod(map(len, each.node_models.values())) for each in run.agent))
+    contestants = [contestant for entry in run.agent for contestant in _contestants(entry)]
+    pairs = [(each, model) for each in contestants for model in _models(each, contestants, run)]
+    _require_few(len(pairs) * len(conditions))
+    if (team := next((each for each in contestants if each.team), None)) and (run.a2a or run.has_full_protocol):
+        what = "--a2a" if run.a2a else "the Agent2Agent part of the full protocol"
+        raise InputError(f"{what} builds a team around a single agent, and {team.label} is a team already.")
+    judge = _judge(run, [model.model for _, model in pairs])
+    shared = run.model_dump(include={"seed", "notifications", "rules", "limits", "retry_seconds"})
+    arms = []
+    for (contestant, model), (ratio, noise, time) in itertools.product(pairs, conditions):
+        varied = {"a2a": f"{ratio:g}"} if ratio is not None and len(run.a2a) > 1 else {}
+        varied |= {"noise": noise} if len(run.noise) > 1 else {}
+        varied |= {"time": time} if len(run.time) > 1 else {}
+        settings = EpisodeSettings(
+            **shared, judge=judge, time=time, noise=None if noise == "off" else noise, apps=run.apps or None
+        )
+        arms.append(
+            _with_experts(_arm(contestant, model, varied, run), ratio, run).model_copy(update={"settings": settings})
+        )
+    name, count = Counter(arm.name for arm in arms).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it again, or give each a name.")
+    return arms
+
+
+def is_topology_file(agent: str) -> bool:
+    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not _is_command(agent)
+
+
+def _is_command(agent: str) -> bool:
+    return agent.lower().startswith("cmd:")
+
+
+def _require_few(arm_count: int) -> None:
+    if arm_count > MAX_ARMS:
+        raise InputError(f"the grid has {arm_count:,} arms or more, and the limit is {MAX_ARMS:,}.")
+
+
+def _contestants(entry: AgentEntry) -> Iterator[_Contestant]:
+    team: LoadedTopology | None
+    if isinstance(entry.agent, nx.Graph):
+        label, team = entry.agent.name or "team", load_topology(cast("nx.DiGraph[str]", entry.agent))
+    else:
+        label = agent_label(entry.agent)
+        team = load_topology(Path(label).expanduser()) if is_topology_file(label) else None
+    if team is None:
+        if entry.node_models:
+            raise InputError(f"{label} is a single agent, and node_models is for teams. Give it a model instead.")
+        yield _Contestant(entry, label, None, {})
+        return
+    if entry.options or entry.instructions:
+        raise InputError(f"{label} is a team, so options and instructions belong to its nodes.")
+    groups = {key: _nodes(key, team.topology, label) for key in entry.node_models}
+    for choice in itertools.product(*entry.node_models.values()):
+        agents = dict(team.topology.agents)
+        for nodes, model in zip(groups.values(), choice, strict=True):
+            own = model.model_dump(exclude={"name"}, exclude_unset=True)
+            agents |= {name: agents[name].model_copy(update=own) for name in nodes}
+        recast = replace(team, topology=team.topology.model_copy(update={"agents": agents}))
+        yield _Contestant(entry, label, recast, {key: model.label for key, model in zip(groups, choice, strict=True)})
+
+
+def _nodes(key: str, topology: Topology, team: str) -> list[str]:
+    """Return the nodes that a key of `node_models` stands for: a role, or names with commas between them."""
+    leaves = [name for name in topology.agents if not topology.graph.out_degree(name)]
+    meanings = {"planner": [topology.entry], "executor": leaves, "executors": leaves}
+    meanings |= {name.lower(): [name] for name in topology.agents}
+    names = [name.strip() for name in key.split(",")]
+    if missing := next((name for name in names if name.lower() not in meanings), None):
+        known = dict.fromkeys([*topology.agents, "planner", "executor"])
+        raise InputError(f"node_models of {team}: {unknown('node', missing, known)}")
+    return [node for name in names for node in meanings[name.lower()]]
+
+
+def _models(contestant: _Contestant, everyone: Sequence[_Contestant], run: RunSettings) -> list[ModelEntry]:
+    """Without any model, teams use their own and everything else the oracle."""
+    if given := contestant.entry.model or run.model:
+        return given
+    named = [model for each in everyone for model in each.node_models.values() if model]
+    named += [model.model for each in everyone for model in each.entry.model]
+    if all(ModelSpec(name=name).is_scripted for name in named):
+        return [ModelEntry(model="oracle")]
+    lacking = next((f"the node {name} of " for name, model in contestant.node_models.items() if not model), "")
+    if contestant.team is None or lacking:
+        raise InputError(
+            f"{lacking}{contestant.label} has no model. Pass --model, or --model oracle to try it without a key."
+        )
+    return [ModelEntry(model=str(contestant.node_models[contestant.team.topology.entry]))]
+
+
+def _judge(run: RunSettings, models: Sequence[str]) -> ModelSpec | None:
+    real = next((name for name in models if not ModelSpec(name=name).is_scripted), None)
+    if run.judge is None and real and not run.is_all_built_in:
+        raise InputError(
+            f"{real!r} is taken for a real model, which needs a judge.{suggest(real, ['oracle', 'idle'])} Pass --judge "
+            "MODEL (in Python, judge=...), or --judge exact to accept only text that equals the oracle's or meets "
+            "the scenario's fact checks."
+        )
+    if run.judge is None or run.judge.model.lower() == "exact":
+        return None
+    judge = run.judge.applied_to(ModelSpec(name=run.judge.model))
+    return ModelSpec(**judge.model_dump() | {"api_base": run.judge_api_base or judge.api_base})
+
+
+def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str], run: RunSettings) -> Arm:
+    entry, team = contestant.entry, contestant.team
+    spec = model.applied_to(entry.applied_to(run.applied_to(ModelSpec(name=model.model))))
+    levels = [model.label] if len(entry.model or run.model) > 1 else []
+    levels += [f"{axis}={level}" for axis, level in (contestant.levels | conditions).items()]
+    label = entry.name or contestant.label
+    by_node = {f"{'executor' if key == 'executors' else key}.model": each for key, each in contestant.levels.items()}
+    has_own_models = team is not None and all(contestant.node_models.values())
+    options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and _is_command(contestant.label) else {}
+    agents = [node.framework for node in team.topology.agents.values()] if team else [entry.agent]
+    script = script_of(spec)
+    code = [*filter(None, map(agent_digest, agents)), *([repr(script.runs)] if script else [])]
+    return Arm(
+        name=f"{label}@{','.join(levels)}" if levels else label,
+        agent=contestant.label,
+        factory=entry.agent if callable(entry.agent) else None,
+        model=spec,
+        options=options | entry.options,
+        instructions=entry.instructions,
+        factors={"agent": label}
+        | ({} if by_node and has_own_models else {"model": model.label})
+        | by_node
+        | conditions,
+        team=team,
+        code_digest=digest(code) if code else None,
+    )
+
+
+def _with_experts(arm: Arm, ratio: float | None, run: RunSettings) -> Arm:
+    has_settings = bool(run.a2a_agent or run.a2a_model or run.a2a_api_base)
+    if ratio is None and not has_settings:
+        return arm
+    if ratio is None and not run.has_full_protocol:
+        raise InputError(
+            "the settings for sub-agents have no effect without --a2a RATIO. Pass it too, such as --a2a 1."
+        )
+    if run.a2a_model and arm.model.is_scripted and not ModelSpec(name=run.a2a_model).is_scripted:
+        raise InputError("a scripted model plays the sub-agents too, so --a2a-model needs a real --model beside it.")
+    experts = AppExperts(a2a=ratio or 0, agent=run.a2a_agent, model=run.a2a_model, api_base=run.a2a_api_base)
+    return arm.model_copy(update={"experts": experts})

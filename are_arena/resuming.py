@@ -1,0 +1,66 @@
+"""Deciding whether a folder holds the run that is being asked for."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from are_arena.record import RunRecord
+from are_arena.run_folder import RECORD_FILE, read_rows
+from are_core.errors import shorten
+from are_core.json_text import json_text
+from are_core.seeds import digest
+
+_DEFAULT_PARENT = Path("runs")
+
+
+def default_folder(record: RunRecord) -> Path:
+    """Return the latest folder of this plan if it is unfinished, and otherwise a new one."""
+    fingerprint = digest(_what_moves_scores(record))[:8]
+    latest = max(_DEFAULT_PARENT.glob(f"*-{fingerprint}/{RECORD_FILE}"), default=None)
+    if latest and sum(row.passed is not None for row in read_rows(latest.parent)) < record.episode_count:
+        return latest.parent
+    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
+    names = (f"{stamp}{f'.{number}' if number else ''}-{fingerprint}" for number in count())
+    return next(_DEFAULT_PARENT / name for name in names if not (_DEFAULT_PARENT / name).exists())
+
+
+def changes(stored: RunRecord, asked: RunRecord) -> list[str]:
+    """Say how the run that is asked for differs from a stored one, in all that could move a score."""
+    found = list(_differences([], _what_moves_scores(stored), _what_moves_scores(asked)))
+    for package, was in stored.versions.items():
+        now = asked.versions.get(package)
+        if package != "python" and was and now and was != now:
+            found.append(f"{package} was {was} and is now {now}")
+    return found
+
+
+def _what_moves_scores(record: RunRecord) -> dict[str, Any]:
+    ignored: Any = {"name": True, "factors": True, "settings": {"retry_seconds"}}
+    named = [source for source in record.sources if source.kind != "files" or source.files]
+    return {
+        "arm": {arm.name: arm.model_dump(mode="json", exclude=ignored) for arm in record.arms},
+        "source": {source.name: source.model_dump(exclude={"name"}) for source in named},
+        "own app": record.own_apps,
+        "scenario": {
+            f"{task.scenario_id} ({task.capability})": {"content digest": task.digest, "repeats": task.repeats}
+            for task in record.tasks
+        },
+    }
+
+
+def _differences(steps: list[str], was: Any, now: Any) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            if key in was and key in now:
+                yield from _differences([*steps, key], was[key], now[key])
+            else:
+                yield f"{_place([*steps, key])} {'is new' if key in now else 'is gone'}"
+    elif was != now:
+        yield f"{_place(steps)} was {shorten(json_text(was), 40)} and is now {shorten(json_text(now), 40)}"
+
+
+def _place(steps: list[str]) -> str:
+    kind, name, *below = steps
+    return f"{'.'.join(below)} of the {kind} {name}" if below else f"the {kind} {name}"

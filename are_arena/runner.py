@@ -1,0 +1,133 @@
+"""Playing a plan's episodes into a folder, and stopping cleanly whatever the cause."""
+
+import errno
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
+from are_arena.job import Job
+from are_arena.plan import Plan
+from are_arena.resuming import default_folder
+from are_arena.run import Run, open_run
+from are_arena.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
+from are_arena.run_writer import RunWriter
+from are_arena.summary import plain
+from are_core.errors import InputError
+from are_core.models.retries import is_lasting_refusal
+
+_WARNINGS_SHOWN = 10
+_SATURATED_CPU_SHARE = 0.7
+
+
+def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = None) -> Run:
+    """Play the episodes that the run's folder does not hold a score for, and return all its results."""
+    settings = plan.experiment.settings
+    is_scripted = all(arm.model.is_scripted for arm in plan.experiment.arms)
+    record = plan.record(choose_concurrency(settings, plan.episode_count, is_scripted=is_scripted), command)
+    console = Console(stderr=True, soft_wrap=True)
+    with RunWriter(settings.out or default_folder(record), record) as writer:
+        show_warnings(console, record.warnings, f"All {len(record.warnings)} warnings are in {RECORD_FILE}.")
+        if writer.scored:
+            done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
+            console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
+        if len(writer.scored) < plan.episode_count:
+            _Runner(plan, writer, console, shows_progress).play(record.concurrency, is_scripted=is_scripted)
+    return open_run(writer.folder)
+
+
+def show_warnings(console: Console, warnings: list[str], if_more: str) -> None:
+    for warning in warnings[:_WARNINGS_SHOWN]:
+        console.print(plain(f"Warning: {warning}", "yellow"))
+    if len(warnings) > _WARNINGS_SHOWN:
+        console.print(if_more)
+
+
+class _Runner:
+    def __init__(self, plan: Plan, writer: RunWriter, console: Console, shows_progress: bool) -> None:
+        self._plan = plan
+        self._settings = plan.experiment.settings
+        self._writer = writer
+        self._console = console
+        self._refusal: str | None = None
+        columns = (BarColumn(), MofNCompleteColumn(), TextColumn("episodes{task.description}"), TimeElapsedColumn())
+        self._bar = Progress(*columns, console=console, disable=not shows_progress, redirect_stdout=False)
+        self._progress = self._bar.add_task("", total=plan.episode_count, completed=len(writer.scored))
+
+    def play(self, concurrency: int, *, is_scripted: bool) -> None:
+        writer = self._writer
+        pending = self._plan.episode_count - len(writer.scored)
+        resume = f"The finished episodes are in {writer.folder}, and the same command resumes the run."
+        started, cpu_before = time.monotonic(), time.process_time()
+        with open_executor(self._settings, concurrency, pending, is_scripted=is_scripted) as executor, self._bar:
+            try:
+                executor.play(self._jobs(), self._store)
+            except KeyboardInterrupt:
+                executor.interrupt(self._store)
+                self._console.print(plain(f"Interrupted. {resume}"))
+                raise
+        if writer.disk_is_full:
+            raise OSError(errno.ENOSPC, f"The disk is full. {resume}")
+        if self._refusal:
+            raise InputError(f"{self._refusal} The run has stopped. {resume}")
+        if self._is_out_of_money() and len(writer.scored) < self._plan.episode_count:
+            spent = f"${writer.spent_usd:,.4f} is spent, which reaches the limit of ${self._settings.max_cost:g}"
+            self._console.print(plain(f"Stopped: {spent}. Raise --max-cost to resume.", "yellow"))
+        # Episodes share an interpreter, so when it is busy, replies wait to be read and seem slower than they were.
+        is_measured = not is_scripted and "measured" in self._settings.time and concurrency > 1
+        if is_measured and time.process_time() - cpu_before > max(
+            _SATURATED_CPU_SHARE * (time.monotonic() - started), 5
+        ):
+            advice = "Warning: this host was saturated, which inflates measured latency. Lower --concurrency."
+            self._console.print(plain(advice, "yellow"))
+
+    def _jobs(self) -> Iterator[Job]:
+        """Interleave the arms, each going first in turn, so that a slow hour or a warm prompt cache favours none."""
+        arms, writer = list(self._plan.experiment.arms), self._writer
+        cache = (writer.folder / JUDGE_CACHE_FILE).absolute()
+        for number, (task, document) in enumerate(self._plan.documents()):
+            first = number % len(arms)
+            for repeat in range(1, max(task.repeats.values()) + 1):
+                for arm in arms[first:] + arms[:first]:
+                    episode = (task.scenario_id, task.capability, arm.name, repeat)
+                    if repeat > task.repeats[arm.name] or episode in writer.scored:
+                        continue
+                    writer.keep_scenario(document)
+                    if self._refusal or writer.disk_is_full or self._is_out_of_money():
+                        return
+                    attempt = writer.next_attempt(episode)
+                    yield Job(document, task.capability, arm.under(task.capability), repeat, attempt, cache)
+
+    def _store(self, attempt: Attempt) -> None:
+        row = attempt.played.row
+        with _interrupts_held_back():
+            self._writer.add(attempt.played, is_final=attempt.is_final)
+        if row.passed is None and row.failure and is_lasting_refusal(row.failure.message):
+            self._refusal = self._refusal or row.failure.message
+        spent = f", ${self._writer.spent_usd:,.2f}" if self._writer.spent_usd else ""
+        self._bar.update(self._progress, advance=attempt.is_final, description=spent)
+
+    def _is_out_of_money(self) -> bool:
+        return self._settings.max_cost is not None and self._writer.spent_usd >= self._settings.max_cost
+
+
+@contextmanager
+def _interrupts_held_back() -> Iterator[None]:
+    """Let Ctrl-C wait until a finished episode has been stored."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _frame: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if received:
+        handler(signal.SIGINT, None)

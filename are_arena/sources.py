@@ -1,0 +1,156 @@
+"""Turning what a user names as a source into scenario documents."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from are_arena.arms import CONDITIONS
+from are_arena.record import SourceRecord
+from are_core.apps.app import App
+from are_core.apps.file_source import FileSource, FolderFiles, folder_files
+from are_core.errors import InputError, unknown
+from are_core.scenario.loading import Document
+from are_core.scenario.scenario import CAPABILITIES
+from are_core.scenario.sources import documents_at
+
+_NAMED = re.compile(r"(builtin|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
+FULL = "full"
+_HUB_FILES = "gaia2"
+_REPEATS_OF_THE_FULL_PROTOCOL = 3
+
+
+class BuiltScenario(Protocol):
+    """A scenario that was written in Python."""
+
+    def to_document(self) -> Document: ...
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    """How sources are read.
+
+    Attributes:
+        files: A folder with the content of the scenarios' files, or `gaia2[@REVISION]` for the Hub's.
+    """
+
+    suite_seed: int = 0
+    files: str | None = None
+    own_apps: tuple[type[App[Any]], ...] = ()
+
+
+@dataclass(frozen=True)
+class _Part:
+    documents: Callable[[], Iterator[Document]]
+    condition: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Scenarios that can be read any number of times, one at a time and in the same order."""
+
+    record: SourceRecord
+    parts: Sequence[_Part]
+    options: SourceOptions
+
+    @property
+    def default_repeats(self) -> int | None:
+        return _REPEATS_OF_THE_FULL_PROTOCOL if len(self.parts) > 1 else None
+
+    def documents(self) -> Iterator[Document]:
+        """Yield each scenario once."""
+        return (document for document, condition in self.entries() if condition is None)
+
+    def entries(self) -> Iterator[tuple[Document, str | None]]:
+        """Yield each scenario with the condition that it is played under, if any.
+
+        The parts of the full protocol take turns, so that a run that is cut short has met all of them.
+        """
+        streams = [zip(part.documents(), itertools.repeat(part.condition)) for part in self.parts]
+        files = file_source(self.record.files)
+        for document, condition in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams))):
+            yield replace(document, files=files, own_apps=(*document.own_apps, *self.options.own_apps)), condition
+
+
+class SourceName(NamedTuple):
+    """`KIND[:SUBSET][@REVISION]`."""
+
+    kind: str
+    subset: str | None
+    revision: str | None
+
+
+def parse_name(source: object) -> SourceName | None:
+    """Read the name of the built-in suite or the dataset; None for a path or anything else."""
+    named = _NAMED.fullmatch(source.strip()) if isinstance(source, str) else None
+    if named is None or (named[2] is None and Path(named.group()).exists()):
+        return None
+    return SourceName(named[1].lower(), named[2].lower() if named[2] else None, named[3])
+
+
+def open_source(source: "str | Path | BuiltScenario", options: SourceOptions | None = None) -> Source:
+    """Open a file, a folder, `builtin[:SUBSET]`, `gaia2:CONFIG[@REVISION]` or a built scenario. Raises `InputError`."""
+    options = options or SourceOptions()
+    named = parse_name(source)
+    if named is not None:
+        record, parts = _open_suite(named, options) if named.kind == "builtin" else _open_dataset(named)
+    elif isinstance(source, str | Path):
+        record, parts = SourceRecord(name=str(source)), [_Part(partial(documents_at, Path(source).expanduser()))]
+    else:
+        document = source.to_document()
+        record, parts = SourceRecord(name=document.origin), [_Part(partial(iter, [document]))]
+    files = options.files or (_HUB_FILES if record.kind == "gaia2" else None)
+    return Source(record.model_copy(update={"files": files and _pinned(files)}), parts, options)
+
+
+def file_source(pinned: str | None) -> FileSource | None:
+    """Return the files that a `SourceRecord` names, without touching them."""
+    if pinned is None:
+        return None
+    if hub := parse_name(pinned):
+        from scenarios.gaia2.files import HubFiles
+
+        return HubFiles(str(hub.revision))
+    return FolderFiles(Path(pinned))
+
+
+def _pinned(files: str) -> str:
+    if (hub := parse_name(files)) and hub.kind == _HUB_FILES:
+        from scenarios.gaia2.files import hub_files
+
+        return f"{_HUB_FILES}@{hub_files(hub.revision).revision}"
+    return str(folder_files(Path(files)).folder)
+
+
+def _open_suite(named: SourceName, options: SourceOptions) -> tuple[SourceRecord, list[_Part]]:
+    from scenarios import suite
+
+    name, seed = f"builtin:{named.subset or 'all'}", options.suite_seed
+    if named.revision:
+        raise InputError(f"{name}@{named.revision}: the built-in suite has no revisions. Choose one with --suite-seed.")
+    parts = _parts(name, list(suite.SUBSETS), lambda subset: suite.documents(subset, seed))
+    identity = {"version": suite.SUITE_VERSION, "suite_seed": seed, "digest": suite.suite_digest(seed)}
+    return SourceRecord(name=name, kind="builtin", **identity), parts
+
+
+def _open_dataset(named: SourceName) -> tuple[SourceRecord, list[_Part]]:
+    from scenarios.gaia2 import dataset
+
+    name = f"gaia2:{named.subset or ''}"
+    # A wrong name is refused before the network is asked for anything.
+    parts = _parts(name, list(dataset.CONFIGS), lambda config: dataset.documents(config, revision))
+    revision = dataset.resolve_revision(named.revision)
+    return SourceRecord(name=name, kind="gaia2", version=revision), parts
+
+
+def _parts(source: str, subsets: Sequence[str], read: Callable[[str], Iterator[Document]]) -> list[_Part]:
+    subset = source.partition(":")[2]
+    if subset == FULL:
+        by_capability = [_Part(partial(read, capability)) for capability in CAPABILITIES]
+        return by_capability + [_Part(partial(read, "mini"), condition) for condition in CONDITIONS]
+    if subset not in subsets:
+        raise InputError(f"{source}: {unknown('subset', subset, [*subsets, FULL])}")
+    return [_Part(partial(read, subset))]
