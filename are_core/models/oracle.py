@@ -38,7 +38,7 @@ class Oracle:
             due = [event for event in in_turn if due_times.get(event.id, math.inf) < horizon]
             urgent = list(filter(_has_deadline, due)) or due
             if urgent:
-                yield from self._make(sorted(urgent, key=lambda event: event.tool.app) if together else urgent[:1])
+                yield from self._make(self._batch(urgent) if together else urgent[:1])
                 continue
             wake_at = min(
                 [self._world.next_scenario_event_time, *(time - DEFAULT_LATENCY_SECONDS for time in due_times.values())]
@@ -48,13 +48,22 @@ class Oracle:
             timeout = max(math.ceil(wake_at - self._world.now - DEFAULT_LATENCY_SECONDS), 0)
             yield [Entry(tool=self._world.scenario.wait_tool.name, args={"timeout": timeout})]
 
+    def _batch(self, due: list[Event]) -> list[Event]:
+        """Keep back an action's twins: the verifier gives the first such call that succeeds to the first of them."""
+        distinct: dict[str, Event] = {}
+        for event in due:
+            distinct.setdefault(f"{event.tool.key} {self._reference.played[event.id].arguments}", event)
+        return sorted(distinct.values(), key=lambda event: event.tool.app)
+
     def _make(self, events: list[Event]) -> Iterator[Step]:
         step = [Entry(tool=event.tool.name, args=self._arguments(event)) for event in events]
         already_logged = len(self._tool_calls)
         yield step
-        for event, call in zip(events, calls_made_for(step, self._tool_calls[already_logged:]), strict=True):
-            if call and call.injected_fault:
-                continue  # It stays due, so it is made again.
+        logged = self._tool_calls[already_logged:]
+        met_noise = any(call.injected_fault for call in logged)
+        for event, call in zip(events, calls_made_for(step, logged), strict=True):
+            if met_noise and call and call.error is not None:
+                continue  # It stays due, whether noise failed it or a call that it needed.
             # A sub-agent may not have made the call. The oracle goes on, and the verdict will say so.
             self._made[event.id] = call or Action(sequence=0, time=self._world.now, tool=event.tool.name, arguments={})
 

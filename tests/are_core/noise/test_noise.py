@@ -226,6 +226,20 @@ def test_the_oracle_retries_and_is_on_time_in_a_team(edges):
     assert NEW_NAMES[SAVE] in tools_of(traces[0], "main")["homes__expert_agent"]
 
 
+def test_the_oracle_of_a_team_keeps_its_order_when_one_of_several_calls_fails():
+    add = {"item_id": "blue"}
+    task = noisy(
+        expect("a", "Shopping__add_to_cart", **add),
+        expect("b", "Shopping__add_to_cart", **add),
+        expect_save("save", "loft", "b"),
+        expect("c", "Files__mkdir", path="Old"),
+        expect("d", "Files__mv", path1="Documents/plan.txt", path2="Old/plan.txt"),
+    )
+    topology = team("main > shop", shop={"apps": ["Shopping", "Files"]})
+
+    assert {run_team(task, topology, "oracle", noise="high", seed=seed).status for seed in range(25)} == {"passed"}
+
+
 def test_a_script_keeps_its_placeholders_under_new_names():
     steps = [call("Emails__send_email"), call("Emails__delete_email", email_id="{{call:0}}", folder_name="SENT")]
     sent, deleted = run(noisy(expect_save("save", "loft")), steps, noise="low").tool_calls
