@@ -1,0 +1,105 @@
+"""An episode as the viewer loads it. A page under `file://` cannot fetch, so its data comes as scripts."""
+
+import hashlib
+from functools import lru_cache
+from pathlib import Path
+
+import orjson
+
+from are_arena.atomic_files import write_whole
+from are_arena.report.expectations import Expectations, set_beside_oracle
+from are_arena.rows import Row
+from are_arena.run import Run
+from are_core.errors import InfraError, InputError
+from are_core.json_text import dump_json
+from are_core.scenario.loading import load_scenario
+from are_core.seeds import Seed, digest
+from are_core.trace import Trace
+from are_core.verifier.reference import Reference
+
+REPORT_FOLDER = "report"
+DATA_FOLDER = "data"
+_NAME_LENGTH = 16
+
+
+def episode_files(trace: Trace, trace_path: str, reference: Reference | None) -> dict[str, bytes]:
+    """Return the viewer's files for an episode, by their paths in the run's folder. Write them after the trace."""
+    files = _scripts(trace, trace_path, set_beside_oracle(trace, reference) if reference else "")
+    return {f"{REPORT_FOLDER}/{DATA_FOLDER}/{name}": content for name, content in files.items()}
+
+
+def store_episode(folder: Path, trace: Trace, trace_path: str, reference: Reference | None) -> None:
+    """Write `episode_files` into a run's folder."""
+    _store(folder, episode_files(trace, trace_path, reference))
+
+
+def episode_key(trace_path: str) -> str:
+    """Name an episode in links and files. The name outlasts a resumed run."""
+    return digest(trace_path)[:_NAME_LENGTH]
+
+
+def data_script(payload: object) -> bytes:
+    """Wrap JSON as a script. It is parsed from a string, since a literal would give `__proto__` a meaning."""
+    return b"deliver(JSON.parse(%b));\n" % orjson.dumps(dump_json(payload).decode())
+
+
+def complete_episodes(run: Run, data_folder: Path) -> None:
+    """Make the files of the episodes that have none, or whose trace is newer. One trace is in memory at a time."""
+    oracles = Oracles(run)
+    stale = [row for row in run.rows if _is_stale(data_folder / _episode_name(row.trace), run.folder / row.trace)]
+    for row in sorted(stale, key=lambda row: (row.scenario_id, row.repeat)):
+        try:
+            trace = run.trace(row)
+        except InputError as error:
+            _store(data_folder, {_episode_name(row.trace): data_script({"problem": str(error)})})
+        else:
+            _store(data_folder, _scripts(trace, row.trace, oracles.beside(row, trace)))
+
+
+class Oracles:
+    """Plays the oracles of a finished run again. The latest is kept, for the other arms of its scenario."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._digest: str | None = None
+
+    def beside(self, row: Row, trace: Trace) -> Expectations | str:
+        """Return the oracle's actions beside the trace, or a sentence on why they cannot be had."""
+        if row.scoring != "oracle":
+            return ""
+        try:
+            if self._run.task(row).digest != self._digest:
+                scenario = load_scenario(self._run.document(row))
+                self._reference = lru_cache(maxsize=1)(lambda seed: Reference(scenario, seed))
+                self._digest = self._run.task(row).digest
+            return set_beside_oracle(trace, self._reference(Seed(trace.seed, trace.scenario_id, trace.repeat)))
+        except (InputError, InfraError) as error:
+            return str(error)
+
+
+def _scripts(trace: Trace, trace_path: str, oracle: Expectations | str) -> dict[str, bytes]:
+    """Tool schemas are most of a short trace, so episodes share them."""
+    toolsets = [data_script(toolset) for toolset in trace.toolsets]
+    names = [f"tools/{hashlib.sha256(script).hexdigest()[:_NAME_LENGTH]}.js" for script in toolsets]
+    payload = {
+        "trace": orjson.Fragment(trace.model_copy(update={"toolsets": []}).to_json()),
+        "toolsets": names,
+        "oracle": None if isinstance(oracle, str) else oracle,
+        "oracle_problem": oracle if isinstance(oracle, str) else None,
+    }
+    return dict(zip(names, toolsets, strict=True)) | {_episode_name(trace_path): data_script(payload)}
+
+
+def _store(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        path = folder / name
+        if path.parent.name != "tools" or not path.exists():
+            write_whole(path, content)
+
+
+def _episode_name(trace_path: str) -> str:
+    return f"episodes/{episode_key(trace_path)}.js"
+
+
+def _is_stale(script: Path, trace: Path) -> bool:
+    return not script.exists() or (trace.exists() and script.stat().st_mtime_ns < trace.stat().st_mtime_ns)

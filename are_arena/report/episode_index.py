@@ -1,0 +1,34 @@
+"""What the list of episodes shows and searches: a short record of each, without its trace."""
+
+from collections.abc import Sequence
+
+from are_arena.comparison.result import Comparison
+from are_arena.report.episode_files import data_script, episode_key
+from are_arena.run import Run
+from are_core.errors import shorten
+
+_LONGEST_MESSAGE = 500
+_FROM_ROW = (
+    *("scenario_id", "capability", "repeat", "status", "passed", "model", "scripted", "model_calls", "tool_calls"),
+    *("input_tokens", "output_tokens", "tokens_estimated", "cost_usd", "sim_seconds"),
+)
+
+
+def index_script(runs: Sequence[Run], data_folders: Sequence[str], comparison: Comparison) -> bytes:
+    """List every episode, under the name that the comparison gives its arm."""
+    names = {(arm.run, arm.arm, arm.scoring): arm.name for arm in comparison.arms}
+    episodes = [(number, row) for number, run in enumerate(runs) for row in run.rows]
+    episodes.sort(key=lambda each: (each[1].scenario_id, each[1].capability, each[0], each[1].arm, each[1].repeat))
+    rows = [
+        (
+            episode_key(row.trace) + (f"-{number}" if number else ""),
+            number,
+            names.get((number, row.arm, row.scoring), row.arm),
+            row.failure.kind if row.failure else None,
+            shorten(row.failure.message, _LONGEST_MESSAGE) if row.failure else None,
+            *(getattr(row, column) for column in _FROM_ROW),
+        )
+        for number, row in episodes
+    ]
+    columns = ("id", "run", "arm", "kind", "message", *_FROM_ROW)
+    return data_script({"columns": columns, "rows": rows, "folders": data_folders, "arms": list(names.values())})

@@ -1,0 +1,90 @@
+"""Which figures a comparison calls for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+
+from are_arena.comparison.result import ArmResult, Comparison, Contrast, Resource
+from are_arena.report import plots
+from are_arena.report.canvas import label, plot_style, to_svg
+
+_MOST_FOREST_ROWS = 28
+_MOST_GRIDS = 6
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A plot, the section of the overview that shows it, and the name of its file."""
+
+    section: str
+    name: str
+    title: str
+    svg: str
+
+
+def draw_figures(comparison: Comparison) -> list[Figure]:
+    """Draw every plot for which the comparison has numbers."""
+    arms = [arm for arm in comparison.arms if arm.overall.pass_at_1]
+    # A saved figure leaves the page, so it carries the warning itself.
+    footnote = "Scripted model: a test of the wiring, not a result." if all(arm.scripted for arm in arms) else ""
+    with plot_style():
+        return [
+            Figure(section, name, title, to_svg(axes, name, footnote))
+            for section, name, title, axes in (_plots(comparison, arms) if arms else ())
+        ]
+
+
+def failure_kinds(arms: Sequence[ArmResult]) -> list[str]:
+    """Return the kinds of failure that occurred, the commonest first."""
+    kinds = sorted({kind for arm in arms for kind in arm.overall.failures})
+    return sorted(kinds, key=lambda kind: -sum(arm.overall.failures.get(kind, 0) for arm in arms))
+
+
+def _plots(comparison: Comparison, arms: list[ArmResult]) -> Iterator[tuple[str, str, str, Axes]]:
+    yield "rates", "pass-rates", "Pass rate by arm and capability", plots.rates(arms, comparison.capabilities)
+    if differences := _differences(comparison):
+        shown = "" if len(comparison.pairs) <= _MOST_FOREST_ROWS else f": the first {_MOST_FOREST_ROWS} pairs"
+        yield "differences", "differences", f"Paired differences{shown}", plots.forest(differences)
+    if effects := [(label(each.label, 50), each.contrast) for each in comparison.effects if each.contrast.estimate]:
+        yield "effects", "effects", "The effect of each factor", plots.forest(effects[:_MOST_FOREST_ROWS])
+    for number, grid in enumerate(comparison.grids[:_MOST_GRIDS], start=1):
+        title = f"{grid.row_factor} \N{MULTIPLICATION SIGN} {grid.column_factor}"
+        yield "grids", f"grid-{number}", title, plots.heat_map(grid)
+    spending: Resource = "cost_usd" if any(arm.overall.mean.cost_usd is not None for arm in arms) else "tokens"
+    resources: list[Resource] = [spending, "sim_seconds"]
+    for resource in resources:
+        amounts = {arm.name: amount for arm in arms if (amount := _mean(arm, resource)) is not None}
+        if len(arms) > 1 and amounts:
+            noun = plots.RESOURCES[resource]
+            title = f"Success against {noun}{_left_out(len(arms) - len(amounts))}"
+            yield "use", f"success-{noun.replace(' ', '-')}", title, plots.success_against(arms, resource, amounts)
+    for curves in comparison.budget_curves:
+        if curves.budgets and (known := sum(arm.name in curves.rates for arm in arms)):
+            noun = plots.RESOURCES[curves.resource]
+            title = f"Within a budget of {noun}{_left_out(len(arms) - known)}"
+            yield "budgets", f"budget-{noun.replace(' ', '-')}", title, plots.budget(arms, curves)
+    if kinds := failure_kinds(arms):
+        yield "failures", "failure-kinds", "Kinds of failure by arm", plots.failure_kinds(arms, kinds)
+
+
+def _differences(comparison: Comparison) -> list[tuple[str, Contrast]]:
+    """A single pair has room for its capabilities."""
+    rows = []
+    for pair in comparison.pairs[:_MOST_FOREST_ROWS]:
+        first, second = label(pair.first, 50), f"\N{MINUS SIGN} {label(pair.second, 50)}"
+        rows.append((f"{first}{' ' if len(first + second) < 50 else chr(10)}{second}", pair.overall))
+        if len(comparison.pairs) == 1 and len(pair.by_capability) > 1:
+            rows += pair.by_capability.items()
+    return [(name, contrast) for name, contrast in rows if contrast.estimate]
+
+
+def _mean(arm: ArmResult, resource: Resource) -> float | None:
+    use = arm.overall.mean
+    if resource != "tokens":
+        return use.cost_usd if resource == "cost_usd" else use.sim_seconds
+    return None if use.input_tokens is None or use.output_tokens is None else use.input_tokens + use.output_tokens
+
+
+def _left_out(arms: int) -> str:
+    return f" (unknown for {arms} of the arms)" if arms else ""

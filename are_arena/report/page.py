@@ -1,0 +1,55 @@
+"""The report's one page, with the overview in it, and its scripts and styles."""
+
+from collections.abc import Sequence
+from importlib import resources
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from are_arena.comparison import wording
+from are_arena.comparison.result import Comparison
+from are_arena.report.figures import Figure, failure_kinds
+from are_arena.run import Run
+
+_FAILURE_MEANINGS = {
+    "counts": "too many or too few writes",
+    "unmatched": "a write with wrong arguments, text, order or timing",
+    "turns": "a turn that was never closed",
+    "agent_error": "the agent raised or died",
+}
+
+
+def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[Figure]) -> str:
+    """Return `index.html`."""
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"wording": wording, "episodes": _episodes_link, "number": _number}
+    return environment.get_template("index.html").render(
+        comparison=comparison,
+        figures=figures,
+        names=[run.folder.resolve().name for run in runs],
+        episode_count=sum(len(run.rows) for run in runs),
+        warnings=[warning for run in runs for warning in run.record.warnings],
+        kinds=failure_kinds(comparison.arms),
+        meanings=_FAILURE_MEANINGS,
+    )
+
+
+def bundle(suffix: str) -> bytes:
+    """Join all the scripts, or all the styles, with the base first. A new file in `static` needs no other change."""
+    files = [each for each in (resources.files(__package__) / "static").iterdir() if each.name.endswith(suffix)]
+    files.sort(key=lambda each: (each.name != f"base{suffix}", each.name))
+    return b"\n".join(each.read_bytes() for each in files)
+
+
+def _episodes_link(**filters: str) -> str:
+    return f"#/episodes?{urlencode(filters)}"
+
+
+def _number(value: float | None, template: str = "{:,.0f}") -> str:
+    return "unknown" if value is None else template.format(value)

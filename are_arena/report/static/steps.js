@@ -1,0 +1,98 @@
+// The steps of an episode as rows that open: what happened, with which arguments, and what came of it.
+
+const speaksToUser = (step) => step.type === "tool" && step.tool.endsWith("__send_message_to_user");
+
+function laneOf(step) {
+  if (step.type !== "event") return step.node;
+  return step.kind === "user" ? "the user" : "the world";
+}
+
+function gist(callArguments) {
+  const given = Object.entries(callArguments).filter(([, value]) => !isEmpty(value));
+  return cut(given.map(([name, value]) => (given.length > 1 ? `${name}: ` : "") + oneLine(value)).join(" · "), 240);
+}
+
+function verdictBadge(episode, step) {
+  if (step.error) return badge(step.injected_fault ? "injected_fault" : "error");
+  if (step.type !== "tool") return null;
+  const { failure, oracle, trace } = episode;
+  if (failure?.closest_call === step.sequence) return badge(failure.kind === "counts" ? "not_expected" : "closest_call");
+  if (oracle?.surplus.includes(step.sequence)) return badge("not_expected");
+  return step.write && Object.values(trace.verdict?.matches ?? {}).includes(step.sequence) ? badge("matched") : null;
+}
+
+function stepSummary(episode, step) {
+  const [name, rest] = step.type === "model" ? ["model call", modelGist(episode, step)]
+    : step.type === "notification" ? ["notified", cut(step.text, 240)]
+    : [toolName(step.tool), gist(step.arguments)];
+  return [
+    html("span.when", elapsed(episode, step.time)),
+    html("span.who", svg("svg.key", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, glyph(shapeOf(step))), laneOf(step)),
+    html("span.what", html("span.name", name), " ", html("span.gist", rest)),
+    verdictBadge(episode, step),
+  ];
+}
+
+function changeList(changes) {
+  const shown = (value) => (value && typeof value === "object" && !Array.isArray(value) && Object.keys(value).length ? fields(value) : html("span.value", asText(value)));
+  return changes.map(({ kind, path, before, after }) => html(`div.change.${kind}`,
+    html("p", html("span.badge.plain", { added: "+ added", removed: "− removed", changed: "~ changed" }[kind]), " ", html("code", path.join(" › "))),
+    kind === "changed" ? html("p", html("del", asText(before)), " → ", html("ins", asText(after))) : shown(kind === "added" ? after : before)));
+}
+
+function stepDetail(episode, step) {
+  if (step.type === "model") return modelDetail(episode, step);
+  if (step.type === "notification") return block(step.text);
+  const expected = episode.expectedAt.get(step.sequence);
+  const delegation = episode.delegationAt.get(step.sequence);
+  return [
+    step.called_as && note("Noise had renamed this tool. The agent called it ", html("code", step.called_as), "."),
+    Object.keys(step.arguments).length > 0 && [html("h4", "Arguments"), fields(step.arguments)],
+    step.error ? [html("h4", step.injected_fault ? "Error, injected by noise" : "Error"), block(step.error)]
+      : step.result !== null && [html("h4", "Result"), block(step.result)],
+    step.changes?.length > 0 && [html("h4", "What it changed"), changeList(step.changes)],
+    html("p.actions",
+      expected && html("a", { href: link("episode", episode.id, "oracle", expected.id) }, "Go to the expected action"),
+      delegation && html("a", { href: link("episode", episode.id, "team", delegation.id) }, "Go to the delegation")),
+  ];
+}
+
+function stepRow(episode, step, panel, item) {
+  const isMinor = step.type === "model" || step.type === "notification" || step.quiet;
+  return linkedFold(episode, panel, step.sequence, {
+    summary: stepSummary(episode, step), build: () => stepDetail(episode, step),
+    isTarget: item === String(step.sequence), classes: isMinor && panel === "timeline" ? ".minor" : "",
+  });
+}
+
+panels.push({
+  name: "timeline", title: "Timeline", order: 10,
+  applies: () => true,
+  render(episode, item) {
+    const rows = episode.steps.map((step) => stepRow(episode, step, "timeline", item));
+    const toggle = (noun, belongs) => {
+      const members = rows.filter((_, position) => belongs(episode.steps[position]));
+      const show = (isShown) => members.forEach((row) => (row.hidden = !isShown));
+      const checked = members.some((row) => row.open);
+      show(checked);
+      const box = html("input", { type: "checkbox", checked, change: (event) => show(event.target.checked) });
+      return members.length > 0 && html("label", box, ` Show ${counted(members.length, noun)}`);
+    };
+    if (!rows.length) return html("p.empty", "Nothing was recorded of this episode.");
+    return [
+      timeline(episode, item),
+      html("div.toggles", toggle("model call", (step) => step.type === "model" && !step.error), toggle("background step", (step) => step.quiet)),
+      html("div.steps", rows),
+    ];
+  },
+}, {
+  name: "changes", title: "Changes", order: 50,
+  applies: () => true,
+  render(episode) {
+    const writes = episode.steps.filter((step) => step.write && !speaksToUser(step) && (!step.error || step.changes.length));
+    if (!writes.length) return html("p.empty", "No agent wrote to an app.");
+    return writes.map((step) => html("section.card",
+      html("h3", stepLink(episode, step.sequence, toolName(step.tool)), html("span.muted", ` by ${step.node} at ${elapsed(episode, step.time)} `), verdictBadge(episode, step)),
+      step.changes.length ? changeList(step.changes) : note("It left the app's data as it was.")));
+  },
+});

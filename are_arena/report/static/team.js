@@ -1,0 +1,58 @@
+// The topology with the edges that were used, what each agent spent, and the tasks that they gave each other.
+
+function topologyGraph({ trace }) {
+  const { entry, nodes, topology } = trace.team;
+  const edges = topology.edges ?? [];
+  const columns = new Map([[entry, 0]]);
+  for (const [name, column] of columns) {
+    for (const edge of edges) if (edge.from === name && !columns.has(edge.to)) columns.set(edge.to, column + 1);
+  }
+  const worked = new Set([entry, ...trace.delegations.map((each) => each.node)]);
+  const boxes = Object.entries(nodes).map(([name, node]) => ({
+    id: name, column: columns.get(name), subtitle: `${node.framework} · ${node.model}`,
+    title: (name === trace.blame?.node ? "✕ " : "") + name,
+    tone: name === trace.blame?.node ? "bad" : worked.has(name) ? "good" : "plain",
+  }));
+  const lines = edges.map(({ from, to }) => {
+    const uses = trace.delegations.filter((each) => each.caller === from && each.node === to).length;
+    return { from, to, tone: uses ? "used" : "unused", label: uses > 0 && `×${uses}` };
+  });
+  return html("div.card", graph("Who may delegate to whom", boxes, lines),
+    note("A solid edge was used as often as it says; a dashed one was not.", trace.blame && " The verdict points at the agent marked ✕."));
+}
+
+function nodeTable({ trace, row }) {
+  return table(["Agent", "Framework", "Model", "Tasks#", "Model calls#", "Tool calls#", "Tokens in#", "Tokens out#", "Cost#"],
+    Object.entries(trace.team.nodes).map(([name, node]) => {
+      const own = (records) => records.filter((each) => each.node === name);
+      const usages = own(trace.model_calls).filter((call) => !call.error).map((call) => call.usage);
+      const total = (field) => (usages.some((usage) => usage[field] === null) ? null : sum(usages.map((usage) => usage[field])));
+      const numbers = [own(trace.delegations).length, usages.length, own(trace.tool_calls).length, total("input_tokens"), total("output_tokens")];
+      return [name, node.framework, node.model, ...numbers.map(count), row.scripted ? "–" : money(total("cost_usd"))];
+    }));
+}
+
+function delegationRow(episode, delegation, item) {
+  return linkedFold(episode, "team", delegation.id, {
+    isTarget: item === String(delegation.id),
+    summary: [
+      html("span.when", elapsed(episode, episode.stepAt.get(delegation.call).time)),
+      html("span.what", html("span.name", `${delegation.caller} → ${delegation.node}`), " ", html("span.gist", cut(delegation.task, 240))),
+      delegation.mode === "async" && badge("async"), badge(delegation.outcome),
+    ],
+    build: () => [
+      html("h4", "Task"), block(delegation.task),
+      delegation.answer !== null && [html("h4", `Answer, at ${elapsed(episode, delegation.end_time)}`), block(delegation.answer)],
+      html("p.actions", stepLink(episode, delegation.call, "Go to the step")),
+    ],
+  });
+}
+
+panels.push({
+  name: "team", title: "Team", order: 30,
+  applies: (episode) => Boolean(episode.trace.team),
+  render: (episode, item) => [
+    topologyGraph(episode), nodeTable(episode),
+    episode.trace.delegations.length > 0 && section("Delegations", html("div.steps", episode.trace.delegations.map((each) => delegationRow(episode, each, item)))),
+  ],
+});

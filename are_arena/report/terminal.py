@@ -1,0 +1,144 @@
+"""An episode in the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from are_arena.comparison import wording
+from are_arena.report.expectations import Expectation, Expectations
+from are_arena.rows import Row
+from are_arena.summary import plain
+from are_core.errors import shorten
+from are_core.json_text import json_text
+from are_core.trace import ModelCall, Notification, ToolCall, Trace, WorldEvent
+
+_SIGNS = {"matched": ("ok", "blue"), "missed": ("MISSED", "bold red"), "unchecked": ("unchecked", "dim")}
+_BRIEF_LENGTH = 160
+
+_Step = WorldEvent | ToolCall | ModelCall | Notification
+
+
+class EpisodeText:
+    """An episode's steps, its expected actions and its outcome, for rich to print.
+
+    Args:
+        oracle: The expected actions, or a sentence on why they cannot be had.
+        is_full: Whether to show whole values, model calls and background events.
+    """
+
+    def __init__(self, row: Row, trace: Trace, oracle: Expectations | str, *, is_full: bool) -> None:
+        self._row, self._trace, self._oracle, self._is_full = row, trace, oracle, is_full
+        self._failure = trace.verdict.failure if trace.verdict else None
+
+    def __rich__(self) -> Group:
+        row = self._row
+        model = f"{row.model} (scripted)" if row.scripted else row.model
+        heading = plain(f"{row.scenario_id}: {row.arm}, {model}, {row.capability}, repeat {row.repeat}", "bold")
+        return Group(heading, plain(self._use(), "dim"), "", self._steps(), "", *self._expected(), *self._outcome())
+
+    def _use(self) -> str:
+        row, about = self._row, "~" if self._row.tokens_estimated else ""
+        amounts = {
+            "{:,} model calls": row.model_calls,
+            "{:,} tool calls": row.tool_calls,
+            about + "{:,} tokens in": row.input_tokens,
+            about + "{:,} out": row.output_tokens,
+            "{:g} simulated s": row.sim_seconds,
+        }
+        known = [template.format(amount) for template, amount in amounts.items() if amount is not None]
+        cost = "cost unknown" if row.cost_usd is None else wording.money(row.cost_usd)
+        return ", ".join(known if row.scripted else [*known, cost])
+
+    def _steps(self) -> Table:
+        trace, table, is_background = self._trace, _grid("right", "left"), False
+        steps: list[_Step] = [*trace.events, *trace.tool_calls, *trace.model_calls, *trace.notifications]
+        for step in sorted(steps, key=lambda step: step.sequence):
+            is_noise = isinstance(step, WorldEvent) and step.kind == "noise"
+            is_background = is_noise or (is_background and isinstance(step, Notification) and step.kind == "app")
+            if (self._is_full or not is_background) and (lines := list(self._lines(step))):
+                who = ("user" if step.kind == "user" else "world") if isinstance(step, WorldEvent) else step.node
+                table.add_row(plain(f"{step.time - trace.start_time:.1f} s", "dim"), plain(who), Text("\n").join(lines))
+        return table
+
+    def _lines(self, step: _Step) -> Iterator[Text]:
+        if isinstance(step, Notification):
+            if step.kind != "user":
+                yield plain(f"notified: {self._value(step.text)}", "dim")
+            return
+        if isinstance(step, ModelCall):
+            if self._is_full and step.reply is not None:
+                usage, reply = step.usage, self._value(self._trace.messages[step.reply])
+                yield plain(f"model ({usage.input_tokens:,} in, {usage.output_tokens:,} out): {reply}", "dim")
+        elif isinstance(step, WorldEvent) and step.kind == "user" and "content" in step.arguments:
+            yield plain(str(step.arguments["content"]), "bold")
+        else:
+            yield from self._action_lines(step)
+        if step.error:
+            is_injected = isinstance(step, ToolCall) and step.injected_fault
+            yield plain(f"  {'injected fault' if is_injected else 'error'}: {step.error}", "red")
+
+    def _action_lines(self, step: WorldEvent | ToolCall) -> Iterator[Text]:
+        is_write = isinstance(step, ToolCall) and step.write
+        line = plain(self._call(step.tool, step.arguments), "blue" if is_write else "")
+        if self._failure and self._failure.closest_call == step.sequence:
+            line.append("  <- fails here", "bold red")
+        yield line
+        if isinstance(step, ToolCall):
+            if step.result is not None:
+                yield plain(f"  -> {self._value(step.result)}", "dim")
+            for change in step.changes:
+                values = {"added": [change.after], "removed": [change.before]}.get(change.kind)
+                shown = " -> ".join(map(self._value, values or [change.before, change.after]))
+                yield plain(f"  {change.kind} {'/'.join(map(str, change.path))}: {shown}", "dim")
+
+    def _expected(self) -> Iterator[RenderableType]:
+        if isinstance(self._oracle, str):
+            if self._oracle:
+                yield from (plain(f"The expected actions cannot be shown: {self._oracle}", "yellow"), "")
+            return
+        table = _grid("left")
+        for action in self._oracle.actions:
+            if action.kind == "oracle":
+                sign = _SIGNS.get(action.state, ("not reached", "dim"))
+                table.add_row(plain(*sign), Text("\n").join(self._expectation_lines(action)))
+        for call in self._trace.tool_calls:
+            if call.sequence in self._oracle.surplus:
+                table.add_row(plain("EXTRA", "bold red"), plain(self._call(call.tool, call.arguments)))
+        yield from (plain("Expected actions", "bold"), table, "")
+
+    def _expectation_lines(self, action: Expectation) -> Iterator[Text]:
+        yield plain(self._call(action.tool, {each.name: each.expected for each in action.arguments}))
+        for each in action.arguments:
+            if each.agrees is False:
+                yield plain(f"  {each.name} expected: {json_text(each.expected)}", "red")
+                yield plain(f"  {each.name} actual:   {json_text(each.actual)}", "red")
+
+    def _outcome(self) -> Iterator[Text]:
+        row = self._row
+        if self._is_full:
+            for answer in self._trace.judge_answers:
+                yield plain(f"Judge, {answer.checker}: {answer.reply}", "dim")
+        for line in (self._trace.traceback or "").splitlines():
+            yield plain(line, "dim")
+        style = "bold blue" if row.passed else "bold yellow" if row.passed is None else "bold red"
+        yield plain(f"{row.status} ({row.stop_reason})", style) + plain(
+            f": {row.failure.message}" if row.failure else ""
+        )
+
+    def _call(self, tool: str, arguments: Mapping[str, Any]) -> str:
+        given = (f"{name}={self._value(value)}" for name, value in arguments.items() if value not in (None, "", []))
+        return f"{tool}({', '.join(given)})"
+
+    def _value(self, value: Any) -> str:
+        return json_text(value) if self._is_full else shorten(json_text(value), _BRIEF_LENGTH)
+
+
+def _grid(*narrow_columns: Any) -> Table:
+    table = Table.grid(padding=(0, 2, 0, 0))
+    for justify in narrow_columns:
+        table.add_column(justify=justify, no_wrap=True)
+    table.add_column(overflow="fold")
+    return table
