@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from typing import Any, cast
 
 from autogen_agentchat.agents import AssistantAgent
+from autogen_agentchat.messages import ToolCallExecutionEvent
 from autogen_core import CancellationToken, FunctionCall
 from autogen_core.models import (
     AssistantMessage,
@@ -18,7 +19,9 @@ from autogen_core.models import (
     SystemMessage,
 )
 from autogen_core.tools import TextResultContent, Tool, ToolResult, ToolSchema, Workbench
+from pydantic import BaseModel
 
+from adapters.options import FrameworkOptions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
 from are_core.json_text import json_text
@@ -29,19 +32,28 @@ from are_core.models.reply import Reply, RequestedCall, parse_arguments
 class AutoGenAgent:
     """Runs the assistant once for each message; it keeps its own context."""
 
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str) -> None:
+    class Options(FrameworkOptions):
+        reflect_on_tool_use: bool = False
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        self._reflects = self.Options(**given).reflect_on_tool_use
         client = GatewayClient(model)
         self._assistant = AssistantAgent(
             "assistant",
             client,
             workbench=_WorldWorkbench(tools, client),
             system_message=instructions,
-            # The default, 1, would make the first tool result the final answer.
-            max_tool_iterations=sys.maxsize,
+            # The default, 1, would make the first tool result the final answer. But it reflects only at that limit.
+            max_tool_iterations=1 if self._reflects else sys.maxsize,
+            reflect_on_tool_use=self._reflects,
         )
 
     def respond(self, message: str) -> str:
-        return asyncio.run(self._assistant.run(task=message)).messages[-1].to_text()
+        result = asyncio.run(self._assistant.run(task=message))
+        # A reflection is not the answer: as in a team of one, the assistant goes on until it calls no tool.
+        while self._reflects and any(isinstance(each, ToolCallExecutionEvent) for each in result.messages):
+            result = asyncio.run(self._assistant.run())
+        return result.messages[-1].to_text()
 
 
 class GatewayClient(ChatCompletionClient):
@@ -57,10 +69,12 @@ class GatewayClient(ChatCompletionClient):
         self._usage = RequestUsage(0, 0)
 
     async def create(
-        self, messages: Sequence[LLMMessage], *, tools: Sequence[Tool | ToolSchema] = (), **_options: Any
+        self, messages: Sequence[LLMMessage], *, tools: Sequence[Tool | ToolSchema] = (), **options: Any
     ) -> CreateResult:
         request = _request(messages, tools)
-        reply = self._gateway.complete(request.messages, request.tools)
+        reply = self._gateway.complete(request.messages, request.tools, **_request_options(bool(tools), **options))
+        if options.get("tool_choice") == "none":
+            reply = Reply(reply.text, usage=reply.usage)  # AutoGen would crash on a call that it had forbidden.
         self.unanswered = [call.name for call in reply.calls]
         usage = RequestUsage(reply.usage.input_tokens, reply.usage.output_tokens)
         self._usage = RequestUsage(
@@ -101,7 +115,7 @@ class GatewayClient(ChatCompletionClient):
     @property
     def model_info(self) -> ModelInfo:
         return ModelInfo(
-            vision=False, function_calling=True, json_output=False, family="unknown", structured_output=False
+            vision=False, function_calling=True, json_output=True, family="unknown", structured_output=True
         )
 
 
@@ -148,11 +162,37 @@ def _request(messages: Sequence[LLMMessage], tools: Sequence[Tool | ToolSchema])
     return ModelRequest([converted for message in messages for converted in _to_openai(message)], schemas)
 
 
+def _request_options(
+    has_tools: bool,
+    tool_choice: Tool | str = "auto",
+    json_output: bool | type[BaseModel] | None = None,
+    extra_create_args: Mapping[str, Any] | None = None,
+    **_unused: Any,
+) -> dict[str, Any]:
+    options = dict(extra_create_args or {})
+    if has_tools and tool_choice != "auto":
+        is_word = isinstance(tool_choice, str)
+        options["tool_choice"] = (
+            tool_choice if is_word else {"type": "function", "function": {"name": cast(Tool, tool_choice).name}}
+        )
+    if isinstance(json_output, type):
+        schema = {"name": json_output.__name__, "schema": json_output.model_json_schema()}
+        options["response_format"] = {"type": "json_schema", "json_schema": schema}
+    elif json_output:
+        options["response_format"] = {"type": "json_object"}
+    return options
+
+
 def _to_openai(message: LLMMessage) -> Iterator[Message]:
     if isinstance(message, FunctionExecutionResultMessage):
         yield from ({"role": "tool", "tool_call_id": each.call_id, "content": each.content} for each in message.content)
+    elif isinstance(message, SystemMessage):
+        yield {"role": "system", "content": message.content}
     elif not isinstance(message, AssistantMessage):
-        yield {"role": "system" if isinstance(message, SystemMessage) else "user", "content": message.content}
+        # Teammates speak in the user's role, and not every provider takes a name beside it.
+        speaker = "" if message.source == "user" else f"{message.source} said:\n"
+        parts = [message.content] if isinstance(message.content, str) else message.content
+        yield {"role": "user", "content": speaker + "\n".join(part for part in parts if isinstance(part, str))}
     elif isinstance(message.content, str):
         yield Reply(message.content).as_message()
     else:

@@ -5,18 +5,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
+from langchain.agents.middleware import AgentMiddleware, SummarizationMiddleware, TodoListMiddleware, ToolCallRequest
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_openai_messages
+from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import SkipValidation
+from pydantic import Field, SkipValidation
 
+from adapters.options import FrameworkOptions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
-from are_core.models.provider import Message
+from are_core.errors import EpisodeOver
+from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall
 
 # One call at a time keeps a reply's calls in order, and the graph's own step limit must never bind.
@@ -26,12 +29,22 @@ _CONFIG: RunnableConfig = {"max_concurrency": 1, "recursion_limit": sys.maxsize}
 class LangGraphAgent:
     """Invokes the graph once for each message, handing back the earlier ones."""
 
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str) -> None:
+    class Options(FrameworkOptions):
+        todo_list: bool = False
+        summarize_after_tokens: int | None = Field(default=None, ge=1)
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        options, chat_model = self.Options(**given), GatewayChatModel(gateway=model)
+        middleware: list[AgentMiddleware[Any, Any, Any]] = [_UnknownToolsToToolbox(tools)]
+        if options.todo_list:
+            middleware.append(TodoListMiddleware())
+        if options.summarize_after_tokens:
+            middleware.append(SummarizationMiddleware(chat_model, trigger=("tokens", options.summarize_after_tokens)))
         self._graph = create_agent(
-            GatewayChatModel(gateway=model),
+            chat_model,
             [WorldTool.wrap(tool, tools) for tool in tools],
             system_prompt=instructions,
-            middleware=[_UnknownToolsToToolbox(tools)],
+            middleware=middleware,
         )
         self._history: list[Any] = []
 
@@ -57,7 +70,13 @@ class WorldTool(BaseTool):
         )
 
     def _run(self, /, **arguments: Any) -> str:
-        return self.toolbox.call(self.name, arguments).text
+        if self.toolbox.is_closed:
+            raise EpisodeOver  # Nothing else stops a graph that has a model of its own.
+        return self.toolbox.call(self.name, arguments).text_with_news
+
+    async def _arun(self, /, **arguments: Any) -> str:
+        """Run inline, without yielding to the event loop, which keeps calls in order."""
+        return self._run(**arguments)
 
 
 class GatewayChatModel(BaseChatModel):
@@ -70,13 +89,18 @@ class GatewayChatModel(BaseChatModel):
         return "are-arena-gateway"
 
     def bind_tools(
-        self, tools: Sequence[Any], *, tool_choice: str | None = None, **options: Any
+        self, tools: Sequence[Any], *, tool_choice: Any = None, **options: Any
     ) -> Runnable[LanguageModelInput, AIMessage]:
         schemas = [
-            each.source.schema if isinstance(each, WorldTool) else convert_to_openai_tool(each) for each in tools
+            each.source.described_as(each.description).schema
+            if isinstance(each, WorldTool)
+            else convert_to_openai_tool(each)
+            for each in tools
         ]
         if tool_choice:
-            options["tool_choice"] = "required" if tool_choice == "any" else tool_choice
+            options["tool_choice"] = _tool_choice(tool_choice)
+        # This belongs in each tool's schema, where the episode's optional arguments would not allow it.
+        options.pop("strict", None)
         return self.bind(tools=schemas, **options)
 
     def _generate(
@@ -86,7 +110,24 @@ class GatewayChatModel(BaseChatModel):
             options["stop"] = stop
         reply = self.gateway.complete([_to_openai(message) for message in messages], **options)
         calls = [{"id": call.id, "name": call.name, "args": call.arguments} for call in reply.calls]
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(reply.text, tool_calls=calls))])
+        used = reply.usage
+        usage = UsageMetadata(
+            input_tokens=used.input_tokens,
+            output_tokens=used.output_tokens,
+            total_tokens=used.input_tokens + used.output_tokens,
+        )
+        message = AIMessage(reply.text, tool_calls=calls, usage_metadata=usage)
+        return ChatResult(generations=[ChatGeneration(message=message)])
+
+    async def _agenerate(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
+    ) -> ChatResult:
+        """Run inline, which keeps parallel branches in order. No other agent shares the event loop."""
+        return self._generate(messages, stop, **options)
+
+    def get_num_tokens(self, text: str) -> int:
+        """Estimate, since the inherited method downloads a tokenizer."""
+        return estimate_usage(ModelRequest([{"content": text}]), {}).input_tokens
 
 
 class _UnknownToolsToToolbox(AgentMiddleware):
@@ -101,6 +142,13 @@ class _UnknownToolsToToolbox(AgentMiddleware):
             return handler(request)
         call = request.tool_call
         return ToolMessage(self._toolbox.call(call["name"], call["args"]).text, tool_call_id=call["id"], status="error")
+
+
+def _tool_choice(choice: Any) -> Any:
+    if choice is True or choice == "any":
+        return "required"
+    is_a_name = isinstance(choice, str) and choice not in ("auto", "none", "required")
+    return {"type": "function", "function": {"name": choice}} if is_a_name else choice
 
 
 def _to_openai(message: BaseMessage) -> Message:

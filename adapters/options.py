@@ -27,4 +27,4 @@ def with_options(name: str, adapter: Adapter, options: Mapping[str, JsonValue]) 
         checked = accepted.model_validate(options)
     except ValidationError as error:
         raise InputError(f"the agent {name!r}: {describe_invalid(error, ['options'])}.") from None
-    return partial(adapter, **{option: getattr(checked, option) for option in options})
+    return partial(adapter, **checked.model_dump(exclude_unset=True))

@@ -10,13 +10,15 @@ from pydantic import JsonValue
 
 from adapters.options import with_options
 from adapters.own.factory import own_adapter
-from adapters.own.source import Factory, is_reference, load_factory, source_digest, underlying
+from adapters.own.source import Factory, load_factory, source_digest
+from are_core.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
 from are_core.extras import install_command
 
+__all__ = ["AgentSpec", "adapter_names", "agent_digest", "agent_label", "load_adapter", "runs_foreign_code"]
+
 ENTRY_POINT_GROUP = "are_arena.adapters"
-_COMMAND_PREFIX = "cmd:"
 
 AgentSpec: TypeAlias = str | Factory
 """An adapter's name, `FILE.py:FACTORY`, `package.module:factory`, `cmd:COMMAND`, or a factory itself."""
@@ -44,43 +46,29 @@ def adapter_names() -> list[str]:
     return list(dict.fromkeys([*_STOCK, *sorted(metadata.entry_points(group=ENTRY_POINT_GROUP).names)]))
 
 
-def is_named(agent: AgentSpec) -> bool:
-    """Tell whether an agent is given by an adapter's name, not as a user's factory or command."""
-    return isinstance(agent, str) and not _is_command(agent) and not is_reference(agent)
-
-
 def runs_foreign_code(agent: AgentSpec) -> bool:
     """Tell whether an agent runs code that we did not write, and so needs a process that can be killed."""
     if not isinstance(agent, str):
         return True
     stock = _STOCK.get(agent.lower())
     # A command is a process of its own already.
-    return stock.runs_generated_code if stock else not _is_command(agent)
-
-
-def agent_label(agent: AgentSpec) -> str:
-    """Return what an agent is called in results: text as it was typed, and a function by its name."""
-    return agent if isinstance(agent, str) else str(underlying(agent).__name__).strip("<>")
+    return stock.runs_generated_code if stock else not is_command(agent)
 
 
 def agent_digest(agent: AgentSpec) -> str | None:
     """Return a digest of the source of a user's factory; None for any other agent. Raises `InputError`."""
-    return None if is_named(agent) or (isinstance(agent, str) and _is_command(agent)) else source_digest(agent)
+    return None if is_named(agent) or is_command(agent) else source_digest(agent)
 
 
 def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = None) -> Adapter:
     """Import an agent and check its options. Raises `InputError`."""
     options = options or {}
-    if isinstance(agent, str) and _is_command(agent):
+    if isinstance(agent, str) and is_command(agent):
         command_adapter = import_module("adapters.outside.command").command_adapter
-        return cast(Adapter, command_adapter(agent[len(_COMMAND_PREFIX) :], options))
+        return cast(Adapter, command_adapter(agent[len(COMMAND_PREFIX) :], options))
     if isinstance(agent, str) and is_named(agent):
         return with_options(agent, _load_named(agent), options)
     return own_adapter(agent_label(agent), load_factory(agent) if isinstance(agent, str) else agent, options)
-
-
-def _is_command(agent: str) -> bool:
-    return agent.lower().startswith(_COMMAND_PREFIX)
 
 
 @cache

@@ -1,14 +1,23 @@
 """The two stock agents of smolagents, `ToolCallingAgent` and `CodeAgent`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import smolagents
-from smolagents.models import ChatMessageToolCall, ChatMessageToolCallFunction
+from pydantic import Field, field_validator
+from smolagents.models import (
+    ChatMessageStreamDelta,
+    ChatMessageToolCall,
+    ChatMessageToolCallFunction,
+    ChatMessageToolCallStreamDelta,
+)
 from smolagents.monitoring import AgentLogger, LogLevel, TokenUsage
 from smolagents.utils import AgentToolCallError
 
+from adapters.options import FrameworkOptions
 from adapters.wording import answer_text, parameter_terms
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
@@ -28,34 +37,61 @@ class _SmolAgent:
 
 
 class SmolToolCallingAgent(_SmolAgent):
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str) -> None:
-        wrapped = [WorldTool(tool, lambda name, arguments: tools.call(name, arguments).text) for tool in tools]
+    class Options(FrameworkOptions):
+        planning_interval: int | None = Field(default=None, ge=1)
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        settings = _settings(tools, model, instructions, self.Options(**given).planning_interval)
+        wrapped = [WorldTool(tool, partial(call_from_reply, tools)) for tool in tools]
         # One thread keeps a reply's calls in order.
-        self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **_settings(model, instructions))
+        self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **settings)
 
 
 class SmolCodeAgent(_SmolAgent):
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str) -> None:
-        self._toolbox = tools
+    class Options(SmolToolCallingAgent.Options):
+        additional_authorized_imports: list[str] = Field(default_factory=list)
+
+        @field_validator("additional_authorized_imports")
+        @classmethod
+        def _installed(cls, modules: list[str]) -> list[str]:
+            for module in modules:
+                package = module.partition(".")[0]
+                if module != "*" and not (package.isidentifier() and find_spec(package)):
+                    raise ValueError(f"{module!r} is not an installed module")
+            return modules
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        options = self.Options(**given)
+        imports = ["json", *options.additional_authorized_imports]
         # The default timeout does not stop the code, yet tells the model that it failed. The wall limit covers it.
-        self._executor = smolagents.LocalPythonExecutor(
-            ["json"], max_print_outputs_length=sys.maxsize, timeout_seconds=None
-        )
+        executor = smolagents.LocalPythonExecutor(imports, max_print_outputs_length=sys.maxsize, timeout_seconds=None)
         self._agent = smolagents.CodeAgent(
-            tools=[WorldTool(tool, self._call_from_code, spell_out_terms=True) for tool in tools],
-            executor=self._executor,
-            additional_authorized_imports=["json"],
-            **_settings(model, instructions),
+            tools=[WorldTool(tool, partial(call_from_code, tools, executor), spell_out_terms=True) for tool in tools],
+            executor=executor,
+            additional_authorized_imports=imports,
+            **_settings(tools, model, instructions, options.planning_interval),
         )
 
-    def _call_from_code(self, name: str, arguments: dict[str, Any]) -> Any:
-        if self._toolbox.is_closed:
-            raise EpisodeOver
-        result = self._toolbox.call(name, arguments)
-        if result.failed:
-            # Code often discards a result, and no other arm can overlook an error.
-            self._executor.state["_print_outputs"] += f"{name}: {result.text}\n"
-        return result.value
+
+def call_from_reply(toolbox: Toolbox, name: str, arguments: Any) -> str:
+    """Run a call that a `ToolCallingAgent` has read, whatever its arguments are."""
+    raw = arguments if isinstance(arguments, str) else json_text(arguments)
+    return toolbox.call(str(name), parse_arguments(raw)).text_with_news
+
+
+def call_from_code(
+    toolbox: Toolbox, executor: smolagents.LocalPythonExecutor, name: str, arguments: dict[str, Any]
+) -> Any:
+    """Run a call that generated code makes."""
+    if toolbox.is_closed:
+        raise EpisodeOver
+    result = toolbox.call(name, arguments)
+    # Code often discards a result, and no other arm can overlook an error or the news.
+    if result.failed:
+        executor.state["_print_outputs"] += f"{name}: {result.text}\n"
+    if result.news:
+        executor.state["_print_outputs"] += f"{result.news}\n"
+    return result.value
 
 
 class WorldTool(smolagents.Tool):
@@ -111,7 +147,9 @@ class GatewayModel(smolagents.Model):
         request = self._prepare_completion_kwargs(list(messages), stop_sequences, response_format, foreign, **options)
         history = [{"role": each["role"].value, "content": each["content"]} for each in request.pop("messages")]
         # smolagents would mark every optional argument as nullable, inviting a null that the tool refuses.
-        schemas = [tool.source.schema for tool in offered if isinstance(tool, WorldTool)] + request.pop("tools", [])
+        schemas = [
+            tool.source.described_as(tool.description).schema for tool in offered if isinstance(tool, WorldTool)
+        ] + request.pop("tools", [])
         reply = self._gateway.complete(history, schemas, **request)
         calls = [
             ChatMessageToolCall(ChatMessageToolCallFunction(call.arguments, call.name), call.id, "function")
@@ -123,6 +161,20 @@ class GatewayModel(smolagents.Model):
             tool_calls=calls or None,
             token_usage=TokenUsage(reply.usage.input_tokens, reply.usage.output_tokens),
         )
+
+    def generate_stream(self, messages: list[smolagents.ChatMessage], **options: Any) -> Iterator[Any]:
+        """Stream the whole reply as one piece."""
+        reply = self.generate(messages, **options)
+        calls = [
+            ChatMessageToolCallStreamDelta(
+                at,
+                call.id,
+                call.type,
+                ChatMessageToolCallFunction(json_text(call.function.arguments), call.function.name),
+            )
+            for at, call in enumerate(reply.tool_calls or ())
+        ]
+        yield ChatMessageStreamDelta(str(reply.content or ""), calls or None, reply.token_usage)
 
     def parse_tool_calls(self, message: smolagents.ChatMessage) -> smolagents.ChatMessage:
         """Read a call that the model wrote as text, and replace its random id so that traces repeat."""
@@ -146,8 +198,7 @@ class _ToolCallingAgent(smolagents.ToolCallingAgent):
 
     def execute_tool_call(self, tool_name: str, arguments: Any) -> Any:
         if tool_name != FINAL_ANSWER:
-            raw = arguments if isinstance(arguments, str) else json_text(arguments)
-            return self._toolbox.call(str(tool_name), parse_arguments(raw)).text
+            return call_from_reply(self._toolbox, tool_name, arguments)
         if isinstance(arguments, dict) and UNPARSED_ARGUMENTS in arguments:
             raise AgentToolCallError("The arguments are not a valid JSON object.", self.logger)
         return super().execute_tool_call(tool_name, arguments)
@@ -159,10 +210,12 @@ class _SilentLogger(AgentLogger):
     def log(self, *_content: Any, **_style: Any) -> None: ...
 
 
-def _settings(model: Gateway, instructions: str) -> dict[str, Any]:
+def _settings(tools: Toolbox, model: Gateway, instructions: str, planning_interval: int | None) -> dict[str, Any]:
     return {
         "model": GatewayModel(model),
         "instructions": instructions,
-        "max_steps": sys.maxsize,
+        # A plan's prompt says how many steps are left. Every step is a model call, so this never binds first.
+        "max_steps": tools.seat.max_calls if planning_interval else sys.maxsize,
+        "planning_interval": planning_interval,
         "logger": _SilentLogger(LogLevel.OFF),
     }

@@ -13,6 +13,7 @@ import orjson
 
 from agent2agent.presets import Preset
 from agent2agent.topology import Topology
+from are_core.agent_names import anchored, is_named
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.apps.user_interface import AgentUserInterface
@@ -32,6 +33,16 @@ class LoadedTopology:
     topology: Topology
     origin: Origin
 
+    def anchored_at(self, folder: Path) -> "LoadedTopology":
+        """Return the team with the paths of users' agents taken from a folder."""
+        agents = {
+            name: node.model_copy(update={"framework": anchored(node.framework, folder)})
+            if isinstance(node.framework, str)
+            else node
+            for name, node in self.topology.agents.items()
+        }
+        return LoadedTopology(self.topology.model_copy(update={"agents": agents}), self.origin)
+
     def check_names(self, frameworks: Collection[str], scenario_apps: Mapping[str, type[App[Any]]]) -> None:
         """Raise `InputError` for a framework, app or tool that is neither Gaia2's nor any scenario's."""
         kinds = {**GAIA2_APPS, **scenario_apps}
@@ -40,8 +51,10 @@ class LoadedTopology:
             f"{app}__{name}": kind for app, kind in apps.items() for name, spec in kind.tools.items() if spec.for_agent
         }
         for name, node in self.topology.agents.items():
-            if node.framework not in frameworks:
-                raise self.origin.error(["agents", name, "framework"], unknown("framework", node.framework, frameworks))
+            if is_named(node.framework) and node.framework_label not in map(str.lower, frameworks):
+                raise self.origin.error(
+                    ["agents", name, "framework"], unknown("framework", node.framework_label, frameworks)
+                )
             for key, known in (("apps", apps), ("tools", tools), ("notifications", apps)):
                 for position, listed in enumerate(getattr(node, key) or ()):
                     place: Place = ["agents", name, key, position]
@@ -62,8 +75,10 @@ def load_topology(source: "Path | nx.DiGraph[str]") -> LoadedTopology:
         return from_settings(_graph_settings(source, origin), origin)
     if source.suffix.lower() == ".graphml":
         origin = Origin(str(source))
-        return from_settings(_graph_settings(_read_graphml(source, origin), origin), origin)
-    return from_settings(*read_config(source))
+        loaded = from_settings(_graph_settings(_read_graphml(source, origin), origin), origin)
+    else:
+        loaded = from_settings(*read_config(source))
+    return loaded.anchored_at(source.parent)
 
 
 def from_settings(settings: Any, origin: Origin) -> LoadedTopology:
@@ -108,9 +123,10 @@ def _read_graphml(path: Path, origin: Origin) -> "nx.Graph[str]":
     for name, attributes in graph.nodes(data=True):
         if names[name] > 1:
             raise origin.error(["agents", name], "is given twice")
-        if isinstance(attributes.get("parameters"), str):
-            try:
-                attributes["parameters"] = orjson.loads(attributes["parameters"])
-            except orjson.JSONDecodeError:
-                raise origin.error(["agents", name, "parameters"], "should be a JSON object") from None
+        for key in ("parameters", "options"):
+            if isinstance(attributes.get(key), str):
+                try:
+                    attributes[key] = orjson.loads(attributes[key])
+                except orjson.JSONDecodeError:
+                    raise origin.error(["agents", name, key], "should be a JSON object") from None
     return graph

@@ -48,13 +48,13 @@ class Team:
     """One episode's team. Each delegation runs in a thread of its own, which the scheduler resumes like any agent."""
 
     def __init__(
-        self, episode: Episode, topology: Topology, models: Mapping[str, ModelSpec], adapters: Callable[[str], Adapter]
+        self, episode: Episode, topology: Topology, models: Mapping[str, ModelSpec], adapters: Callable[..., Adapter]
     ) -> None:
         self._episode = episode
         self._topology = topology
         self._models = models
-        self._adapters = {name: adapters(node.framework) for name, node in topology.agents.items()}
-        self._roster = Roster(topology, episode.scenario)
+        self._adapters = {name: adapters(node.framework, node.options) for name, node in topology.agents.items()}
+        self._roster = Roster(topology, episode.scenario, episode.apps, episode.noise.tool_names)
         self._app_tools = app_tools(episode)
         self._delegations = episode.trace.delegations
         self._members = {name: _Member(Inbox(name)) for name in topology.agents}
@@ -210,7 +210,7 @@ class Team:
     def _record(self) -> TeamRecord:
         nodes = {
             name: TeamNode(
-                framework=node.framework,
+                framework=node.framework_label,
                 model=self._models[name].name,
                 api_base=self._models[name].api_base,
                 tools=[tool.name for tool in self._roster.tools[name]],

@@ -1,12 +1,22 @@
 """Who is in a team, what each one has, and who may delegate to whom."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import networkx as nx
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
+from are_core.agent_names import agent_label, is_named
 from are_core.config_files import Misplaced, Settings
 from are_core.errors import unknown
 from are_core.models.provider import ModelSpec
@@ -37,7 +47,8 @@ _Names = Annotated[list[str], BeforeValidator(_split_names)]
 class Node(Settings):
     """One agent. docs/teams.md describes each setting."""
 
-    framework: Annotated[str, LowerCase]
+    framework: str | Callable[..., Any]
+    options: dict[str, JsonValue] = Field(default_factory=dict)
     model: str | None = Field(default=None, min_length=1)
     api_base: str | None = None
     api_key_env: str | None = None
@@ -58,6 +69,24 @@ class Node(Settings):
     def own_parameters(self) -> dict[str, JsonValue]:
         """The model parameters that the node sets, sampling included."""
         return {name: getattr(self, name) for name in _SAMPLING if getattr(self, name) is not None} | self.parameters
+
+    @property
+    def framework_label(self) -> str:
+        """What its agent is called in files and results."""
+        return agent_label(self.framework)
+
+    @field_validator("framework", mode="before")
+    @classmethod
+    def _name_in_any_letter_case(cls, agent: Any) -> Any:
+        if not isinstance(agent, str) and not callable(agent):
+            raise ValueError("should be an adapter's name, FILE.py:FACTORY, package.module:factory or cmd:COMMAND")
+        if isinstance(agent, str):
+            return agent.strip().lower() if is_named(agent) else agent.strip()
+        return agent
+
+    @field_serializer("framework", when_used="json")
+    def _as_label(self, _agent: object) -> str:
+        return self.framework_label
 
     @model_validator(mode="after")
     def _usable_endpoint(self) -> Self:
@@ -111,7 +140,7 @@ class Topology(Settings):
 
     def to_settings(self) -> dict[str, Any]:
         """Return the topology as a file would hold it."""
-        return {"version": self.version} | self.model_dump(by_alias=True, exclude_unset=True)
+        return {"version": self.version} | self.model_dump(mode="json", by_alias=True, exclude_unset=True)
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:

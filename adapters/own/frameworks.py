@@ -9,7 +9,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
-from adapters.own.source import Factory, underlying
+from adapters.own.source import Factory
+from are_core.agent_names import underlying
 from are_core.errors import InputError, unknown
 
 PLAIN = "plain"

@@ -3,7 +3,8 @@
 import asyncio
 import inspect
 import weakref
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from adapters.wording import answer_text
@@ -17,6 +18,7 @@ class Driver:
     accepted = "a function of the message, or an object with respond(message)"
 
     def __init__(self, tools: Toolbox, model: Gateway, build: Callable[[Any, Any], Any]) -> None:
+        self._toolbox = tools
         self._loop: asyncio.AbstractEventLoop | None = None
         built = self._awaited(build(*self.native(tools, model)))
         respond = self.adopt(built) or getattr(built, "respond", built)
@@ -49,8 +51,14 @@ class Driver:
         if self._loop is None:
             self._loop = asyncio.new_event_loop()
             weakref.finalize(self, self._loop.close).atexit = False
-        awaitable: Awaitable[Any] = result
-        return self._loop.run_until_complete(awaitable)
+            self._toolbox.on_close(partial(self._cancel_if_unmetered, self._loop))
+        return self._loop.run_until_complete(result)
+
+    def _cancel_if_unmetered(self, loop: asyncio.AbstractEventLoop) -> None:
+        """The gateway ends other agents by raising. One with its own model would go on, and on paying."""
+        if self._toolbox.seat.meter.acts_alone and loop.is_running():
+            loop.set_exception_handler(lambda _loop, _problem: None)
+            loop.call_soon_threadsafe(lambda: [task.cancel() for task in asyncio.all_tasks(loop)])
 
 
 DRIVER = Driver

@@ -3,55 +3,34 @@
 import hashlib
 import importlib
 import inspect
-import re
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeAlias
 
+from are_core.agent_names import REFERENCE, underlying
+from are_core.agent_names import anchored as anchored
 from are_core.errors import InputError, shorten, suggest
 from are_core.redaction import redact
 
 Factory: TypeAlias = Callable[..., Any]
 
-_REFERENCE = re.compile(
-    r"(?P<file>.+\.py)(?::(?P<name>[^:/\\]*))?|(?P<module>[\w.]+):(?P<member>[\w.]+)", re.IGNORECASE
-)
-_importing = threading.RLock()
+_import_lock = threading.RLock()
 _modules: dict[tuple[Path, bytes], ModuleType] = {}
-
-
-def is_reference(agent: str) -> bool:
-    """Tell whether text has the form of a reference to a factory."""
-    return _REFERENCE.fullmatch(agent) is not None
-
-
-def anchored(agent: str, folder: Path) -> str:
-    """Return `FILE.py:FACTORY` with its path taken from a folder. Any other agent is returned as it is."""
-    parts = _REFERENCE.fullmatch(agent)
-    if parts is None or not parts["file"] or agent.lower().startswith("cmd:"):
-        return agent
-    return f"{(folder / Path(parts['file']).expanduser()).absolute()}{agent[parts.end('file') :]}"
 
 
 def load_factory(reference: str) -> Factory:
     """Import a factory. Raises `InputError`."""
-    parts = _REFERENCE.fullmatch(reference)
+    parts = REFERENCE.fullmatch(reference)
     assert parts is not None
     place, name = parts["file"] or parts["module"], parts["name"] or parts["member"]
     if not name:
         raise InputError(f"{place}: name the function that builds the agent, as in {place}:build.")
-    try:
-        with _importing:
-            found: Any = _import_file(place) if parts["file"] else _import_module(place)
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(redact(f"{place} cannot be imported: {_describe(error)}")) from error
+    found: Any = import_user_file(place) if parts["file"] else _import_module(place)
     for step in name.split("."):
         if not hasattr(found, step):
             own = [key for key, value in vars(found).items() if getattr(value, "__module__", "") == found.__name__]
@@ -66,18 +45,10 @@ def load_factory(reference: str) -> Factory:
     return factory
 
 
-def underlying(factory: Factory) -> Any:
-    """Return the function or class that holds a factory's code."""
-    inner = inspect.unwrap(factory)
-    if isinstance(inner, partial):
-        return underlying(inner.func)
-    return inner if inspect.isroutine(inner) or inspect.isclass(inner) else type(inner)
-
-
 def source_digest(agent: str | Factory) -> str:
     """Digest the file that a reference names, or a function's own code. What either imports is not covered."""
     if isinstance(agent, str):
-        parts = _REFERENCE.fullmatch(agent)
+        parts = REFERENCE.fullmatch(agent)
         assert parts is not None
         load_factory(agent)
         path = parts["file"] or sys.modules[parts["module"]].__file__
@@ -96,26 +67,37 @@ def _compiled(code: object) -> bytes:
     return repr(sorted(map(repr, code)) if isinstance(code, frozenset) else code).encode()
 
 
-def _import_file(place: str) -> ModuleType:
+def import_user_file(place: str) -> ModuleType:
     """Run a file once for as long as it is unchanged. Like a script, it can import the files beside it."""
     path = Path(place).expanduser().resolve()
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{place}: cannot be read: {error.strerror}.") from None
-    if (path, content) not in _modules:
-        name = f"are_agent_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        _make_importable(path.parent)
-        exec(compile(content, path, "exec", dont_inherit=True), vars(module))
-        _modules[path, content] = module
+    with _importing(place):
+        if (path, content) not in _modules:
+            name = f"are_user_file_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = str(path)
+            _make_importable(path.parent)
+            exec(compile(content, path, "exec", dont_inherit=True), vars(module))
+            _modules[path, content] = module
     return _modules[path, content]
 
 
 def _import_module(name: str) -> ModuleType:
     _make_importable(Path.cwd())
-    return importlib.import_module(name)
+    with _importing(name):
+        return importlib.import_module(name)
+
+
+@contextmanager
+def _importing(place: str) -> Iterator[None]:
+    try:
+        with _import_lock:
+            yield
+    except (Exception, SystemExit) as error:
+        raise InputError(redact(f"{place} cannot be imported: {_describe(error)}")) from error
 
 
 def _make_importable(folder: Path) -> None:

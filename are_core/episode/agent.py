@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from are_core.episode.detours import Detours
 from are_core.episode.gateway import Gateway
 from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Toolbox
 from are_core.models.provider import Provider
+from are_core.models.scripted import ScriptedProvider
 
 
 class Agent(Protocol):
@@ -34,4 +36,7 @@ class Role:
     instructions: str
 
     def build_agent(self, seat: Seat) -> Agent:
-        return self.adapter(Toolbox(seat, self.tools), Gateway(seat, self.provider), self.instructions)
+        provider = self.provider
+        if isinstance(provider, ScriptedProvider):
+            provider = Detours(provider, seat, {each.tool.name for each in self.tools})
+        return self.adapter(Toolbox(seat, self.tools), Gateway(seat, provider), self.instructions)

@@ -58,6 +58,7 @@ class Gateway:
             call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
             call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
             self._seat.meter.note_reply(reply)
+            self._seat.call_order.expect(reply.calls)
             self._seat.suspend(until=call.time + call.sim_seconds)
             return reply
 

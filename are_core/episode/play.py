@@ -14,7 +14,8 @@ from are_core.errors import InfraError, JudgeError, shorten
 from are_core.models.provider import Provider
 from are_core.redaction import redact
 from are_core.trace import MAIN_NODE, Status, StopReason, Trace
-from are_core.verifier.verdict import Verdict
+from are_core.verifier.verdict import Rules, Verdict
+from are_core.verifier.verify import Verifier
 
 _UNWIND_REAL_SECONDS = 1.0
 _LIMITS: tuple[StopReason, ...] = (
@@ -42,7 +43,7 @@ def seat_alone(episode: Episode, instructions: str = "") -> tuple[Seat, list[Bou
     """Return the seat, the tools and the instructions of an episode's only agent."""
     seat = Seat(episode, MAIN_NODE, episode.settings.limits.model_calls)
     episode.audience = lambda _tool: [seat.inbox]
-    briefing = write_briefing(episode.scenario, episode.settings.notifications)
+    briefing = write_briefing(episode.scenario, episode.settings.notifications, episode.apps)
     return seat, list(app_tools(episode).values()), f"{briefing}\n\n{instructions}" if instructions else briefing
 
 
@@ -116,23 +117,29 @@ def score(episode: Episode) -> Trace:
     trace.stop_reason, trace.stop_detail, trace.traceback = ending.reason, ending.detail, ending.traceback
     trace.unmetered |= bool(trace.tool_calls) and not trace.model_calls
     trace.scripted &= bool(trace.model_calls) or not trace.unmetered
-    trace.status = STATUS_WITHOUT_VERDICT.get(ending.reason)
-    if trace.status is None:
-        try:
-            trace.verdict = episode.verifier.verify(trace, episode.settings.rules)
-        except JudgeError as error:
-            trace.status, trace.stop_detail = "judge_error", str(error)
-        else:
-            trace.status = "passed" if trace.verdict.passed else "budget" if ending.reason in _LIMITS else "failed"
-            with suppress(JudgeError):
-                trace.rules_disagree = _other_rules_disagree(episode, trace.verdict)
+    give_verdict(trace, episode.verifier, episode.settings.rules)
     trace.judge_answers = list(episode.judge.answers.values()) if episode.judge else []
     trace.wall_seconds = round(episode.wall_clock.total_seconds, 3)
     return trace
 
 
-def _other_rules_disagree(episode: Episode, verdict: Verdict) -> bool:
+def give_verdict(trace: Trace, verifier: Verifier, rules: Rules) -> None:
+    """Set the status of a trace that has its stop reason, and its verdict if that reason allows one."""
+    assert trace.stop_reason is not None
+    trace.status = STATUS_WITHOUT_VERDICT.get(trace.stop_reason)
+    if trace.status is None:
+        try:
+            trace.verdict = verifier.verify(trace, rules)
+        except JudgeError as error:
+            trace.status, trace.stop_detail = "judge_error", str(error)
+        else:
+            trace.status = "passed" if trace.verdict.passed else "budget" if trace.stop_reason in _LIMITS else "failed"
+            with suppress(JudgeError):
+                trace.rules_disagree = _other_rules_disagree(trace, verifier, trace.verdict)
+
+
+def _other_rules_disagree(trace: Trace, verifier: Verifier, verdict: Verdict) -> bool:
     """Compare up to the turn that failed, since a failed gate means that later turns were never played."""
     turns = verdict.failure.turn + 1 if verdict.failure else None
-    other = episode.verifier.verify(episode.trace, "strict" if verdict.rules == "gaia2" else "gaia2", turns)
+    other = verifier.verify(trace, "strict" if verdict.rules == "gaia2" else "gaia2", turns)
     return other.passed != verdict.passed

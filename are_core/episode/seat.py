@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from are_core.episode.call_order import CallOrder
 from are_core.episode.episode import Episode
 from are_core.episode.meter import Meter
 from are_core.episode.notifications import Inbox
@@ -42,6 +43,7 @@ class Seat:
     def __post_init__(self) -> None:
         self.inbox = Inbox(self.node)
         self.meter = Meter()
+        self.call_order = CallOrder(self.lock)
         # News that has gone only one of the two ways. An agent that uses both may be reading the other.
         self._only_in_requests: list[str] = []
         self._only_in_results: list[str] = []

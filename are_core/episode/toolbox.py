@@ -34,6 +34,10 @@ class Tool:
         function = {"name": self.name, "description": self.description, "parameters": self.parameters}
         return {"type": "function", "function": function}
 
+    def described_as(self, description: str) -> "Tool":
+        """Return the tool with another description, such as a user's agent has given it."""
+        return self if description == self.description else Tool(self.name, description, self.parameters)
+
 
 @dataclass(frozen=True)
 class ToolResult:
@@ -98,6 +102,7 @@ class Toolbox:
         calls and brings the news in its result. Such a message to the user returns only when there is news.
         """
         self.seat.meter.is_watching = True
+        self.seat.call_order.tool_names = frozenset(self._tools)
 
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
@@ -106,7 +111,7 @@ class Toolbox:
     def call(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a tool. This never raises: whatever is wrong with the call comes back as an error for the model."""
         seat = self.seat
-        with seat.lock:
+        with seat.call_order.turn(name, arguments):
             app_tool = seat.episode.scenario.tools.get(name)
             is_message = app_tool is not None and app_tool.speaks_to_user
             # Code may well send the model's last words to the user, as we do with a final answer.

@@ -19,8 +19,8 @@ def write_reply(step: Step, request: ModelRequest, reply_number: int) -> Message
     text = " ".join(entry.text for entry in step if entry.text)
     stops = request.options.get("stop") or ()
     is_code, is_text_react = _END_OF_CODE in stops, END_OF_ACTION in stops
-    answers_by_tool = (
-        is_code or is_text_react or any(tool["function"]["name"] == FINAL_ANSWER for tool in request.tools)
+    answers_by_tool = is_text_dialect(request) or any(
+        tool["function"]["name"] == FINAL_ANSWER for tool in request.tools
     )
     if not calls and answers_by_tool:
         calls, text = [Entry(tool=FINAL_ANSWER, args={"answer": text})], ""
@@ -29,6 +29,12 @@ def write_reply(step: Step, request: ModelRequest, reply_number: int) -> Message
     if is_text_react:
         return {"role": "assistant", "content": _as_text_action(calls, text)}
     return {"role": "assistant", "content": text, "tool_calls": _as_tool_calls(calls, reply_number)}
+
+
+def is_text_dialect(request: ModelRequest) -> bool:
+    """Tell whether a request describes its tools in the system prompt, and expects calls as code or text."""
+    stops = request.options.get("stop") or ()
+    return _END_OF_CODE in stops or END_OF_ACTION in stops
 
 
 def _raw_arguments(call: Entry) -> str:

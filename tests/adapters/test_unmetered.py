@@ -85,7 +85,7 @@ def test_code_that_looks_something_up_for_the_gateways_model_stays_metered_and_l
     def work(tools, model):
         tools.call("SystemApp__get_current_time", {})
         while True:
-            for call in model.complete([{"role": "user", "content": "Go."}]).calls:
+            for call in model.complete([{"role": "user", "content": "Go."}], [tool.schema for tool in tools]).calls:
                 tools.call(call.name, call.arguments)
 
     early = scenario(tom_writes(delay=0.5), expect_save("save", "attic", "tom"))

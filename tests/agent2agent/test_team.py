@@ -250,7 +250,7 @@ def test_an_outage_in_a_sub_agent_is_the_episodes_infra_error(server, framework,
 
 
 def test_a_crash_in_a_sub_agent_is_an_agent_error():
-    def adapters(name):
+    def adapters(name, _options):
         return load_adapter(name) if name == "react" else lambda *_: SimpleNamespace(respond=lambda _: 1 / 0)
 
     trace = run_team(ONE_SAVE, team("boss > hand", hand=FLATS | {"framework": "broken"}), "oracle", adapters)

@@ -1,0 +1,92 @@
+"""A user's AutoGen agent or team."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, cast
+
+from autogen_agentchat.base import ChatAgent, TaskResult, Team
+from autogen_agentchat.messages import BaseChatMessage, HandoffMessage
+from autogen_core import CancellationToken
+from autogen_core.models import AssistantMessage
+from autogen_core.tools import BaseTool, ToolSchema
+from pydantic import BaseModel, ConfigDict
+
+from adapters.autogen import GatewayClient
+from adapters.own.plain import Driver
+from are_core.episode.gateway import Gateway
+from are_core.episode.toolbox import Tool, Toolbox
+from are_core.errors import DelegationCapped, EpisodeOver
+
+_STOP_WORD = "TERMINATE"
+
+
+class AutoGenDriver(Driver):
+    accepted = "an AutoGen agent or team, or a function of the message"
+    _last: Any = None
+
+    def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
+        return [WorldTool(tool, tools) for tool in tools], GatewayClient(model)
+
+    def adopt(self, built: Any) -> Callable[[str], Any] | None:
+        return partial(self._run, built) if isinstance(built, ChatAgent | Team) else None
+
+    def text_of(self, answer: Any) -> str:
+        """Return the last thing that an agent said, without the word by which AutoGen's agents end a run."""
+        if not isinstance(answer, TaskResult):
+            return super().text_of(answer)
+        said = [each for each in answer.messages if isinstance(each, BaseChatMessage) and each.source != "user"]
+        texts = list(map(_own_words, said))
+        return next(filter(None, (text.strip().removesuffix(_STOP_WORD).strip() for text in reversed(texts))), "")
+
+    async def _run(self, runner: ChatAgent | Team, message: str) -> TaskResult:
+        task: str | HandoffMessage = message
+        if isinstance(self._last, HandoffMessage):
+            # A swarm that has handed over to the user resumes only when handed back to.
+            task = HandoffMessage(source=self._last.target, target=self._last.source, content=message)
+        result = await runner.run(task=task, output_task_messages=False)
+        self._last = result.messages[-1] if result.messages else None
+        return result
+
+
+def _own_words(message: BaseChatMessage) -> str:
+    """A handoff has a stock text. What its agent said beside it is in the context."""
+    if not isinstance(message, HandoffMessage):
+        return message.to_text()
+    replies = [each for each in message.context if isinstance(each, AssistantMessage)]
+    return "".join(each.content if isinstance(each.content, str) else each.thought or "" for each in replies)
+
+
+class _Arguments(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class WorldTool(BaseTool[_Arguments, Any]):
+    """A tool of the episode. It runs inline, without yielding to the event loop, which keeps calls in order."""
+
+    def __init__(self, tool: Tool, toolbox: Toolbox) -> None:
+        super().__init__(_Arguments, str, tool.name, tool.description)
+        self._source = tool
+        self._toolbox = toolbox
+
+    @property
+    def schema(self) -> ToolSchema:
+        return cast(ToolSchema, self._source.schema["function"])
+
+    async def run(self, args: _Arguments, cancellation_token: CancellationToken) -> str:
+        return await self.run_json(args.model_dump(), cancellation_token)
+
+    async def run_json(
+        self, args: Mapping[str, Any], cancellation_token: CancellationToken, call_id: str | None = None
+    ) -> str:
+        return self._toolbox.call(self.name, args).text_with_news
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A team's runtime logs whatever a member raises, and that is how every episode ends."""
+    return not (record.exc_info and isinstance(record.exc_info[1], EpisodeOver | DelegationCapped))
+
+
+logging.getLogger("autogen_core").addFilter(_is_news)
+
+DRIVER = AutoGenDriver
