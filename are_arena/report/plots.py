@@ -50,7 +50,9 @@ def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
     for position, panel in enumerate(panels):
         left, colour = position * _PANEL_STEP, INK if position else ACCENT
         axes.text(left + 0.5, 1.0, f"{panel}\n", transform=axes.get_xaxis_transform(), ha="center", va="center")
-        axes.vlines([left, left + 0.5, left + 1], -0.5, len(arms) - 0.5, color=RULE, linewidth=0.8, zorder=0)
+        tracks = [row + 0.14 for row in range(len(arms))]
+        axes.hlines(tracks, left, left + 1, color=RULE, linewidth=0.8, zorder=0)
+        axes.vlines(left, -0.3, len(arms) - 0.6, color=FAINT, linewidth=0.8, zorder=0)
         measures = [arm.by_capability.get(panel) if position else arm.overall for arm in arms]
         estimates = {row: each.pass_at_1 for row, each in enumerate(measures) if each and each.pass_at_1}
         _intervals(axes, {row + 0.14: each for row, each in estimates.items()}, colour, offset=left)
@@ -79,8 +81,9 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
         beside |= {"textcoords": "offset points", "color": INK if row in decided else MUTED}
         axes.annotate(wording.points(estimate), xytext=(14, 0), **beside)
         axes.annotate(wording.conclusion(contrasts[row][1]), xytext=(125, 0), **beside)
-    reach = max(0.05, *(abs(end or 0) for each in estimates.values() for end in (each.value, each.low, each.high)))
-    axes.set_xlim(-1.08 * reach, 1.08 * reach)
+    ends = [0, *(end or 0 for each in estimates.values() for end in (each.value, each.low, each.high))]
+    margin = max(0.08 * (max(ends) - min(ends)), 0.02)
+    axes.set_xlim(min(ends) - margin, max(ends) + margin)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(
         lambda value, _: f"{100 * value:+.0f}".replace("-", "\N{MINUS SIGN}") if round(value, 6) else "0"
@@ -98,7 +101,7 @@ def success_against(arms: Sequence[ArmResult], resource: Resource, amounts: Mapp
             look = _look(position)
             if estimate.low is not None and estimate.high is not None:
                 axes.plot([amounts[arm.name]] * 2, [estimate.low, estimate.high], color=look["color"], linewidth=1.1)
-            axes.plot(amounts[arm.name], estimate.value, **look, markersize=7, clip_on=False)
+            axes.plot(amounts[arm.name], estimate.value, **look, markersize=6, clip_on=False)
     _resource_axis(axes, resource, list(amounts.values()), f"Mean {RESOURCES[resource]} for each episode")
     return axes
 
@@ -178,9 +181,9 @@ def _intervals(
     spans = [(row, each.low, each.high) for row, each in estimates.items()]
     ends = [(row, offset + low, offset + high) for row, low, high in spans if low is not None and high is not None]
     if ends:
-        axes.hlines(*zip(*ends, strict=True), color=colour, linewidth=1.4)
+        axes.hlines(*zip(*ends, strict=True), color=colour, linewidth=5, alpha=0.35)
     values, face = [offset + each.value for each in estimates.values()], PAPER if is_hollow else colour
-    axes.plot(values, list(estimates), "o", color=colour, markerfacecolor=face, markersize=5.5)
+    axes.plot(values, list(estimates), "o", color=colour, markerfacecolor=face, markersize=4.5)
 
 
 def _look(position: int) -> dict[str, Any]:
@@ -193,7 +196,7 @@ def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Ax
     width, height = label_inches(list(names.values()))
     columns = max(1, min(int((_HALF - 0.3) // (width + 0.45)), len(names)))
     key_inches = -(-len(names) // columns) * (height + 0.2 * LINE_INCHES)
-    axes = new_axes(_HALF, 2.5, left=0.7, bottom=0.85 + key_inches)
+    axes = new_axes(_HALF, 2.5, left=0.7, bottom=0.78 + key_inches)
     dashes = {position: _DASHES[position % len(_DASHES)] if has_lines else "none" for position in names}
     handles = [Line2D([], [], linestyle=dashes[position], **_look(position)) for position in names]
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (-0.12, -0.2), "columnspacing": 1.2}
@@ -205,7 +208,10 @@ def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Ax
         fontsize=9,
         **place,
     )
-    axes.set(ylim=(-0.02, 1.03), ylabel="pass@1", yticks=[0, 0.25, 0.5, 0.75, 1])
+    highest = max(each.high or each.value for arm in arms if (each := arm.overall.pass_at_1))
+    top = min(max(1.12 * highest, 0.1), 1)
+    axes.set(ylim=(-0.02 * top, 1.03 * top), ylabel="pass@1")
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.spines["left"].set_visible(False)
     axes.grid(axis="y")
@@ -213,7 +219,7 @@ def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Ax
 
 
 def _resource_axis(axes: Axes, resource: Resource, amounts: Sequence[float], title: str) -> None:
-    if min(amounts) > 0 and max(amounts) > 100 * min(amounts):
+    if min(amounts) > 0 and max(amounts) > 30 * min(amounts):
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
         title += " (log scale)"

@@ -1,7 +1,6 @@
 // One episode: its heading, why it ended as it did, and its panels.
 
 const STOPS = {
-  last_turn_closed: "The agent closed the last turn.",
   gate_failed: "A turn was rejected, so the later ones were not played.",
   duration: "The scenario's time ran out.",
   script_ended: "The script ran out of calls.",
@@ -68,7 +67,7 @@ function cause(episode) {
   return html(`section.cause.${row.passed === null ? "warn" : "bad"}`,
     html("h2", row.passed === null ? "Not scored: this is not the agent's fault" : "Why it failed"),
     trace.stop_detail && html("p", trace.stop_detail),
-    hasTable ? html("p", trace.verdict.failure.turn > 0 && `Turn ${failure.turn + 1}: `, "No call matches the expected ", toolName(missed.tool), ". In the closest:")
+    hasTable ? html("p", failure.turn > 0 && `Turn ${failure.turn + 1}: `, "No call matches the expected ", toolName(missed.tool), ". The closest call falls short:")
       : failure && html("p", failure.message),
     !trace.stop_detail && !failure && html("p", row.message ?? ""),
     hasTable && comparisonOf(episode, missed),

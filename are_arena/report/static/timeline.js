@@ -7,7 +7,7 @@ const SHAPES = {
   user: ["user's message", "M-5-5h10v10h-10z"],
   world: ["event", "M0-6L6 5H-6z"],
   model: ["model call", "M-7-3h14v6h-14z"],
-  read: ["read", "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
+  read: ["other call", "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
   write: ["write", "M0-6.5L6.5 0L0 6.5L-6.5 0z"],
   error: ["error", "M-4.5-4.5L4.5 4.5M-4.5 4.5L4.5-4.5"],
   notified: ["notification", "M-4-3L0 3L4-3"],
@@ -31,8 +31,8 @@ function timeScale({ trace, steps }, width) {
   const times = [...new Set(moments)].sort((one, other) => one - other);
   const gaps = times.slice(1).map((to, position) => ({ from: times[position], to, length: to - times[position] }));
   for (const gap of gaps) gap.isIdle = !busy.some(([start, end]) => start <= gap.from && gap.to <= end);
-  const longestWait = Math.max(4, sum(gaps.filter((gap) => !gap.isIdle).map((gap) => gap.length)) / 4);
-  const drawn = (gap) => (gap.isIdle && gap.length > 2 * longestWait ? longestWait : gap.length);
+  const longestWait = Math.max(2, sum(gaps.filter((gap) => !gap.isIdle).map((gap) => gap.length)) / 4);
+  const drawn = (gap) => (gap.isIdle && gap.length > 3 * longestWait ? longestWait : gap.length);
   const unit = width / (sum(gaps.map(drawn)) || 1);
   let left = LANE_NAME_WIDTH;
   for (const gap of gaps) {
@@ -84,8 +84,9 @@ function timelineMarks(episode, item, x, y) {
     }
     // Steps at one moment in one lane fan out, so that each can be seen.
     const place = `${Math.round(left / 6)} ${middle}`;
-    const before = step.quiet ? 0 : (crowd.get(place) ?? 0);
-    if (!step.quiet) crowd.set(place, before + 1);
+    const isCall = !step.quiet && shape !== "notified";
+    const before = isCall ? (crowd.get(place) ?? 0) : Number(!step.quiet);
+    if (isCall) crowd.set(place, before + 1);
     const transform = `translate(${left + 11 * Math.min(Math.floor(before / 3), 3)} ${middle + [0, -12, 12][before % 3]})`;
     const isBlamed = episode.failure?.closest_call === step.sequence;
     const ring = (isBlamed || item === String(step.sequence)) && svg(isBlamed ? "circle.ring.bad" : "circle.ring", { r: 11 });
