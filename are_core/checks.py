@@ -23,7 +23,7 @@ class FreeText:
     """The arguments whose wording may vary, and the soft checks that they go through, in order."""
 
     arguments: tuple[str, ...]
-    checkers: tuple[str, ...]
+    checkers: tuple[str, ...] = ("content",)
 
 
 def normalise(text: str, *, keep_numbers: bool = False) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -13,7 +13,7 @@ from are_core.errors import InputError, describe_problem, spell_place, unknown
 from are_core.user_files import decode_text, parse_json, read_document
 
 MAX_CONFIG_BYTES = 2**20
-_MAX_VALUES = 100_000
+_MAX_EXPANDED_BYTES = 32 * 2**20
 _MAX_DEPTH = 32
 
 Place = Sequence[str | int]
@@ -88,9 +88,38 @@ _Loader.add_implicit_resolver(
 )
 
 
-def read_config(path: Path) -> tuple[Any, Origin]:
+class _LiteralLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Leaves as text whatever would not be written back the same: `no`, `12:30`, `02134`, `+4470`, `1.50`, dates."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+
+
+for _tag, _pattern in {
+    "null": "|~|null|Null|NULL",
+    "bool": "true|false|True|False|TRUE|FALSE",
+    "int": r"0|-?[1-9][0-9]{0,14}",
+    "float": r"-?(0|[1-9][0-9]{0,10})\.([0-9]{0,3}[1-9]|0)",
+    "merge": "<<",
+}.items():
+    _LiteralLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a kind of file is read, and how large it may be. Values are counted with aliases expanded."""
+
+    loader: type[Any]
+    max_bytes: int
+    max_values: int
+
+
+SETTINGS_YAML = Dialect(_Loader, MAX_CONFIG_BYTES, 100_000)
+SCENARIO_YAML = Dialect(_LiteralLoader, 8 * 2**20, 500_000)
+
+
+def read_config(path: Path, dialect: Dialect = SETTINGS_YAML) -> tuple[Any, Origin]:
     """Read a YAML or JSON file. A key that is given twice is an error, where the parsers would drop one silently."""
-    content = read_document(path, MAX_CONFIG_BYTES)
+    content = read_document(path, dialect.max_bytes)
     text = decode_text(content, str(path))
     is_json = path.suffix.lower() == ".json"
     parsed = parse_json(content, str(path)) if is_json else None
@@ -98,28 +127,57 @@ def read_config(path: Path) -> tuple[Any, Origin]:
     origin = Origin(str(path), lines)
     try:
         # Valid JSON has tabs only between values, and without them it is YAML.
-        loader = _Loader(text.replace("\t", " ") if is_json else text)
+        text = text.replace("\t", " ") if is_json else text
+        if dialect.loader is _LiteralLoader:
+            _measure(text, origin, dialect)
+        loader = dialect.loader(text)
         root = loader.get_single_node()
         if root is None:
             raise origin.error((), "is empty")
-        _note_lines(root, origin, lines)
+        _note_lines(root, origin, lines, dialect.max_values)
         return parsed if is_json else loader.construct_document(root), origin
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        advice = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
-        raise InputError(f"{path}{line}: invalid YAML: {error.problem}.{advice}") from None
+        raise InputError(f"{path}{line}: invalid YAML: {error.problem}.{_advice(error, text)}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise origin.error((), f"invalid YAML: {' '.join(str(error).split())}") from None
     except RecursionError:
         raise origin.error((), f"is nested more than {_MAX_DEPTH} levels deep") from None
 
 
-def _note_lines(root: yaml.Node, origin: Origin, lines: dict[tuple[str, ...], int]) -> None:
+def _measure(text: str, origin: Origin, dialect: Dialect) -> None:
+    """Refuse a document before it is composed, which the C library does by recursion without a limit."""
+    depth = values = 0
+    for event in yaml.parse(text, dialect.loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        values += isinstance(event, yaml.NodeEvent)
+        if depth > _MAX_DEPTH + 1:
+            raise RecursionError
+        if values > 2 * dialect.max_values:
+            raise origin.error((), f"holds more than {dialect.max_values:,} values")
+
+
+def _advice(error: yaml.MarkedYAMLError, text: str) -> str:
+    line = [*text.splitlines()[error.problem_mark.line :], ""][0] if error.problem_mark else ""
+    if "\\t" in str(error.problem) or "\t" in line[: len(line) - len(line.lstrip())]:
+        return " Indent with spaces, not tabs."
+    if "{{" in line:
+        return ' Put a placeholder in quotes, as in "{{id}}".'
+    return " Put text that holds `: ` in quotes." if "mapping values" in str(error.problem) else ""
+
+
+def _note_lines(root: yaml.Node, origin: Origin, lines: dict[tuple[str, ...], int], max_values: int) -> None:
     """Walk the document with its aliases expanded, which also bounds how large it can become."""
     unvisited: list[tuple[yaml.Node, tuple[str | int, ...]]] = [(root, ())]
+    characters = 0
     for node, place in unvisited:
-        if len(unvisited) > _MAX_VALUES:
-            raise origin.error((), f"holds more than {_MAX_VALUES:,} values once its aliases are expanded")
+        if len(unvisited) > max_values:
+            raise origin.error((), f"holds more than {max_values:,} values once its aliases are expanded")
+        characters += len(str(place[-1]) if place else "") + (
+            len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+        )
+        if characters > _MAX_EXPANDED_BYTES:
+            raise origin.error((), f"is larger than {_MAX_EXPANDED_BYTES // 2**20} MB once its aliases are expanded")
         if len(place) > _MAX_DEPTH:
             raise origin.error((), f"is nested more than {_MAX_DEPTH} levels deep")
         children: list[tuple[str | int, yaml.Node, yaml.Node]] = []

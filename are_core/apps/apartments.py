@@ -41,7 +41,6 @@ class Listings(Record):
 
 
 class ApartmentListingApp(App[Listings]):
-    State = Listings
     blank: ClassVar = {"apartments": {}}
     aliases = ("RentAFlat",)
 

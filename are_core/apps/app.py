@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -56,7 +56,7 @@ class App(Generic[StateT]):
     """One installed app.
 
     Attributes:
-        State: The model of `app_state` in a scenario file.
+        State: The model of `app_state` in a scenario file, as given in `App[State]`.
         blank: The state of an app whose `app_state` is null.
         aliases: Other values of `class_name` that mean this class.
         tools: The methods marked `read`, `write` or `environment`, by name.
@@ -69,6 +69,9 @@ class App(Generic[StateT]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is App and "State" not in vars(cls):
+                cls.State = get_args(base)[0]
         declared = {name: member.tool_spec for name, member in vars(cls).items() if hasattr(member, "tool_spec")}
         cls.tools = {**cls.tools, **declared}
 

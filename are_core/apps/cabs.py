@@ -54,7 +54,6 @@ class Rides(Record):
 
 
 class CabApp(App[Rides]):
-    State = Rides
     blank: ClassVar = {"ride_history": []}
 
     # Not part of the state: no ride is current after loading, whatever the history says.

@@ -46,7 +46,6 @@ class Calendar(Record):
 
 
 class CalendarApp(App[Calendar]):
-    State = Calendar
     blank: ClassVar = {"events": {}}
     aliases = ("Calendar",)
 

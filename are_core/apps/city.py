@@ -21,7 +21,6 @@ class City(Record):
 
 
 class CityApp(App[City]):
-    State = City
     blank: ClassVar = {"crime_data": {}}
 
     _call_count = 0

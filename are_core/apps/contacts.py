@@ -45,7 +45,6 @@ class AddressBook(Record):
 
 
 class ContactsApp(App[AddressBook]):
-    State = AddressBook
     blank: ClassVar = {"contacts": {}}
     aliases: ClassVar[tuple[str, ...]] = ("Contacts",)
 

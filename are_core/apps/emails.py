@@ -55,7 +55,6 @@ class Mailbox(Record):
 
 
 class EmailClientV2(App[Mailbox]):
-    State = Mailbox
     blank: ClassVar = {"user_email": "user@example.com", "folders": {}}
     aliases = ("Mail",)
 

@@ -54,7 +54,6 @@ class Conversations(Record):
 
 
 class MessagingAppV2(App[Conversations]):
-    State = Conversations
     blank: ClassVar = {"conversations": {}, "name_to_id": {}, "id_to_name": {}, "current_user_id": "user"}
 
     @read()

@@ -50,7 +50,6 @@ class Shop(Record):
 
 
 class ShoppingApp(App[Shop]):
-    State = Shop
     blank: ClassVar = {"products": {}}
     aliases = ("Shopping",)
 

@@ -24,8 +24,6 @@ class NoState(Record):
 class SystemApp(App[NoState]):
     """The waiting tools only check their argument: the episode suspends the agent that called."""
 
-    State = NoState
-
     @read()
     def get_current_time(self) -> dict[str, Any]:
         """Tell the time. Returns current_timestamp (Unix seconds), current_datetime (YYYY-MM-DD HH:MM:SS, UTC)

@@ -38,7 +38,6 @@ class Chat(Record):
 class AgentUserInterface(App[Chat]):
     """The episode delivers the user's messages and closes turns; this app keeps the record."""
 
-    State = Chat
     blank: ClassVar = {"messages": []}
 
     @write({}, FreeText(("content",), ("sanity", "user_message")))

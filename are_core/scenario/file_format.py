@@ -9,7 +9,7 @@ from are_core.facts.fact_check import FactCheck
 
 MAX_EVENTS = 10_000
 EXTENSION_VERSION = 1
-_YEAR_SECONDS = 365 * 86_400
+MAX_DURATION_SECONDS = 365 * 86_400
 _YEAR_9000 = 221_845_392_000
 
 _UpperCase = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
@@ -18,7 +18,7 @@ _UpperCase = BeforeValidator(lambda value: value.strip().upper() if isinstance(v
 class StoredDefinition(BaseModel):
     scenario_id: str = Field(min_length=1)
     start_time: float | None = Field(default=None, ge=0, le=_YEAR_9000)
-    duration: float | None = Field(default=None, gt=0, le=_YEAR_SECONDS)
+    duration: float | None = Field(default=None, gt=0, le=MAX_DURATION_SECONDS)
     tags: list[str] | None = None
 
 

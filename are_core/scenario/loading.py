@@ -108,11 +108,8 @@ def _install(stored_apps: list[StoredApp], own_apps: tuple[type[App[Any]], ...])
         class_name = stored.class_name or stored.name
         if class_name not in classes:
             raise InputError(f"apps[{position}]: {unknown('app class', class_name, classes)} {OWN_APP_ADVICE}")
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,24}", stored.name):
-            raise InputError(
-                f"apps[{position}]: the name {stored.name!r} cannot be part of a tool's name. "
-                "Use up to 25 letters, digits and underscores, starting with a letter."
-            )
+        if problem := name_problem(stored.name):
+            raise InputError(f"apps[{position}]: {problem}")
         if stored.name in apps:
             raise InputError(f"apps[{position}]: the name {stored.name!r} is used twice. Each app needs its own.")
         kind = classes[class_name]
@@ -121,6 +118,16 @@ def _install(stored_apps: list[StoredApp], own_apps: tuple[type[App[Any]], ...])
         if all(app.kind is not required for app in apps.values()):
             apps[required.__name__] = InstalledApp(required.__name__, required, required.blank)
     return apps
+
+
+def name_problem(name: str) -> str | None:
+    """Say why an app cannot be installed under a name, if it cannot."""
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,24}", name):
+        return None
+    return (
+        f"the name {name!r} cannot be part of a tool's name. "
+        "Use up to 25 letters, digits and underscores, starting with a letter."
+    )
 
 
 def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp], fact_checks: tuple[FactCheck, ...]) -> Event:

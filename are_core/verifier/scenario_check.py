@@ -1,8 +1,9 @@
 """Finding what is wrong with a scenario before an episode is paid for."""
 
 from are_core.errors import InputError, JudgeError
+from are_core.facts.arguments import left_unchecked
 from are_core.scenario.loading import check_app_states
-from are_core.scenario.scenario import Scenario
+from are_core.scenario.scenario import Event, Scenario
 from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
 from are_core.verifier.soft_checks import SoftChecks
@@ -14,6 +15,16 @@ def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
     reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
     _check_oracle_text(reference)
     return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
+
+
+def unchecked_text(scenario: Scenario) -> list[str]:
+    """Return the ids of the expected actions with free text that only a judge model would accept in other words."""
+
+    def needs_judge(event: Event) -> bool:
+        names = event.tool.spec.free_text.arguments if event.kind == "oracle" and event.tool.spec.free_text else ()
+        return any(left_unchecked(event.fact_checks, {name: event.arguments.get(name) for name in names}).values())
+
+    return [event.id for event in scenario.events.values() if needs_judge(event)]
 
 
 def _check_oracle_text(reference: Reference) -> None:

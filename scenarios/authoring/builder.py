@@ -1,22 +1,31 @@
 """Writing a scenario in Python."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
 from typing import Any, Literal
 
 import orjson
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
+from are_core.apps.own_app import check_own_app
+from are_core.apps.signature import Signature
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER
+from are_core.config_files import Origin, Place
 from are_core.errors import InputError, ToolError, describe_invalid, unknown
 from are_core.facts.fact_check import Fact, FactCheck, Wording
 from are_core.scenario.arguments import encode_argument, placeholder_in
 from are_core.scenario.file_format import EXTENSION_VERSION
-from are_core.scenario.loading import GAIA2_START_TIME, Document, misfit
+from are_core.scenario.loading import GAIA2_START_TIME, Document, misfit, name_problem
 from are_core.scenario.moments import Moment, to_timestamp
 from are_core.scenario.scenario import AppTool
+from scenarios.authoring.furnishing import Furnisher
+from scenarios.authoring.records import Records
 
 Timing = Literal["at", "by", "not_before"]
 State = Mapping[str, Any] | orjson.Fragment
@@ -31,6 +40,17 @@ class Step:
     """A message, event or expected action. As an argument, it stands for what that step returned."""
 
     id: str
+
+
+@dataclass(frozen=True)
+class BaseWorld:
+    """The apps of another scenario or of a universe, by name. `kinds` may leave out the standard ones."""
+
+    states: Mapping[str, State]
+    kinds: Mapping[str, type[App[Any]]] = field(default_factory=dict)
+    start_time: float = GAIA2_START_TIME
+    cluster: str | None = None
+    augmentation: State | None = None
 
 
 After = Step | str | Sequence[Step | str] | None
@@ -60,6 +80,7 @@ class ScenarioBuilder:
     """A scenario, written step by step in the order in which it unfolds.
 
     Args:
+        base: A world from `load_world` to start from. It also gives the start time, cluster and augmentation.
         world: App states by app name, stored untouched. Standard apps that it leaves out are there, and empty.
         start_time: `YYYY-MM-DD HH:MM:SS`, a datetime or Unix seconds; UTC unless it says otherwise.
         duration: Simulated seconds. By default 420 with the tag Time, otherwise 1800.
@@ -72,8 +93,9 @@ class ScenarioBuilder:
         id: str,
         *,
         tags: Sequence[str] = (),
+        base: BaseWorld | None = None,
         world: Mapping[str, State] | None = None,
-        start_time: Moment = GAIA2_START_TIME,
+        start_time: Moment | None = None,
         duration: float | None = None,
         cluster: str | None = None,
         augmentation: State | None = None,
@@ -81,14 +103,15 @@ class ScenarioBuilder:
         self.id = id
         self.tags = [tags] if isinstance(tags, str) else list(tags)
         self.duration = duration
-        self.cluster = cluster
-        self.augmentation = augmentation
+        base = base or BaseWorld({})
+        self.cluster = cluster or base.cluster
+        self.augmentation = augmentation or base.augmentation
         try:
-            self.start_time = to_timestamp(start_time)
+            self.start_time = base.start_time if start_time is None else to_timestamp(start_time)
         except ValueError as error:
             raise InputError(f"start_time: {error}.") from None
-        self._kinds = dict(GAIA2_APPS)
-        self._states: dict[str, State] = {}
+        self.kinds = GAIA2_APPS | dict(base.kinds)
+        self._states = dict(base.states)
         self._events: dict[str, dict[str, Any]] = {}
         self._checks: dict[str, Sequence[FactCheck]] = {}
         self._last_message: list[str] = []
@@ -99,11 +122,31 @@ class ScenarioBuilder:
 
     def app(self, name: str, state: State | None = None, *, kind: type[App[Any]] | None = None) -> None:
         """Set an app's state. `kind` is the class of an app that is not one of the standard ones."""
-        if kind is None and name not in self._kinds:
-            raise InputError(unknown("app", name, self._kinds))
-        self._kinds[name] = kind or self._kinds[name]
+        if kind is None and name not in self.kinds:
+            raise InputError(unknown("app", name, self.kinds))
+        if kind is not None and kind not in GAIA2_APPS.values():
+            check_own_app(kind)
+        if problem := name_problem(name):
+            raise InputError(problem)
+        self.kinds[name] = kind or self.kinds[name]
         if state is not None:
             self._states[name] = state
+
+    def add(self, **records: object) -> None:
+        """Add a `user`, `contacts`, `calendar`, `emails`, `chats`, `messages`, `shopping`, `apartments` or `files`."""
+        origin = Origin(f"scenario {self.id!r}")
+        self.furnish(origin.validate(Records, records), origin)
+
+    def furnish(self, records: Records, origin: Origin, place: Place = ()) -> None:
+        """Like `add`, for records that were read from a place in a file."""
+
+        @cache
+        def own_copy(name: str) -> dict[str, Any]:
+            state: dict[str, Any] = orjson.loads(_dumped(self._states.get(name) or self.kinds[name].blank, origin.name))
+            self._states[name] = state
+            return state
+
+        Furnisher(own_copy, self.start_time).add(records, origin, place)
 
     def user(
         self,
@@ -203,22 +246,19 @@ class ScenarioBuilder:
         origin = origin or f"scenario {self.id!r}"
         apps = [
             {"name": name, "class_name": kind.__name__, "app_state": self._states.get(name, kind.blank or None)}
-            for name, kind in self._kinds.items()
+            for name, kind in self.kinds.items()
         ]
-        try:
-            content = orjson.dumps({**self.outline(), "apps": apps, "augmentation": self.augmentation}, default=dict)
-        except TypeError as error:
-            raise InputError(f"{origin}: holds something that is not JSON data: {error}.") from None
-        own_apps = dict.fromkeys(kind for kind in self._kinds.values() if kind not in GAIA2_APPS.values())
+        content = _dumped({**self.outline(), "apps": apps, "augmentation": self.augmentation}, origin)
+        own_apps = dict.fromkeys(kind for kind in self.kinds.values() if kind not in GAIA2_APPS.values())
         return Document(origin, content, own_apps=tuple(own_apps))
 
     def _tool(self, name: str) -> AppTool:
         app, _mark, function = name.rpartition("." if "." in name else "__")
-        if app not in self._kinds:
-            raise InputError(f"{name!r} should be App__function: {unknown('app', app or name, self._kinds)}")
-        if function not in self._kinds[app].tools:
-            raise InputError(unknown(f"function of {app}", function, self._kinds[app].tools))
-        return AppTool(app, self._kinds[app], function)
+        if app not in self.kinds:
+            raise InputError(f"{name!r} should be App__function: {unknown('app', app or name, self.kinds)}")
+        if function not in self.kinds[app].tools:
+            raise InputError(unknown(f"function of {app}", function, self.kinds[app].tools))
+        return AppTool(app, self.kinds[app], function)
 
     def _add(
         self, event_type: str, id: str | None, name: str, arguments: Mapping[str, Any], after: list[str], delay: float
@@ -244,6 +284,27 @@ class ScenarioBuilder:
         return Step(id)
 
 
+def _dumped(value: object, origin: str) -> bytes:
+    try:
+        return orjson.dumps(value, default=to_jsonable_python, option=orjson.OPT_NON_STR_KEYS)
+    except TypeError as error:
+        raise InputError(f"{origin}: holds something that is not JSON data: {error}.") from None
+
+
+def _converted(signature: Signature, name: str, value: Any) -> Any:
+    """Where text is due, a number or a datetime is taken as it is written."""
+    try:
+        return value if placeholder_in(value) else signature.convert(name, value)
+    except ToolError:
+        with suppress(ToolError):
+            return signature.convert(name, [_text(each) for each in value] if isinstance(value, list) else _text(value))
+        raise
+
+
+def _text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float | datetime) and not isinstance(value, bool) else value
+
+
 def _ids(after: After, default: list[str]) -> list[str]:
     steps = default if after is None else [after] if isinstance(after, Step | str) else after
     return [step.id if isinstance(step, Step) else step for step in steps]
@@ -256,7 +317,7 @@ def _stored(tool: AppTool, arguments: Mapping[str, Any]) -> list[dict[str, Any]]
     try:
         signature.check_names(given)
         return [
-            {"name": name, **encode_argument(value if placeholder_in(value) else signature.convert(name, value))}
+            {"name": name, **encode_argument(_converted(signature, name, value))}
             for name, value in given.items()
             if name in signature.parameters
             and value is not None

@@ -1,0 +1,39 @@
+"""Loading the app classes in the Python files that a user names."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import cloudpickle
+
+from adapters.own.source import import_user_file
+from are_core.apps.app import App
+from are_core.apps.own_app import check_own_app
+from are_core.errors import InputError
+
+_Path = str | os.PathLike[str]
+
+
+def load_own_apps(paths: _Path | Iterable[_Path]) -> tuple[type[App[Any]], ...]:
+    """Run each file and return the apps that it defines. Raises `InputError`."""
+    found: dict[str, type[App[Any]]] = {}
+    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        if not path.lower().endswith(".py"):
+            raise InputError(f"{path}: an app of your own is given as a Python file, such as notes.py.")
+        module = import_user_file(path)
+        # No other process can import the module by its name.
+        cloudpickle.register_pickle_by_value(module)
+        classes = (each for each in vars(module).values() if isinstance(each, type) and issubclass(each, App))
+        defined = [kind for kind in classes if kind.__module__ == module.__name__]
+        if not defined:
+            raise InputError(f"{path}: defines no app. Expected a subclass of are_arena.authoring.App.")
+        for kind in defined:
+            if not kind.tools and kind.__subclasses__():
+                continue
+            try:
+                check_own_app(kind)
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from None
+            if found.setdefault(kind.__name__, kind) is not kind:
+                raise InputError(f"{path}: another file also defines {kind.__name__}. Each app needs its own name.")
+    return tuple(found.values())
