@@ -17,7 +17,7 @@ _Path = str | os.PathLike[str]
 def load_own_apps(paths: _Path | Iterable[_Path]) -> tuple[type[App[Any]], ...]:
     """Run each file and return the apps that it defines. Raises `InputError`."""
     found: dict[str, type[App[Any]]] = {}
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in [os.fspath(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]:
         if not path.lower().endswith(".py"):
             raise InputError(f"{path}: an app of your own is given as a Python file, such as notes.py.")
         module = import_user_file(path)

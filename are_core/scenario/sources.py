@@ -36,7 +36,6 @@ def parquet_documents(path: Path, name: str | None = None) -> Iterator[Document]
     """Yield the scenarios in a Parquet file's `data` column, row by row. `name` stands for the path in messages."""
     name = name or str(path)
     require_extra("gaia2", "pyarrow.parquet", f"{name}: reading Parquet")
-    import pyarrow
     import pyarrow.parquet
 
     try:
@@ -49,7 +48,7 @@ def parquet_documents(path: Path, name: str | None = None) -> Iterator[Document]
                 raise InputError(f'{name}: expected the scenarios in a column "data". It has: {", ".join(columns)}.')
             for number, row in enumerate(table.iter_batches(1, columns=["data"], use_threads=False), start=1):
                 yield _row_document(f"{name}, row {number}", row.to_pylist()[0])
-    except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
+    except (OSError, ValueError, NotImplementedError, MemoryError) as error:
         raise InputError(f"{name}: cannot be read as Parquet: {shorten(str(error), 200)}") from None
 
 

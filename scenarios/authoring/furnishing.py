@@ -174,7 +174,7 @@ class Furnisher:
     def _add_item(self, item: ShopItem) -> None:
         shop = self._state_of("Shopping")
         products = shop["products"]
-        product = next((each for each in products.values() if each["name"] == item.product), None)
+        product: _State | None = next((each for each in products.values() if each["name"] == item.product), None)
         if product is None:
             key = _new_id(None, f"product {item.product}", products)
             product = products[key] = {"name": item.product, "product_id": key}

@@ -17,6 +17,8 @@ from are_core.scenario.sources import documents_at
 from are_core.user_files import read_document
 from scenarios.authoring.builder import BaseWorld
 from scenarios.authoring.yaml_scenario import yaml_document
+from scenarios.universe.generate import UNIVERSE_COUNT, generate_universe
+from scenarios.universe.states import serialise
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -85,4 +87,7 @@ def _world(source: str, folder: Path, own_apps: OwnApps, dependants: tuple[Path,
 
 
 def _universe(number: str) -> BaseWorld:
-    raise InputError(number)
+    if number not in map(str, range(1, UNIVERSE_COUNT + 1)):
+        raise InputError(f"builtin:{number} is no universe. Accepted: builtin:1 to builtin:{UNIVERSE_COUNT}.")
+    universe = generate_universe(seed=0, number=int(number) - 1)
+    return BaseWorld(serialise(universe), start_time=universe.now.timestamp(), cluster=f"universe_{number}")
