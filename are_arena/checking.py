@@ -1,49 +1,60 @@
-"""Checking topology and scenario files without running anything."""
+"""Checking scenarios, topologies and experiments without calling a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
+from are_arena.evaluation import plan_run
+from are_arena.experiment_file import is_experiment_file
+from are_arena.rehearsal import rehearse
+from are_arena.sources import SourceOptions, open_source
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
-from are_core.scenario.sources import documents_at
 from are_core.user_files import parse_json, read_document
-from are_core.verifier.scenario_check import check_scenario
+from are_core.verifier.scenario_check import check_scenario, unchecked_text
+from scenarios.authoring.sources import is_scenario_yaml
 
 _TOPOLOGY_KEYS = {"agents", "entry", "edges", "preset"}
 
 
 @dataclass
 class Finding:
-    """What checking one file or folder showed. Exactly one of `summary` and `error` is set."""
+    """What checking one source or file showed. `summary` says what it holds."""
 
-    path: Path
-    summary: str | None = None
-    error: str | None = None
+    source: str
+    summary: str = ""
+    errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     topology: Topology | None = None
 
 
-def check_files(paths: Sequence[Path]) -> list[Finding]:
-    """Check each file. A topology may name the apps of any scenario that is checked with it."""
-    findings = [Finding(path) for path in paths]
+def check_sources(sources: Sequence[str], options: SourceOptions, limit: int | None = None) -> Iterator[Finding]:
+    """Check each in turn. Topologies come last, since they may name the apps of any scenario checked with them."""
     scenario_apps: dict[str, type[App[Any]]] = {}
-    for finding in sorted(findings, key=lambda each: _is_topology(each.path)):
+    for source in sorted(sources, key=_is_topology):
+        finding = Finding(source)
         try:
-            (_check_topology if _is_topology(finding.path) else _check_scenarios)(finding, scenario_apps)
+            if _is_topology(source):
+                _check_topology(finding, scenario_apps)
+            elif is_experiment_file(source):
+                _check_experiment(finding)
+            else:
+                _check_scenarios(finding, scenario_apps, options, limit)
         except InputError as error:
-            finding.error = str(error)
-    return findings
+            finding.errors.append(str(error))
+        yield finding
 
 
-def _is_topology(path: Path) -> bool:
+def _is_topology(source: str) -> bool:
+    path = Path(source).expanduser()
     if path.suffix.lower() != ".json":
-        return path.suffix.lower() in TOPOLOGY_SUFFIXES
+        return path.suffix.lower() in TOPOLOGY_SUFFIXES and not (is_scenario_yaml(path) or is_experiment_file(path))
     try:
         content = parse_json(read_document(path), str(path))
     except InputError:
@@ -52,7 +63,7 @@ def _is_topology(path: Path) -> bool:
 
 
 def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) -> None:
-    loaded = load_topology(finding.path)
+    loaded = load_topology(Path(finding.source).expanduser())
     loaded.check_names(adapter_names(), scenario_apps)
     finding.topology = topology = loaded.topology
     size = f"{_counted(len(topology.agents), 'agent')} and {_counted(len(topology.edges), 'edge')}"
@@ -64,16 +75,35 @@ def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) 
             finding.warnings.append(str(error))
 
 
-def _check_scenarios(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) -> None:
-    count = 0
-    for document in documents_at(finding.path):
-        scenario = load_scenario(document)
-        finding.warnings += check_scenario(scenario, run_seed=0)
-        scenario_apps |= {app.name: app.kind for app in scenario.apps.values()}
-        count += 1
-    if not count:
-        raise InputError(f"{finding.path}: holds no scenarios.")
-    finding.summary = _counted(count, "scenario")
+def _check_experiment(finding: Finding) -> None:
+    plan = plan_run(finding.source, {})
+    finding.warnings += plan.warnings
+    size = f"{_counted(len(plan.experiment.arms), 'arm')} on {_counted(len(plan.tasks), 'task')}"
+    finding.summary = f"{size}, {_counted(plan.episode_count, 'episode')} in all"
+
+
+def _check_scenarios(
+    finding: Finding, scenario_apps: dict[str, type[App[Any]]], options: SourceOptions, limit: int | None
+) -> None:
+    origins: dict[str, str] = {}
+    judged = 0
+    for document in islice(open_source(finding.source, options).documents(), limit):
+        try:
+            scenario = load_scenario(document)
+            if scenario.id in origins:
+                raise InputError(f"{scenario.origin}: the id {scenario.id!r} is also used in {origins[scenario.id]}.")
+            origins[scenario.id] = scenario.origin
+            scenario_apps |= {app.name: app.kind for app in scenario.apps.values()}
+            finding.warnings += check_scenario(scenario, run_seed=0)
+            finding.warnings += rehearse(scenario)
+            judged += bool(unchecked_text(scenario))
+        except InputError as error:
+            finding.errors.append(str(error))
+    if not origins and not finding.errors:
+        raise InputError(f"{finding.source}: holds no scenarios.")
+    finding.summary = _counted(len(origins), "scenario")
+    if judged:
+        finding.summary += f", {judged} with free text that no fact check reads, which needs a judge model"
 
 
 def _counted(count: int, noun: str) -> str:

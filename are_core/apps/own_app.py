@@ -1,5 +1,6 @@
 """What a user's app class must have."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel, PydanticUserError
@@ -41,6 +42,8 @@ def _problem(spec: ToolSpec) -> str | None:
             return f"the parameter {name!r} needs a type annotation."
     if spec.for_agent and not (signature.description and signature.schema):
         return "it needs a docstring, which is what the agent reads."
+    if not isinstance(spec.checks or {}, Mapping) or not all(map(callable, (spec.checks or {}).values())):
+        return 'its checks should be given by parameter, as in {"name": equal}.'
     for name in (*(spec.checks or ()), *(spec.free_text.arguments if spec.free_text else ())):
         if name not in signature.parameters:
             return f"its checks name an {unknown('parameter', name, signature.parameters)}"

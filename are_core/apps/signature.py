@@ -1,6 +1,7 @@
 """A tool's description, JSON schema and argument validation, all derived from its method."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import Any, get_type_hints
@@ -38,6 +39,13 @@ class Signature:
                 properties[name]["default"] = parameter.default
         required = [name for name, parameter in self.parameters.items() if parameter.default is parameter.empty]
         return {"type": "object", "properties": properties, "required": required}
+
+    @property
+    def spelled(self) -> str:
+        """The parameters as in Python, without constraints and module names."""
+        hints = get_type_hints(self._method)
+        parameters = [each.replace(annotation=hints[name]) for name, each in self.parameters.items()]
+        return re.sub(r"\btyping\.", "", str(inspect.Signature(parameters)))
 
     def check_names(self, arguments: Mapping[str, Any]) -> None:
         """Raise a `ToolError` if an argument is unknown or a required one is missing."""

@@ -28,9 +28,11 @@ _DURATION_SECONDS = 1800.0
 _TIME_DURATION_SECONDS = 420.0
 _EVENT_KINDS: dict[str, EventKind] = {"USER": "user", "ENV": "env", "AGENT": "oracle"}
 _OTHER_TAGS = (
-    *("universe", "planning", "memory", "collaboration", "exploration"),
-    *("unittest", "promptinjection", "safety", "security"),
+    *("Universe", "Planning", "Memory", "Collaboration", "Exploration"),
+    *("UnitTest", "PromptInjection", "Safety", "Security"),
 )
+GAIA2_TAGS = {tag.lower(): tag for tag in (*map(str.title, CAPABILITIES), *_OTHER_TAGS)}
+"""The tags that Meta ARE knows, by their lower case."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,12 @@ def load_scenario(document: Document) -> Scenario:
         raise InputError(f"{document.origin}: {error}") from None
     definition = stored.metadata.definition
     tags = tuple(tag.strip() for tag in definition.tags or ())
-    is_timed = any(tag.lower() == "time" for tag in tags)
     return Scenario(
         id=definition.scenario_id,
         origin=document.origin,
         digest=document.digest,
         start_time=GAIA2_START_TIME if definition.start_time is None else definition.start_time,
-        duration=definition.duration or (_TIME_DURATION_SECONDS if is_timed else _DURATION_SECONDS),
+        duration=definition.duration or default_duration(tags),
         tags=tags,
         apps=apps,
         events=events,
@@ -83,6 +84,11 @@ def load_scenario(document: Document) -> Scenario:
         files=document.files,
         warnings=tuple(_oddities(stored, tags, events)),
     )
+
+
+def default_duration(tags: tuple[str, ...]) -> float:
+    """Return the simulated seconds that Gaia2 allows."""
+    return _TIME_DURATION_SECONDS if any(tag.lower() == "time" for tag in tags) else _DURATION_SECONDS
 
 
 def check_app_states(scenario: Scenario) -> None:
@@ -193,7 +199,7 @@ def _oddities(stored: StoredScenario, tags: tuple[str, ...], events: Mapping[str
     if stored.metadata.definition.start_time is None:
         yield "it has no start_time, so it starts at 2024-10-15 07:00:00."
     for tag in tags:
-        if tag.lower() not in (*CAPABILITIES, *_OTHER_TAGS):
+        if tag.lower() not in GAIA2_TAGS:
             yield f"the tag {tag!r} has no meaning here.{suggest(tag, map(str.title, CAPABILITIES))}"
     for stored_event in stored.events:
         event = events[stored_event.event_id]

@@ -278,7 +278,12 @@ class ScenarioBuilder:
             "dependencies": after,
             "event_relative_time": float(delay),
             "event_time": None,
-            "action": {"action_id": id, "app": tool.app, "function": tool.function, "args": _stored(tool, arguments)},
+            "action": {
+                "action_id": id,
+                "app": tool.app,
+                "function": tool.function,
+                "args": stored_arguments(tool, arguments),
+            },
         }
         self._loose_ends = [*(each for each in self._loose_ends if each not in after), id]
         return Step(id)
@@ -310,7 +315,7 @@ def _ids(after: After, default: list[str]) -> list[str]:
     return [step.id if isinstance(step, Step) else step for step in steps]
 
 
-def _stored(tool: AppTool, arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
+def stored_arguments(tool: AppTool, arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Give each argument the tool's own type, and leave out those that are unset: Meta ARE insists on both."""
     signature = tool.spec.signature
     given = {name: f"{{{{{value.id}}}}}" if isinstance(value, Step) else value for name, value in arguments.items()}

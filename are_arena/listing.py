@@ -1,0 +1,71 @@
+"""What `are list` shows, as rows of plain data."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from adapters.registry import adapter_names, load_adapter
+from are_arena.sources import FULL
+from are_core.apps.app import App
+from are_core.errors import InputError
+from are_core.scenario.loading import Document, load_scenario
+from are_core.scenario.scenario import CAPABILITIES
+from are_core.verifier.scenario_check import unchecked_text
+from scenarios.gaia2.dataset import CONFIGS
+
+Row = dict[str, Any]
+
+SUBSETS = (*CAPABILITIES, "mini", "smoke")
+_HOLDINGS = {
+    "smoke": "10 scenarios, two of each capability",
+    "mini": "160 scenarios of all capabilities",
+    FULL: "the five capabilities, and mini under Agent2Agent and under noise: 1,120 tasks",
+}
+
+
+def scenario_rows(documents: Iterable[Document]) -> Iterator[Row]:
+    for scenario in map(load_scenario, documents):
+        events = scenario.events.values()
+        yield {
+            "id": scenario.id,
+            "capability": scenario.capability,
+            "turns": scenario.turn_count,
+            "writes": sum(event.kind == "oracle" and event.tool.spec.writes for event in events),
+            "needs_judge": bool(unchecked_text(scenario)),
+            "request": next((event.arguments.get("content") for event in events if event.tool.speaks_to_agent), None),
+        }
+
+
+def tool_rows(apps: Mapping[str, type[App[Any]]]) -> Iterator[Row]:
+    """Yield the tools that agents are offered, and those that only a scenario's events can call."""
+    for app, kind in apps.items():
+        for function, spec in kind.tools.items():
+            if spec.for_agent or spec.writes:
+                yield {
+                    "tool": f"{app}__{function}",
+                    "kind": "event" if not spec.for_agent else "write" if spec.writes else "read",
+                    "signature": spec.signature.spelled,
+                    "checked": list(spec.checks or ()),
+                    "free_text": list(spec.free_text.arguments) if spec.free_text else [],
+                    "description": spec.signature.description,
+                }
+
+
+def agent_rows() -> Iterator[Row]:
+    for name in adapter_names():
+        try:
+            load_adapter(name)
+        except InputError as error:
+            yield {"agent": name, "installed": False, "problem": str(error)}
+        else:
+            yield {"agent": name, "installed": True, "problem": None}
+
+
+def subset_rows() -> Iterator[Row]:
+    """Yield the sources that have a name."""
+    for kind, origin in (("builtin", "generated from --suite-seed"), ("gaia2", "downloaded from the Hugging Face Hub")):
+        for subset in (*(SUBSETS if kind == "builtin" else CONFIGS), FULL):
+            yield {
+                "source": f"{kind}:{subset}",
+                "holds": _HOLDINGS.get(subset, "160 scenarios of one capability"),
+                "origin": origin,
+            }
