@@ -4,8 +4,9 @@ import io
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 from xml.etree import ElementTree
 
 import matplotlib
@@ -18,7 +19,7 @@ SERIES = (ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", INK, "#
 """Okabe and Ito's colours, with olive for their yellow."""
 
 FONT_POINTS = 9.5
-CHARACTER_INCHES = 0.07
+CHARACTER_INCHES = 0.068
 LINE_INCHES = 0.17
 
 # overview.css gives each of these classes its colour in each theme.
@@ -44,6 +45,7 @@ _STYLE = {
     "legend.frameon": False,
 }
 _FONTS = "Helvetica, Arial, sans-serif"
+_FOLDERS = re.compile(r"[^\s=@:,(]*/(?=\w)")
 _FONT_SHORTHAND = re.compile(r"font: (?:(\d{3}) )?([\d.]+px)[^;]*")
 
 
@@ -65,6 +67,12 @@ def new_axes(width: float, height: float, *, left: float, bottom: float, top: fl
     return figure.add_axes((left / width, bottom / total, 1 - (left + right) / width, height / total))
 
 
+def without_folders(names: Sequence[str]) -> list[str]:
+    """Leave out the folders of files and the providers of models, if that keeps the names apart."""
+    short = [_FOLDERS.sub("", name) for name in names]
+    return short if len(set(short)) == len(set(names)) else list(names)
+
+
 def label(name: str, width: int = 36) -> str:
     """Break a name into at most three lines. A long one loses its middle, since names tend to differ at the end."""
     name, longest = "".join(char if char.isprintable() else " " for char in name), 3 * width
@@ -82,7 +90,19 @@ def label_inches(labels: list[str]) -> tuple[float, float]:
     """Return the room that the widest and the tallest of some labels take."""
     lines = [each.split("\n") for each in labels]
     widest = max(sum(2 if ord(char) > 0x2E7F else 1 for char in line) for each in lines for line in each)
-    return widest * CHARACTER_INCHES + 0.2, max(map(len, lines)) * LINE_INCHES
+    return widest * CHARACTER_INCHES + 0.3, max(map(len, lines)) * LINE_INCHES
+
+
+def write(axes: Axes, text: str, xy: tuple[float, float], *, shift: tuple[float, float] = (0, 0), **style: Any) -> None:
+    """Write lines centred on a height, then shifted by some points.
+
+    Each line is a text of its own. Matplotlib would align them by its own font's widths, which are not the browser's.
+    """
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
+        rise = ((len(lines) - 1) / 2 - number) * 1.25 * style.get("fontsize", FONT_POINTS)
+        place: dict[str, Any] = {"xytext": (shift[0], shift[1] + rise), "textcoords": "offset points"}
+        axes.annotate(line, xy, va="center_baseline", annotation_clip=False, **place, **style)
 
 
 def to_svg(axes: Axes, name: str, footnote: str) -> str:

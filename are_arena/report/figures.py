@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from are_arena.comparison.result import ArmResult, Comparison, Contrast, Resource
 from are_arena.report import plots
-from are_arena.report.canvas import label, plot_style, to_svg
+from are_arena.report.canvas import label, plot_style, to_svg, without_folders
 
 _MOST_FOREST_ROWS = 28
 _MOST_GRIDS = 6
@@ -46,8 +46,10 @@ def _plots(comparison: Comparison, arms: list[ArmResult]) -> Iterator[tuple[str,
     if differences := _differences(comparison):
         shown = "" if len(comparison.pairs) <= _MOST_FOREST_ROWS else f": the first {_MOST_FOREST_ROWS} pairs"
         yield "differences", "differences", f"Paired differences{shown}", plots.forest(differences)
-    if effects := [(label(each.label, 50), each.contrast) for each in comparison.effects if each.contrast.estimate]:
-        yield "effects", "effects", "The effect of each factor", plots.forest(effects[:_MOST_FOREST_ROWS])
+    if effects := [each for each in comparison.effects if each.contrast.estimate][:_MOST_FOREST_ROWS]:
+        names = without_folders([each.label for each in effects])
+        rows = [(label(name, 56), each.contrast) for name, each in zip(names, effects, strict=True)]
+        yield "effects", "effects", "The effect of each factor", plots.forest(rows)
     for number, grid in enumerate(comparison.grids[:_MOST_GRIDS], start=1):
         title = f"{grid.row_factor} \N{MULTIPLICATION SIGN} {grid.column_factor}"
         yield "grids", f"grid-{number}", title, plots.heat_map(grid)
@@ -70,9 +72,10 @@ def _plots(comparison: Comparison, arms: list[ArmResult]) -> Iterator[tuple[str,
 
 def _differences(comparison: Comparison) -> list[tuple[str, Contrast]]:
     """A single pair has room for its capabilities."""
+    names = {arm.name: plots.arm_label(arm, comparison.arms, 56) for arm in comparison.arms}
     rows = []
     for pair in comparison.pairs[:_MOST_FOREST_ROWS]:
-        first, second = label(pair.first, 50), f"\N{MINUS SIGN} {label(pair.second, 50)}"
+        first, second = names[pair.first], f"\N{MINUS SIGN} {names[pair.second]}"
         rows.append((f"{first}{' ' if len(first + second) < 50 else chr(10)}{second}", pair.overall))
         if len(comparison.pairs) == 1 and len(pair.by_capability) > 1:
             rows += pair.by_capability.items()

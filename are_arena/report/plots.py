@@ -23,6 +23,8 @@ from are_arena.report.canvas import (
     label,
     label_inches,
     new_axes,
+    without_folders,
+    write,
 )
 
 RESOURCES: dict[Resource, str] = {
@@ -40,16 +42,17 @@ _PANEL_STEP = 1.22
 
 def arm_label(arm: ArmResult, arms: Sequence[ArmResult], width: int = 36) -> str:
     """Name an arm, and mark it if it is scripted among real ones. If all are, the figure's footnote says so."""
-    return label(arm.name + (" (scripted)" if arm.scripted and not all(each.scripted for each in arms) else ""), width)
+    name = without_folders([each.name for each in arms])[arms.index(arm)]
+    return label(name + (" (scripted)" if arm.scripted and not all(each.scripted for each in arms) else ""), width)
 
 
 def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
     """A row for each arm and a panel for each capability. The panels share one axes, which is far quicker to draw."""
     panels = ["overall", *capabilities] if len(capabilities) > 1 else list(capabilities)
-    axes = _rows([arm_label(arm, arms, 30) for arm in arms], row_inches=0.44, top=0.35)
+    axes = _rows([arm_label(arm, arms) for arm in arms], row_inches=0.44, top=0.35)
     for position, panel in enumerate(panels):
         left, colour = position * _PANEL_STEP, INK if position else ACCENT
-        axes.text(left + 0.5, 1.0, f"{panel}\n", transform=axes.get_xaxis_transform(), ha="center", va="center")
+        write(axes, label(panel), (left + 0.5, -0.5), shift=(0, 12), ha="center")
         tracks = [row + 0.14 for row in range(len(arms))]
         axes.hlines(tracks, left, left + 1, color=RULE, linewidth=0.8, zorder=0)
         axes.vlines(left, -0.3, len(arms) - 0.6, color=FAINT, linewidth=0.8, zorder=0)
@@ -57,7 +60,7 @@ def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
         estimates = {row: each.pass_at_1 for row, each in enumerate(measures) if each and each.pass_at_1}
         _intervals(axes, {row + 0.14: each for row, each in estimates.items()}, colour, offset=left)
         for row, estimate in estimates.items():
-            middle = left + min(max(estimate.value, 0.04), 0.96)
+            middle = left + min(max(estimate.value, 0.015 * len(panels)), 1 - 0.01 * len(panels))
             axes.text(middle, row - 0.06, f"{estimate.value:.0%}", ha="center", fontsize=8.5, color=colour)
     ticks = {"0": 0.0, "50": 0.5, "100": 1.0}
     places = [position * _PANEL_STEP + tick for position in range(len(panels)) for tick in ticks.values()]
@@ -77,10 +80,9 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     _intervals(axes, {row: each for row, each in estimates.items() if row in decided}, ACCENT)
     _intervals(axes, {row: each for row, each in estimates.items() if row not in decided}, MUTED, is_hollow=True)
     for row, estimate in estimates.items():
-        beside: dict[str, Any] = {"xy": (1, row), "xycoords": axes.get_yaxis_transform(), "va": "center"}
-        beside |= {"textcoords": "offset points", "color": INK if row in decided else MUTED}
-        axes.annotate(wording.points(estimate), xytext=(14, 0), **beside)
-        axes.annotate(wording.conclusion(contrasts[row][1]), xytext=(125, 0), **beside)
+        beside: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "color": INK if row in decided else MUTED}
+        write(axes, wording.points(estimate), (1, row), shift=(14, 0), **beside)
+        write(axes, wording.conclusion(contrasts[row][1]), (1, row), shift=(125, 0), **beside)
     ends = [0, *(end or 0 for each in estimates.values() for end in (each.value, each.low, each.high))]
     margin = max(0.08 * (max(ends) - min(ends)), 0.02)
     axes.set_xlim(min(ends) - margin, max(ends) + margin)
@@ -119,9 +121,10 @@ def budget(arms: Sequence[ArmResult], curves: BudgetCurves) -> Axes:
 
 def heat_map(grid: Grid) -> Axes:
     """Pass@1 for each pairing of two factors' levels."""
-    columns = [label(name, max(8, 44 // len(grid.columns))) for name in grid.columns]
-    rows = [label(name, 18) for name in grid.rows]
-    left, bottom = label_inches(rows)[0] + 0.3, label_inches(columns)[1] + 0.6
+    columns = [label(name, max(8, 44 // len(grid.columns))) for name in without_folders(grid.columns)]
+    rows = [label(name, 24) for name in without_folders(grid.rows)]
+    names_width, names_height = label_inches(rows)[0], label_inches(columns)[1]
+    left, bottom = names_width + 0.2, names_height + 0.6
     axes = new_axes(max(_HALF, left + 1.1 * len(columns)), 0.85 * len(rows), left=left, bottom=bottom)
     for row, cells in enumerate(grid.cells):
         for column, cell in enumerate(cells):
@@ -133,18 +136,20 @@ def heat_map(grid: Grid) -> Axes:
             headline, _, interval = wording.rate(cell.pass_at_1).partition(" ")
             details = [interval, "" if cell.cost_usd is None else f"{wording.money(cell.cost_usd)} each"]
             axes.text(column, row - 0.06, headline, fontsize=13, fontweight="bold", **ink)
-            axes.text(column, row + 0.03, "\n".join(filter(None, details)), fontsize=8, va="top", **ink)
-    axes.set_xticks(range(len(columns)), columns, color=INK)
-    axes.set_yticks(range(len(rows)), rows, color=INK)
-    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set(xlabel=label(grid.column_factor, 60), ylabel=label(grid.row_factor, 60))
+            write(axes, "\n".join(filter(None, details)), (column, row + 0.17), fontsize=8, **ink)
+    _name_rows(axes, rows)
+    for column, name in enumerate(columns):
+        write(axes, name, (column, len(rows) - 0.5), shift=(0, -4 - 36 * names_height), ha="center")
+    axes.set(xticks=[], xlim=(-0.5, len(columns) - 0.5))
+    axes.set_xlabel(label(grid.column_factor, 60), labelpad=10 + 72 * names_height)
+    axes.set_ylabel(label(grid.row_factor, 60), labelpad=72 * names_width - 6)
     axes.spines[:].set_visible(False)
     return axes
 
 
 def failure_kinds(arms: Sequence[ArmResult], kinds: Sequence[str]) -> Axes:
     """A panel for each kind of failure, so that no kind is told apart by colour."""
-    axes = _rows([arm_label(arm, arms, 30) for arm in arms], row_inches=0.3, top=0.35)
+    axes = _rows([arm_label(arm, arms) for arm in arms], row_inches=0.3, top=0.35)
     shares = {
         (row, position): (count, count / arm.overall.scored)
         for row, arm in enumerate(arms)
@@ -156,9 +161,7 @@ def failure_kinds(arms: Sequence[ArmResult], kinds: Sequence[str]) -> Axes:
         axes.add_patch(Rectangle((position, row - 0.28), share * scale, 0.56, facecolor=SERIES[5], linewidth=0))
         axes.text(position + share * scale + 0.02, row, f"{share:.1%}", va="center", fontsize=8.5)
     for position, kind in enumerate(kinds):
-        axes.text(
-            position, 1.0, f"{label(kind.replace('_', ' '))}\n", transform=axes.get_xaxis_transform(), va="center"
-        )
+        write(axes, label(kind.replace("_", " ")), (position, -0.5), shift=(0, 10))
     axes.vlines(range(len(kinds)), -0.5, len(arms) - 0.5, color=FAINT, linewidth=0.8)
     axes.set(xlim=(-0.02, len(kinds)), xticks=[], xlabel="Share of the arm's scored episodes")
     axes.spines["bottom"].set_visible(False)
@@ -169,10 +172,15 @@ def _rows(labels: list[str], *, row_inches: float, top: float = 0.1, right: floa
     width, height = label_inches(labels)
     inches = len(labels) * max(row_inches, height + 0.08)
     axes = new_axes(_WIDE, inches, left=width, bottom=0.68, top=top, right=right)
-    axes.set_yticks(range(len(labels)), labels, color=INK)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
+    _name_rows(axes, labels)
     axes.spines["left"].set_visible(False)
     return axes
+
+
+def _name_rows(axes: Axes, labels: list[str]) -> None:
+    axes.set(yticks=[], ylim=(len(labels) - 0.5, -0.5))
+    for row, name in enumerate(labels):
+        write(axes, name, (0, row), shift=(-8, 0), xycoords=axes.get_yaxis_transform(), ha="right")
 
 
 def _intervals(

@@ -44,8 +44,6 @@ def flat_scenario(scenario_id):
 
 def reported_run(folder):
     """Play `CALLS` with a script, beside the oracle, and write the report. Returns the run and the script's arm."""
-    from are_core.episode.settings import Limits
-
     scenarios = folder / "scenarios"
     scenarios.mkdir(parents=True)
     for name in CALLS:
@@ -53,7 +51,9 @@ def reported_run(folder):
     rows = ({"scenario_id": name, "calls": calls} for name, calls in CALLS.items())
     script = write_json(folder / "$a_$<i>.jsonl", *rows)
     models = ["oracle", f"script:{script}"]
-    run = evaluate(scenarios, model=models, limits=Limits(model_calls=12), out=folder / "run", progress=False)
+    run = evaluate(
+        scenarios, model=models, limits={"model_calls": 12}, out=folder / "run", progress=False, report=False
+    )
     write_report([run])
     return run, next(arm.name for arm in run.record.arms if "script:" in arm.name)
 
@@ -61,6 +61,13 @@ def reported_run(folder):
 def reported_team_run(folder):
     (folder / "team.yaml").write_text(TEAM, encoding="utf-8")
     scenario = write_json(folder / "flat.json", flat_scenario("flat"))
-    run = evaluate(scenario, agent=[folder / "team.yaml", "react"], model="oracle", out=folder / "run", progress=False)
+    run = evaluate(
+        scenario,
+        agent=[folder / "team.yaml", "react"],
+        model="oracle",
+        out=folder / "run",
+        progress=False,
+        report=False,
+    )
     write_report([run])
     return run

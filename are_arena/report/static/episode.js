@@ -58,19 +58,35 @@ function requests(episode) {
   return asked.length > 0 && html("blockquote", asked.map((step) => html("p", html("span.muted", `User, at ${elapsed(episode, step.time)}  `), asText(step.arguments.content))));
 }
 
+/** What is missing and what is too much, in a turn with the wrong number of writes. */
+function countsList(episode) {
+  const { oracle, failure } = episode;
+  const item = (state, href, tool, given) => html("li", badge(state), " ", html("a", { href }, toolName(tool)), " ", html("span.gist", gist(given)));
+  const missing = oracle.actions.filter((action) => action.state === "missed")
+    .map((action) => item("missed", link("episode", episode.id, "oracle", action.id), action.tool, expectedArguments(action)));
+  const surplus = oracle.surplus.map((sequence) => episode.stepAt.get(sequence))
+    .map((call) => item("not_expected", link("episode", episode.id, "timeline", call.sequence), call.tool, call.arguments));
+  return [html("ul.counts", missing, surplus), fold("In the verifier's words", () => html("p", failure.message))];
+}
+
+function rejection(episode, missed) {
+  const { failure, oracle } = episode;
+  const turn = oracle?.actions.some((action) => action.turn > 0) && `Turn ${failure.turn + 1}: `;
+  if (oracle && failure.kind === "counts") return [html("p", turn, "The number of writes or events is wrong."), countsList(episode)];
+  if (!missed || !failure.misses.length) return html("p", failure.message);
+  return [html("p", turn, "No call matches the expected ", toolName(missed.tool), ". The closest call falls short:"), comparisonOf(episode, missed)];
+}
+
 function cause(episode) {
   const { trace, row, failure } = episode;
   if (row.passed) return trace.rules_disagree && note("The gaia2 and strict rules disagree on this episode.");
   const missed = episode.oracle?.actions.find((action) => action.id === failure?.expected_event);
   const rival = episode.siblings.find((each) => each.passed && each.repeat === row.repeat) ?? episode.siblings.find((each) => each.passed);
-  const hasTable = missed && failure.misses.length > 0;
   return html(`section.cause.${row.passed === null ? "warn" : "bad"}`,
     html("h2", row.passed === null ? "Not scored: this is not the agent's fault" : "Why it failed"),
     trace.stop_detail && html("p", trace.stop_detail),
-    hasTable ? html("p", failure.turn > 0 && `Turn ${failure.turn + 1}: `, "No call matches the expected ", toolName(missed.tool), ". The closest call falls short:")
-      : failure && html("p", failure.message),
+    failure && rejection(episode, missed),
     !trace.stop_detail && !failure && html("p", row.message ?? ""),
-    hasTable && comparisonOf(episode, missed),
     trace.blame && html("p", trace.blame.message),
     trace.traceback && fold("Traceback", () => block(trace.traceback)),
     note(STOPS[trace.stop_reason], trace.rules_disagree && " The gaia2 and strict rules disagree on this episode."),

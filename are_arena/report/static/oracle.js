@@ -60,6 +60,7 @@ function comparisonOf(episode, action) {
   ];
 }
 
+const expectedArguments = (action) => Object.fromEntries(action.arguments.map(({ name, expected }) => [name, expected]));
 const stateLabel = (action) => (action.kind !== "oracle" && action.state === "matched" ? "happened" : words(action.state));
 
 function turnGraph(episode, actions) {
@@ -75,11 +76,12 @@ function turnGraph(episode, actions) {
     };
   });
   const edges = actions.flatMap((action) => action.parents.map((from) => ({ from, to: action.id })));
-  return html("div.card", graph("The oracle's actions, each after those that it depends on", nodes, edges));
+  return html("div.card", graph("The oracle's actions, each after those that it depends on", nodes, edges),
+    actions.some((action) => action.state === "unchecked") && note("The verifier stops at the first failure. An unchecked action is shown beside the call most like it."));
 }
 
 function expectationRow(episode, action, item) {
-  const given = Object.fromEntries(action.arguments.map(({ name, expected }) => [name, expected]));
+  const given = expectedArguments(action);
   return linkedFold(episode, "oracle", action.id, {
     isTarget: item === action.id,
     summary: [
@@ -88,7 +90,6 @@ function expectationRow(episode, action, item) {
       badge(action.state, stateLabel(action)),
     ],
     build: () => [
-      action.state === "unchecked" && note("The verifier did not get to this action. It is shown beside the call most like it."),
       action.kind === "oracle" ? comparisonOf(episode, action) : fields(given),
       html("p.actions", action.step !== null && stepLink(episode, action.step, "Go to the step"), html("span.muted", `Event ${action.id}`)),
     ],

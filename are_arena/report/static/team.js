@@ -27,8 +27,9 @@ function nodeTable({ trace, row }) {
       const own = (records) => records.filter((each) => each.node === name);
       const usages = own(trace.model_calls).filter((call) => !call.error).map((call) => call.usage);
       const total = (field) => (usages.some((usage) => usage[field] === null) ? null : sum(usages.map((usage) => usage[field])));
-      const numbers = [own(trace.delegations).length, usages.length, own(trace.tool_calls).length, total("input_tokens"), total("output_tokens")];
-      return [name, node.framework, node.model, ...numbers.map(count), row.scripted ? "–" : money(total("cost_usd"))];
+      const numbers = [own(trace.delegations).length, usages.length, own(trace.tool_calls).length];
+      const tokens = ["input_tokens", "output_tokens"].map((field) => (usages.some((usage) => usage.estimated) ? "~" : "") + count(total(field)));
+      return [name, node.framework, node.model, ...numbers.map(count), ...tokens, row.scripted ? "–" : money(total("cost_usd"))];
     }));
 }
 
