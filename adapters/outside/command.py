@@ -21,4 +21,4 @@ def command_adapter(command: str, options: Mapping[str, Any]) -> Adapter:
     from adapters.outside.command_agent import Command, CommandAgent
     from adapters.outside.host import shared_host
 
-    return partial(CommandAgent, Command(command, words, pass_env, shared_host()))
+    return partial(CommandAgent, Command(f"cmd:{command}", words, pass_env, shared_host()))

@@ -1,14 +1,13 @@
 """Playing an episode with a command: each message starts it, and what it prints is its answer."""
 
-import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from adapters.outside.desk import Desk, ModelRequest, ToolRequest
+from adapters.outside.desk import Desk, ToolRequest
 from adapters.outside.environment import inherited_variables, model_variables, passed_secrets
 from adapters.outside.host import Host
+from adapters.outside.model_calls import call_model
 from adapters.outside.process import Process
 from adapters.outside.recap import Recap
 from are_core.episode.gateway import Gateway
@@ -25,7 +24,7 @@ class CommandFailed(Exception):
 class Command:
     """A command that has been checked, and the server that it will call."""
 
-    text: str
+    name: str
     words: Sequence[str]
     pass_env: Sequence[str]
     host: Host
@@ -55,7 +54,7 @@ class CommandAgent:
                     if isinstance(request, ToolRequest):
                         self._call_tool(request)
                     else:
-                        self._call_model(request, desk)
+                        call_model(request, desk, self._model, self._instructions, repr(self._command.name))
             finally:
                 process.end()
                 desk.close()
@@ -95,17 +94,6 @@ class CommandAgent:
         self._recap.add_call(request.name, request.arguments, result.text, result.news)
         request.outcome.set_result(result)
 
-    def _call_model(self, request: ModelRequest, desk: Desk) -> None:
-        chat, reply = request.chat, None
-        for name in chat.overruled:
-            _warn_once(self._command.text, name)
-        self._model.add_briefing(self._instructions)
-        try:
-            reply = self._model.complete(chat.history, chat.schemas, **chat.options)
-            desk.expect(reply.calls)
-        finally:
-            request.outcome.set_result(reply)
-
     def _without_secrets(self, text: str, token: str) -> str:
         for secret in (token, *passed_secrets(self._command.pass_env)):
             text = text.replace(secret, "[redacted]")
@@ -117,12 +105,3 @@ def _failure(status: int | None, stderr: str) -> CommandFailed:
     failure = CommandFailed(f"exit status {status}. {last_line}".strip())
     failure.add_note(f"The end of its standard error:\n{stderr or '(empty)'}")
     return failure
-
-
-@cache
-def _warn_once(command: str, setting: str) -> None:
-    logging.getLogger("are_arena").warning(
-        "Warning: %r asks for its own %r, which is ignored: the run's model and sampling hold, as for any other arm.",
-        f"cmd:{command}",
-        shorten(setting, 40),
-    )

@@ -29,13 +29,14 @@ _sharing = threading.Lock()
 class _Site:
     """What one token opens."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, has_model: bool) -> None:
         self._mcp = mcp_server(desk)
-        self._endpoint = Endpoint(desk)
+        self._endpoint = Endpoint(desk) if has_model else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].rstrip("/") != "/mcp":
-            response = await self._endpoint.answer(Request(scope, receive))
+            no_model = refusal(404, "unknown_url", "Only /mcp is served. For /v1 too, give `are serve` a --model.")
+            response = await self._endpoint.answer(Request(scope, receive)) if self._endpoint else no_model
             await response(scope, receive, send)
             return
         # The episode holds all the state, so nothing of MCP needs to outlive a request.
@@ -72,10 +73,10 @@ class Host:
         self._thread.start()
 
     @contextmanager
-    def serving(self, desk: Desk) -> Iterator[str]:
+    def serving(self, desk: Desk, *, has_model: bool = True) -> Iterator[str]:
         """Serve a desk inside the block, to whoever has the token that this yields."""
         token = f"are-{secrets.token_urlsafe(24)}"
-        self._sites[token] = _Site(desk)
+        self._sites[token] = _Site(desk, has_model)
         try:
             yield token
         finally:

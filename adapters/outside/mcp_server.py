@@ -6,6 +6,7 @@ from typing import Any
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
 
 from adapters.outside.desk import Desk, ToolRequest
 from are_core.episode.toolbox import ToolResult
@@ -37,3 +38,17 @@ def mcp_server(desk: Desk) -> Server[Any]:
         on_call_tool=call_tool,
         get_tool_input_schema=lambda _name: None,
     )
+
+
+def serve_stdio(desk: Desk) -> None:
+    """Serve on standard input and output until the client closes them, and then close the desk."""
+    server = mcp_server(desk)
+
+    async def serve() -> None:
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    try:
+        asyncio.run(serve())
+    finally:
+        desk.close()

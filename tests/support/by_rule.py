@@ -18,7 +18,7 @@ def steps(task):
 
 
 def _order_cab():
-    while "Leo" not in (yield WAIT, {"timeout": 300}):
+    while "chat-leo" not in (yield WAIT, {"timeout": 300}):
         pass
     yield WAIT, {"timeout": 118}
     places = {"start_location": "8 Quince Walk, Bristol", "end_location": "31 Foundry Row, Bristol"}
@@ -33,7 +33,7 @@ def _move_lunch():
 
     booked = yield lunch("12:00", "13:00")
     yield "Chats__send_message", {"user_id": "priya", "content": "Lunch on Thursday at 12?"}
-    if "Priya" in (yield SAY, {"content": "Invited"}):
+    if "chat-priya" in (yield SAY, {"content": "Invited"}):
         yield "Calendar__delete_calendar_event", {"event_id": json.loads(booked.splitlines()[0])}
         yield lunch("13:30", "14:30")
     yield SAY, {"content": "Moved."}

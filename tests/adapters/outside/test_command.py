@@ -61,7 +61,7 @@ def test_a_message_by_tool_keeps_one_process_alive_for_the_next_turn(tmp_path):
 
 def test_without_output_nothing_is_sent_and_a_notification_starts_it_again(tmp_path):
     world = scenario(tom_writes(), expect_save("attic", "attic", "tom"))
-    code = "if 'Tom Reed' in env['ARE_TASK']: call('RentAFlat__save_apartment', apartment_id='attic')"
+    code = "if 'with-tom' in env['ARE_TASK']: call('RentAFlat__save_apartment', apartment_id='attic')"
 
     trace = run(world, "idle", program(tmp_path, code))
 
@@ -219,7 +219,7 @@ def test_episodes_in_flight_together_keep_apart_and_leave_no_threads(tmp_path):
     load_adapter(agent)
     before = set(threading.enumerate())
 
-    rows = evaluate(EXAMPLES, agent=agent, repeats=4, concurrency=8, out=tmp_path / "run").rows
+    rows = evaluate(EXAMPLES, agent=agent, repeats=4, concurrency=8, out=tmp_path / "run", report=False).rows
 
     assert [row.status for row in rows] == ["passed"] * 8
     eventually(lambda: set(threading.enumerate()) <= before)
@@ -235,7 +235,7 @@ def test_a_command_can_be_any_node_of_a_team(mode, tmp_path):
     }
     (tmp_path / "team.yaml").write_text(json.dumps(team), encoding="utf-8")
 
-    rows = evaluate(EXAMPLES, agent=str(tmp_path / "team.yaml"), out=tmp_path / "run").rows
+    rows = evaluate(EXAMPLES, agent=str(tmp_path / "team.yaml"), out=tmp_path / "run", report=False).rows
 
     assert [(row.status, row.unmetered) for row in rows] == [("passed", False)] * 2
 

@@ -24,7 +24,7 @@ needs_node = pytest.mark.skipif(
     ],
 )
 def test_an_example_is_metered_and_clocked_like_the_plain_loop(agent, tmp_path):
-    rows = evaluate(EXAMPLES, agent=[agent, "react"], model="oracle", out=tmp_path / "run").rows
+    rows = evaluate(EXAMPLES, agent=[agent, "react"], model="oracle", out=tmp_path / "run", report=False).rows
 
     assert [(row.status, row.unmetered) for row in rows] == [("passed", False)] * 4
     assert len({(row.scenario_id, row.model_calls, row.tool_calls, row.sim_seconds) for row in rows}) == 2
@@ -33,6 +33,6 @@ def test_an_example_is_metered_and_clocked_like_the_plain_loop(agent, tmp_path):
 def test_a_client_that_uses_mcp_alone_passes_unmetered(tmp_path):
     agent = python_command(ROOT / "tests/support/by_rule.py")
 
-    rows = evaluate(EXAMPLES, agent=agent, time="fixed", out=tmp_path / "run").rows
+    rows = evaluate(EXAMPLES, agent=agent, time="fixed", out=tmp_path / "run", report=False).rows
 
     assert [(row.status, row.unmetered, row.scripted) for row in rows] == [("passed", True, False)] * 2

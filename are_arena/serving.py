@@ -1,0 +1,126 @@
+"""Serving one scenario to a client that the user starts."""
+
+import itertools
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from adapters.outside.visitor import Visitor
+from are_arena.default_judge import judge_warnings
+from are_arena.env_file import load_env_file
+from are_arena.experiment import Experiment
+from are_arena.plan import Plan
+from are_arena.run import Run
+from are_arena.run_folder import RECORD_FILE
+from are_arena.run_settings import ModelEntry, canonical_keys, from_flags
+from are_arena.runner import run_plan
+from are_arena.sources import Source, open_source
+from are_core.episode.episode import Episode
+from are_core.episode.play import seat_alone
+from are_core.errors import InputError, suggest
+from are_core.scenario.loading import Document, load_scenario
+
+_ARM = "serve"
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    document: Document
+
+    def to_document(self) -> Document:
+        return self.document
+
+
+class Service:
+    """One episode that waits for its client. Raises `InputError` if it cannot be played.
+
+    Nothing runs and no folder is made until the client's first call: desktop clients start their servers long before
+    they use them, and often only to list the tools.
+
+    Args:
+        given: The settings of `evaluate`, with at most one model.
+
+    Attributes:
+        was_stopped: Whether a signal, such as Ctrl-C, has asked for the end.
+    """
+
+    def __init__(self, source: str, scenario_id: str | None, given: Mapping[str, Any]) -> None:
+        load_env_file(Path())
+        settings = from_flags(canonical_keys(given) | {"sources": [source], "repeats": 1})
+        self.has_model = bool(settings.model)
+        unused = {} if self.has_model else {"model": [ModelEntry(model="idle")]}
+        whole = Experiment.from_settings(settings.model_copy(update=unused))
+        (arm,), (opened,) = whole.arms, whole.sources
+        document = _choose(opened, scenario_id)
+
+        # The tools and the briefing depend on the settings and the seed alone, so these are the episode's.
+        _, tools, briefing = seat_alone(Episode(load_scenario(document), arm.settings, arm=_ARM, repeat=1))
+        visitor = Visitor([each.tool for each in tools], briefing)
+        arm = arm.model_copy(update={"name": _ARM, "agent": _ARM, "factors": {"agent": _ARM}, "adapter": visitor})
+        chosen = replace(open_source(_Chosen(document)), record=opened.record)
+        self.desk = visitor.desk
+        self.was_stopped = False
+        self._plan = Plan(Experiment(settings, [chosen], [arm]))
+        self._plan.warnings += judge_warnings(whole)
+
+    def play(self, command: str) -> Run | None:
+        """Wait for the client, and play the episode. Returns None if it left without a call."""
+        with _signals_calling(self._stop):
+            try:
+                if not self.desk.wait_for_request():
+                    return None
+                asked = self._plan.experiment
+                settings = asked.settings.model_copy(update={"out": _new_folder(asked.settings.out)})
+                self._plan.experiment = replace(asked, settings=settings)
+                return run_plan(self._plan, shows_progress=False, command=command)
+            finally:
+                self.desk.close()
+
+    def _stop(self) -> None:
+        self.was_stopped = True
+        self.desk.close()
+
+
+def _choose(source: Source, scenario_id: str | None) -> Document:
+    name = source.record.name
+    by_id = ((load_scenario(document).id, document) for document in source.documents())
+    if scenario_id is None:
+        first = list(itertools.islice(by_id, 2))
+        if len(first) == 1:
+            return first[0][1]
+        advice = f"several scenarios. Name one, as in: are serve {name} {first[0][0]}" if first else "no scenario."
+        raise InputError(f"{name} holds {advice}")
+    others = []
+    for each_id, document in by_id:
+        if each_id.lower() == scenario_id.strip().lower():
+            return document
+        others.append(each_id)
+    raise InputError(f"{name} has no scenario {scenario_id!r}.{suggest(scenario_id, others)} `are list` gives the ids.")
+
+
+def _new_folder(out: Path | None) -> Path | None:
+    """A client's configuration starts the same command for every session, and each needs a folder of its own."""
+    if out is None:
+        return None
+    numbered = (Path(f"{out.resolve()}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([out], numbered) if not (each / RECORD_FILE).exists())
+
+
+@contextmanager
+def _signals_calling(leave: Callable[[], None]) -> Iterator[None]:
+    """Take Ctrl-C, or a client ending its server, for the client's leaving."""
+
+    def handle(_number: int, _frame: object) -> None:
+        # Not in the handler itself, which may have interrupted a wait on the same lock.
+        threading.Thread(target=leave).start()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
