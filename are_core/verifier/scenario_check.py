@@ -1,6 +1,6 @@
 """Finding what is wrong with a scenario before an episode is paid for."""
 
-from are_core.errors import InputError, JudgeError
+from are_core.errors import InfraError, InputError, JudgeError
 from are_core.facts.arguments import left_unchecked
 from are_core.scenario.loading import check_app_states
 from are_core.scenario.scenario import Event, Scenario
@@ -12,7 +12,10 @@ from are_core.verifier.soft_checks import SoftChecks
 def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
     """Read all its app states and play its oracle. Returns warnings, and raises `InputError`."""
     check_app_states(scenario)
-    reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
+    try:
+        reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
+    except InfraError as error:
+        raise InputError(f"{scenario.origin}: its oracle cannot be played: {error}") from None
     _check_oracle_text(reference)
     return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
 
