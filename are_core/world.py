@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from are_core.apps.app import App
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.changes import ChangeWatcher
-from are_core.errors import InfraError, ToolError, describe_invalid
+from are_core.errors import InfraError, ToolError, describe_invalid, shorten
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.scenario import AppTool, Event, EventKind, Scenario
 from are_core.seeds import Seed
@@ -124,9 +124,12 @@ class World:
             action.error = f"invalid {describe_invalid(error)}."
         except (ArithmeticError, RecursionError, ValueError) as error:
             action.error = f"the arguments are out of range: {error}."
+        except InfraError:
+            raise
+        except Exception as error:
+            raise _app_fault(tool, error) from error
         else:
-            is_binary = isinstance(returned, bytes)
-            action.result = base64.b64encode(returned).decode() if is_binary else to_jsonable_python(returned)
+            action.result = _as_recorded(tool, returned)
             return returned
         return None
 
@@ -174,6 +177,18 @@ class World:
         for successor in self.scenario.successors[event.id]:
             if all(dependency in self.happened_at for dependency in successor.dependencies):
                 self._schedule(successor)
+
+
+def _as_recorded(tool: AppTool, returned: Any) -> Any:
+    try:
+        return base64.b64encode(returned).decode() if isinstance(returned, bytes) else to_jsonable_python(returned)
+    except (TypeError, ValueError) as error:
+        raise _app_fault(tool, error) from error
+
+
+def _app_fault(tool: AppTool, error: Exception) -> InfraError:
+    """A bug in an app, such as a user's own, must not count against the agent."""
+    return InfraError(f"the app's own code failed in {tool.name}: {type(error).__name__}: {shorten(str(error), 300)}")
 
 
 def _reads_files(scenario: Scenario) -> bool:
