@@ -1,9 +1,14 @@
-"""The judge that a command's flags name."""
+"""The judge that a command's flags name, and the one that a saved trace remembers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from are_core.errors import InputError, describe_invalid
-from are_core.models.provider import ModelSpec
+from are_core.errors import InputError, JudgeError, describe_invalid
+from are_core.models.provider import Completion, ModelRequest, ModelSpec
+from are_core.trace import JudgeAnswer
+from are_core.verifier.judge import Judge
 
 
 def judge_spec(name: str, api_base: str | None) -> ModelSpec | None:
@@ -17,3 +22,23 @@ def judge_spec(name: str, api_base: str | None) -> ModelSpec | None:
     if spec.is_scripted:
         raise InputError(f"the judge must be exact or a real model, not {name}.")
     return spec
+
+
+def stored_judge(spec: ModelSpec | None, answers: Iterable[JudgeAnswer]) -> Judge | None:
+    """Return a judge that gives a trace's stored answers, and raises `JudgeError` at any other question."""
+    if spec is None:
+        return None
+    judge = Judge(_Silent(spec), None)
+    judge.recall(answers)
+    return judge
+
+
+@dataclass
+class _Silent:
+    spec: ModelSpec
+
+    def complete(self, request: ModelRequest) -> Completion:
+        raise JudgeError(
+            f"The verdict needs an answer of {self.spec.name} that the trace lacks. "
+            "`are judge` asks for it if --judge is given."
+        )

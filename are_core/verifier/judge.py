@@ -23,7 +23,6 @@ class Judge:
 
     Args:
         cache: Shares answers between episodes.
-        stored: Answers from a saved trace, which are not asked for again.
 
     Attributes:
         answers: Every answer that a verdict rested on, for the trace.
@@ -31,13 +30,17 @@ class Judge:
         unreadable_replies: How many of those calls gave no verdict.
     """
 
-    def __init__(self, provider: Provider, cache: JudgeCache | None, stored: Iterable[JudgeAnswer] = ()) -> None:
+    def __init__(self, provider: Provider, cache: JudgeCache | None) -> None:
         self.answers: dict[str, JudgeAnswer] = {}
         self.spent: list[Usage] = []
         self.unreadable_replies = 0
-        self._stored = {answer.key: answer for answer in stored}
+        self._stored: dict[str, JudgeAnswer] = {}
         self._provider = provider
         self._cache = cache
+
+    def recall(self, answers: Iterable[JudgeAnswer]) -> None:
+        """Take a saved trace's answers, so that the same model is not asked those questions again."""
+        self._stored |= {answer.key: answer for answer in answers}
 
     def decide(self, checker: str, evidence: Mapping[str, str]) -> tuple[bool, str]:
         """Return whether the text passes a check, and the judge's reasons. Raises `JudgeError`."""

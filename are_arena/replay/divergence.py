@@ -1,0 +1,122 @@
+"""Finding the first place at which two traces of an episode differ."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from rapidfuzz.distance import Prefix
+
+from are_core.errors import shorten, spell_place
+from are_core.json_text import json_text
+from are_core.trace import Trace
+
+_CONTEXT_CHARACTERS = 40
+_SHOWN_CHARACTERS = 160
+_ABSENT = object()
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """The first difference.
+
+    Attributes:
+        where: Such as `request 3 by main at 2 s: messages[4].content`.
+        recorded: The recorded value, around the first character that differs.
+    """
+
+    where: str
+    recorded: str
+    replayed: str
+
+
+@dataclass(frozen=True)
+class _Step:
+    kind: str
+    label: str
+    content: dict[str, Any]
+
+
+def first_divergence(recorded: Trace, replayed: Trace) -> Divergence | None:
+    """Compare all that happened in order, then the ending and the verdict. None if they are identical."""
+    expected, actual = _steps(recorded), _steps(replayed)
+    if was_interrupted(recorded):
+        # Its last tool call may have been under way.
+        expected = expected[:-1] if expected and expected[-1].kind == "tool call" else expected
+        actual = actual[: len(expected)]
+    for old, new in zip_longest(expected, actual):
+        if old is None or new is None or old.kind != new.kind:
+            after = f"after {expected[-1].label}" if old is None and expected else None
+            where = old.label if old else after or "the start"
+            return Divergence(where, _summary(old, recorded), _summary(new, replayed))
+        if divergence := _compare(old.label, old.content, new.content):
+            return divergence
+    if was_interrupted(recorded):
+        return None
+    if recorded.stop_reason != replayed.stop_reason:
+        return Divergence("the ending", _summary(None, recorded), _summary(None, replayed))
+    if (recorded.status == "judge_error") != (replayed.status == "judge_error"):
+        return Divergence("the verdict", *(f"{each.status} {each.stop_detail or ''}" for each in (recorded, replayed)))
+    return _compare("the outcome", _outcome(recorded), _outcome(replayed))
+
+
+def was_interrupted(trace: Trace) -> bool:
+    """Tell whether the real clock, or a fault that no reply records, ended an episode. No replay meets those again."""
+    has_failed_call = any(call.error is not None for call in trace.model_calls)
+    return trace.stop_reason == "wall_limit" or (trace.stop_reason == "infra_error" and not has_failed_call)
+
+
+def _steps(trace: Trace) -> list[_Step]:
+    steps: dict[int, _Step] = {}
+
+    def add(kind: str, name: str, content: dict[str, Any]) -> None:
+        label = f"{kind} {name} at {round(content['time'] - trace.start_time, 3):g} s"
+        steps[content.pop("sequence")] = _Step(kind, label, content)
+
+    for event in trace.events:
+        add("event", f"{event.event_id} ({event.tool})", event.model_dump())
+    for number, notification in enumerate(trace.notifications, start=1):
+        add("notification", f"{number} to {notification.node}", notification.model_dump())
+    # A delegation's result arrives after the sub-agent's steps, which are where it would first go wrong.
+    delegating = {delegation.call for delegation in trace.delegations}
+    for number, call in enumerate(trace.tool_calls, start=1):
+        content = call.model_dump(exclude={"result"} if call.sequence in delegating else set())
+        add("tool call", f"{number} ({call.tool}) by {call.node}", content)
+    for number, request in enumerate(trace.model_calls, start=1):
+        content = request.model_dump() | {
+            "messages": trace.request(request),
+            "toolset": None if request.toolset is None else trace.toolsets[request.toolset],
+            "reply": None if request.reply is None else trace.messages[request.reply],
+        }
+        add("request", f"{number} by {request.node}", content)
+    return [steps[sequence] for sequence in sorted(steps)]
+
+
+def _outcome(trace: Trace) -> dict[str, Any]:
+    return trace.model_dump(include={"a2a_apps", "delegations", "end_time", "status", "verdict"})
+
+
+def _summary(step: _Step | None, trace: Trace) -> str:
+    return step.label if step else shorten(f"the end: {trace.stop_reason}. {trace.stop_detail or ''}".strip(), 300)
+
+
+def _compare(label: str, recorded: Any, replayed: Any) -> Divergence | None:
+    for place, old, new in _differences(recorded, replayed, ()):
+        texts = ["nothing" if value is _ABSENT else json_text(value) for value in (old, new)]
+        start = max(Prefix.similarity(*texts) - _CONTEXT_CHARACTERS, 0)
+        excerpts = [("..." if start else "") + shorten(text[start:], _SHOWN_CHARACTERS) for text in texts]
+        return Divergence(f"{label}: {spell_place(place)}", *excerpts)
+    return None
+
+
+def _differences(old: Any, new: Any, place: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Any, Any]]:
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), (*place, key))
+    elif isinstance(old, list) and isinstance(new, list):
+        for index, pair in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
+            yield from _differences(*pair, (*place, index))
+    else:
+        yield place, old, new

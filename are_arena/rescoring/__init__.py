@@ -1,0 +1,1 @@
+"""Scoring saved traces again, with another judge or other rules."""
