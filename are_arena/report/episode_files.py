@@ -28,11 +28,6 @@ def episode_files(trace: Trace, trace_path: str, reference: Reference | None) ->
     return {f"{REPORT_FOLDER}/{DATA_FOLDER}/{name}": content for name, content in files.items()}
 
 
-def store_episode(folder: Path, trace: Trace, trace_path: str, reference: Reference | None) -> None:
-    """Write `episode_files` into a run's folder."""
-    _store(folder, episode_files(trace, trace_path, reference))
-
-
 def episode_key(trace_path: str) -> str:
     """Name an episode in links and files. The name outlasts a resumed run."""
     return digest(trace_path)[:_NAME_LENGTH]

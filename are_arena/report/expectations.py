@@ -148,10 +148,10 @@ class _Pairing:
 
     def _state(self, expected: Expected) -> State:
         event = expected.event
-        if event.id in self._matched or (not expected.is_agents and event.id in self._pairs):
-            return "matched"
         if self._failure and event.id == self._failure.expected_event:
             return "missed"
+        if event.id in self._matched or (not expected.is_agents and event.id in self._pairs):
+            return "matched"
         if event.id in self._pairs:
             return "unchecked"
         # Without a verdict, the episode was cut short, and the action might yet have come.

@@ -64,7 +64,7 @@ const cut = (text, length) => (text.length > length ? text.slice(0, length - 1).
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null, null, 2));
 const oneLine = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
 const isEmpty = (value) => value === null || value === "" || (Array.isArray(value) && !value.length);
-const money = (usd) => (usd === null ? "unknown" : "$" + usd.toFixed(usd >= 1 ? 2 : 4));
+const money = (usd) => (usd === null ? "unknown" : "$" + usd.toFixed(usd >= 1 || usd === 0 ? 2 : usd >= 0.001 ? 4 : 6));
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 function seconds(span) {
@@ -125,8 +125,12 @@ function block(value) {
 }
 
 function fields(record) {
-  return html("dl.fields", Object.entries(record).map(([name, value]) => [html("dt", name), html("dd", asText(value))]));
+  const text = (value) => (oneLine(value).length <= 100 ? oneLine(value) : asText(value));
+  return html("dl.fields", Object.entries(record).map(([name, value]) => [html("dt", name), html("dd", text(value))]));
 }
+
+/** The room for a drawing inside a card. */
+const drawingWidth = () => document.getElementById("view").clientWidth - 42;
 
 const section = (title, ...content) => html("section", html("h2", title), content);
 const note = (...content) => html("p.note", ...content);

@@ -61,11 +61,11 @@ function requests(episode) {
 /** What is missing and what is too much, in a turn with the wrong number of writes. */
 function countsList(episode) {
   const { oracle, failure } = episode;
-  const item = (state, href, tool, given) => html("li", badge(state), " ", html("a", { href }, toolName(tool)), " ", html("span.gist", gist(given)));
+  const item = (sign, href, tool, given) => html("li", sign, " ", html("a", { href }, toolName(tool)), " ", html("span.gist", gist(given)));
   const missing = oracle.actions.filter((action) => action.state === "missed")
-    .map((action) => item("missed", link("episode", episode.id, "oracle", action.id), action.tool, expectedArguments(action)));
+    .map((action) => item(badge("missed", stateLabel(action)), link("episode", episode.id, "oracle", action.id), action.tool, expectedArguments(action)));
   const surplus = oracle.surplus.map((sequence) => episode.stepAt.get(sequence))
-    .map((call) => item("not_expected", link("episode", episode.id, "timeline", call.sequence), call.tool, call.arguments));
+    .map((call) => item(badge("not_expected"), link("episode", episode.id, "timeline", call.sequence), call.tool, call.arguments));
   return [html("ul.counts", missing, surplus), fold("In the verifier's words", () => html("p", failure.message))];
 }
 

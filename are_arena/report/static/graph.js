@@ -1,6 +1,6 @@
 // A directed graph in columns from left to right, for the oracle's actions and for teams.
 
-const NODE = { width: 196, height: 46, across: 60, down: 14, margin: 6 };
+const NODE = { width: 196, height: 46, across: 72, down: 14, margin: 6 };
 
 function placeNodes(nodes, edges) {
   const columns = [];
@@ -25,7 +25,7 @@ function edgeRoute(from, to, floor) {
   const [x1, y1, x2, y2] = [from.x + NODE.width, from.y + NODE.height / 2, to.x - 7, to.y + NODE.height / 2];
   if (to.x - from.x === NODE.width + NODE.across) {
     const middle = (x1 + x2) / 2;
-    return { d: `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}`, label: [middle, (y1 + y2) / 2] };
+    return { d: `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}`, label: [x2 - 14, y2 - 10] };
   }
   return { d: `M${x1} ${y1 + 10}H${x1 + 14}V${floor}H${x2 - 12}V${y2}H${x2}`, label: [(x1 + x2) / 2, floor], isRound: true };
 }

@@ -27,7 +27,7 @@ function argumentTable(action) {
     const texts = [expected, actual].map(typeof expected === typeof actual ? oneLine : (value) => JSON.stringify(value));
     const [wanted, given] = agrees === false && (check === "value" || !action.facts.length) ? markedDifferences(...texts) : texts;
     const outcome = agrees === null ? html("span.muted", check === "none" ? "ignored" : "not judged") : badge(agrees ? "matched" : "missed", agrees ? "agrees" : "differs");
-    return hasCall ? [html("code", name), html("span.value", wanted), html("span.value", given), outcome] : [html("code", name), html("span.value", oneLine(expected))];
+    return hasCall ? [html("code", name), html("span.value.wanted", wanted), html("span.value", given), outcome] : [html("code", name), html("span.value", oneLine(expected))];
   });
   return rows.length > 0 && html("div.arguments", table(hasCall ? ["Argument", "Expected", "Actual", "Check"] : ["Argument", "Expected"], rows));
 }
@@ -37,12 +37,13 @@ function timingWindow(episode, action) {
   const actual = action.step === null ? null : episode.stepAt.get(action.step).time - action.timed_from;
   const since = episode.oracle.actions.find((each) => each.id === anchor);
   const span = Math.max(due, latest ?? 0, actual ?? 0, 1) * 1.12;
-  const x = (time) => 24 + (Math.max(time, 0) / span) * 560;
+  const width = Math.min(drawingWidth(), 620);
+  const x = (time) => 28 + (Math.max(time, 0) / span) * (width - 48);
   const bounds = [earliest > 0 && `from ${seconds(earliest)}`, latest !== null && `until ${seconds(latest)}`].filter(Boolean).join(" ");
   const label = (time, y, text) => svg("text.small", { x: x(time), y, "text-anchor": "middle" }, text);
   return html("div.window",
     note(`Due ${seconds(due)} after `, since ? toolName(since.tool) : "the start", `; accepted ${bounds || "at any time"}.`),
-    html("div.scrolls", svg("svg", { width: 620, height: 60, "aria-label": actual === null ? "No call" : `Called at ${seconds(actual)}`, role: "img" },
+    html("div.scrolls", svg("svg", { width, height: 60, "aria-label": actual === null ? "No call" : `Called at ${seconds(actual)}`, role: "img" },
       svg("line.lane", { x1: x(0), x2: x(span), y1: 30, y2: 30 }),
       svg("rect.task", { x: x(earliest ?? 0), width: x(latest ?? span) - x(earliest ?? 0), y: 20, height: 20, rx: 4 }),
       svg("line.handover", { x1: x(due), x2: x(due), y1: 20, y2: 44 }),
@@ -61,7 +62,7 @@ function comparisonOf(episode, action) {
 }
 
 const expectedArguments = (action) => Object.fromEntries(action.arguments.map(({ name, expected }) => [name, expected]));
-const stateLabel = (action) => (action.kind !== "oracle" && action.state === "matched" ? "happened" : words(action.state));
+const stateLabel = (action) => (action.kind !== "oracle" && { matched: "happened", missed: "did not happen" }[action.state]) || words(action.state);
 
 function turnGraph(episode, actions) {
   const columns = new Map();

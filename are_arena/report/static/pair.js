@@ -31,6 +31,7 @@ function pairView(one, other, writesOnly) {
   const agree = (a, b) => a && b && callKey(a) === callKey(b) && (a.time === b.time || !(isMistimed(one, a) || isMistimed(other, b)));
   let shared = 0;
   while (agree(left[shared], right[shared])) shared++;
+  const differsInTime = left[shared] && right[shared] && callKey(left[shared]) === callKey(right[shared]);
   const rest = (episode, calls) => html("div",
     html("h3", armName(episode.row)),
     calls.length > shared ? html("div.steps", calls.slice(shared).map((step, position) => pairRow(episode, step, position === 0))) : html("p.empty", "No further call."));
@@ -41,5 +42,5 @@ function pairView(one, other, writesOnly) {
     html("nav.tabs", { "aria-label": "Which calls to compare" }, tab("All calls to apps", false), tab("Writes only", true)),
     shared > 0 && fold(`Both begin with the same ${counted(shared, "call")}`, () => html("div.steps", left.slice(0, shared).map((step) => pairRow(one, step)))),
     shared === left.length && shared === right.length ? html("p.empty", "They never part: both made the same calls with the same arguments.")
-      : section(`They part at call ${shared + 1}`, html("div.columns", rest(one, left), rest(other, right))));
+      : section(`They part at call ${shared + 1}${differsInTime ? ", in its timing" : ""}`, html("div.columns", rest(one, left), rest(other, right))));
 }

@@ -2,7 +2,6 @@
 
 const LANE_HEIGHT = 40;
 const LANE_NAME_WIDTH = 116;
-const TIMELINE_WIDTH = 1090;
 const SHAPES = {
   user: ["user's message", "M-5-5h10v10h-10z"],
   world: ["event", "M0-6L6 5H-6z"],
@@ -100,7 +99,7 @@ function timelineMarks(episode, item, x, y) {
 function timeline(episode, item) {
   const { trace, steps } = episode;
   const lanes = [...new Set(["the user", "the world", trace.team?.entry ?? "main", ...steps.map(laneOf), ...trace.delegations.map((each) => each.node)])];
-  const width = Math.min(Math.max(TIMELINE_WIDTH, trace.model_calls.length * 16), 8000);
+  const width = Math.min(Math.max(drawingWidth(), trace.model_calls.length * 16), 8000);
   const height = lanes.length * LANE_HEIGHT;
   const scale = timeScale(episode, width - LANE_NAME_WIDTH - 36);
   const y = (lane) => (lanes.indexOf(lane) + 0.5) * LANE_HEIGHT;
