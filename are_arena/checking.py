@@ -6,11 +6,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from adapters.registry import adapter_names, load_adapter
+from adapters.registry import adapter_names, is_named, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
 from are_arena.evaluation import plan_run
 from are_arena.experiment_file import is_experiment_file
+from are_arena.listing import installation_problem
 from are_arena.rehearsal import rehearse
 from are_arena.sources import SourceOptions, open_source
 from are_core.apps.app import App
@@ -68,11 +69,15 @@ def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) 
     finding.topology = topology = loaded.topology
     size = f"{_counted(len(topology.agents), 'agent')} and {_counted(len(topology.edges), 'edge')}"
     finding.summary = f"{size}, entered at {topology.entry}"
-    for framework in dict.fromkeys(node.framework for node in topology.agents.values()):
+    for name, node in topology.agents.items():
         try:
-            load_adapter(framework)
+            load_adapter(node.framework, node.options)
         except InputError as error:
-            finding.warnings.append(str(error))
+            # A file may be sound although its framework is not installed here.
+            if not is_named(node.framework) or not installation_problem(node.framework):
+                raise loaded.origin.error(["agents", name], str(error)) from None
+            if str(error) not in finding.warnings:
+                finding.warnings.append(str(error))
 
 
 def _check_experiment(finding: Finding) -> None:

@@ -52,12 +52,17 @@ def tool_rows(apps: Mapping[str, type[App[Any]]]) -> Iterator[Row]:
 
 def agent_rows() -> Iterator[Row]:
     for name in adapter_names():
-        try:
-            load_adapter(name)
-        except InputError as error:
-            yield {"agent": name, "installed": False, "problem": str(error)}
-        else:
-            yield {"agent": name, "installed": True, "problem": None}
+        problem = installation_problem(name)
+        yield {"agent": name, "installed": problem is None, "problem": problem}
+
+
+def installation_problem(agent: str) -> str | None:
+    """Import a named agent, and say what stops that, if anything."""
+    try:
+        load_adapter(agent)
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def subset_rows() -> Iterator[Row]:

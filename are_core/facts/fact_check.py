@@ -12,7 +12,8 @@ from are_core.errors import shorten
 from are_core.facts.tokens import plain_text, tokens_of
 from are_core.patterns import compile_pattern
 
-MAX_FACTS = 1000
+_MAX_FACTS = 1000
+_MAX_WORDING_LENGTH = 1000
 
 
 class Regex(Settings):
@@ -49,13 +50,15 @@ def _as_wording(given: Any) -> Any:
 
 
 def _has_words(wording: str | Regex) -> str | Regex:
+    if isinstance(wording, str) and len(wording) > _MAX_WORDING_LENGTH:
+        raise ValueError(f"should have at most {_MAX_WORDING_LENGTH:,} characters. Split it into shorter facts")
     if isinstance(wording, str) and not any(tokens_of(plain_text(wording))):
         raise ValueError(f"{shorten(wording)!r} has no letter or digit to look for. Use {{regex: ...}} for symbols")
     return wording
 
 
 _Wording = Annotated[str | Regex, BeforeValidator(_as_wording), AfterValidator(_has_words)]
-_Wordings = Annotated[tuple[_Wording, ...], BeforeValidator(_as_list), Field(max_length=MAX_FACTS)]
+_Wordings = Annotated[tuple[_Wording, ...], BeforeValidator(_as_list), Field(max_length=_MAX_FACTS)]
 
 
 class FactCheck(Settings):
@@ -70,7 +73,7 @@ class FactCheck(Settings):
 
     argument: str | None = None
     must_say: Annotated[
-        tuple[Annotated[_Wordings, Field(min_length=1)], ...], BeforeValidator(_as_list), Field(max_length=MAX_FACTS)
+        tuple[Annotated[_Wordings, Field(min_length=1)], ...], BeforeValidator(_as_list), Field(max_length=_MAX_FACTS)
     ] = ()
     must_not_say: _Wordings = ()
     no_other_values: bool = False

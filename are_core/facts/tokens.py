@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 import regex
@@ -103,7 +104,7 @@ def tokens_of(plain: str) -> Iterator[Token]:
     position = 0
     while start := _TOKEN_START.search(plain, position):
         position = start.end()
-        for pattern, read in _FORMS:
+        for pattern, read in _forms():
             if (found := pattern.match(plain, start.start())) and (reading := read(found)):
                 kind, demands, states = reading
                 yield Token(kind, found.start(), found.end(), frozenset(states), frozenset(demands))
@@ -167,7 +168,7 @@ def _times(hours: list[int], minute: int) -> set[Meaning]:
 
 def _ordinal(found: _Match) -> _Reading:
     value = _whole(found[0])
-    is_day = found.string[: found.start()][-4:].lower() == "the " and _STANDS_ALONE.match(found.string, found.end())
+    is_day = _before(found, 4).lower() == "the " and _STANDS_ALONE.match(found.string, found.end())
     return "word", {("ordinal", value)}, {("ordinal", value), *([("day", value)] if is_day else [])}
 
 
@@ -181,7 +182,7 @@ def _number(found: _Match) -> _Reading:
 
 
 def _spelled_number(found: _Match) -> _Reading | None:
-    if found[0].lower() == "one" and _PRONOUN_ONE.search(found.string[max(found.start() - 40, 0) : found.start()]):
+    if found[0].lower() == "one" and _PRONOUN_ONE.search(_before(found, 40)):
         return None
     value = spelled_value(found[0])
     return _quantity(found, value, (int(value), 0))
@@ -191,10 +192,14 @@ def _quantity(found: _Match, value: Decimal, clock: tuple[int, int] | None) -> _
     """A number is also a time of day where its neighbours suggest one, as in `at 3` and `2-4 pm`."""
     text, states = found.string, set[Meaning]([("number", value)])
     if clock and 0 <= clock[0] <= 24 and clock[1] < 60:
-        is_introduced = _BEFORE_A_TIME.search(text[max(found.start() - 10, 0) : found.start()])
+        is_introduced = _BEFORE_A_TIME.search(_before(found, 10))
         if _TO_A_TIME.match(text, found.end()) or (is_introduced and _STANDS_ALONE.match(text, found.end())):
             states |= _times([clock[0], clock[0] + 12] if 0 < clock[0] < 12 else [clock[0]], clock[1])
     return "number", {("number", value), ("year", value)}, states
+
+
+def _before(found: _Match, length: int) -> str:
+    return found.string[max(found.start() - length, 0) : found.start()]
 
 
 def _whole(text: str) -> int:
@@ -233,4 +238,9 @@ _WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
     (rf"{NUMBER_IN_WORDS}{_END}", _spelled_number),
     (rf"{_LETTER}+|[{_UNSPACED}?]", _word),
 ]
-_FORMS = [(regex.compile(pattern, regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]
+
+
+@cache
+def _forms() -> list[tuple["regex.Pattern[str]", Callable[[_Match], _Reading | None]]]:
+    """Compiling them takes long enough to be felt at every start of the command."""
+    return [(regex.compile(pattern, regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]

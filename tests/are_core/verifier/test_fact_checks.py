@@ -1,0 +1,65 @@
+import pytest
+
+from are_core.errors import InputError
+from are_core.verifier.scenario_check import unchecked_text
+from tests.support.episodes import run, served
+from tests.support.scenarios import SAY, ask, call, document, expect, load, say
+
+EMAIL, EDIT = "Emails__send_email", "Contacts__edit_contact"
+
+
+def checked(tool, checks, **arguments):
+    return load(document(ask(), expect("write", tool, **arguments)) | {"arena": {"checks": {"write": checks}}})
+
+
+def failure(scenario, step, **settings):
+    verdict = run(scenario, [step], **settings).verdict
+    return verdict.failure and verdict.failure.misses[0].message
+
+
+def test_facts_decide_alone_with_no_judge_and_no_equality_shortcut(server):
+    scenario = checked(SAY, [{"must_say": "1.5"}], content="1.5")
+    assert failure(scenario, say("About one and a half."), judge=served(server)) is None
+    assert failure(scenario, say("15"), judge=served(server)) == "content does not say '1.5'"
+    assert (server.requests, unchecked_text(scenario)) == ([], [])
+
+
+def test_a_check_reads_one_argument_or_all_together():
+    oracle = {"subject": "Rent", "content": "It is 900."}
+    together = checked(EMAIL, [{"must_say": ["rent", 900]}], **oracle)
+    body_only = checked(EMAIL, [{"argument": "content", "must_say": 900}], **oracle)
+    assert failure(together, call(EMAIL, subject="900", content="The rent")) is None
+    assert failure(body_only, call(EMAIL, subject="Rent", content="$900")) is None
+    assert failure(body_only, call(EMAIL, subject="900", content="Rent")) == "content does not say '900'"
+    assert "subject differs from the oracle's" in failure(body_only, call(EMAIL, subject="Hi", content="$900"))
+    assert unchecked_text(body_only) == ["write"]
+
+
+def test_a_check_on_one_key_leaves_no_other_key_free():
+    check = {"argument": "updates.phone", "must_say": "+1 555 0100"}
+    scenario = checked(EDIT, [check], contact_id="tom", updates={"phone": "+1 555 0100"})
+    assert failure(scenario, call(EDIT, contact_id="tom", updates={"phone": "1-555-0100"})) is None
+    assert failure(scenario, call(EDIT, contact_id="tom", updates={"phone": "+1 555 0100", "job": "Cook"}))
+    assert failure(scenario, call(EDIT, contact_id="tom", updates={"job": "+1 555 0100"}))
+
+
+def test_any_text_is_not_no_text_or_a_template():
+    scenario = checked(EMAIL, [{}], content="Hello")
+    assert failure(scenario, call(EMAIL, content="Good day")) is None
+    assert "is empty" in failure(scenario, call(EMAIL, content=" "))
+    assert "unfilled slot" in failure(scenario, call(EMAIL, content="Hello from [Your Name]"))
+
+
+@pytest.mark.parametrize(
+    ("arena", "problem"),
+    [
+        ({"version": 2}, "arena.version: should be 1"),
+        ({"check": {}}, "Did you mean 'checks'"),
+        ({"checks": {"writ": [{}]}}, "Did you mean 'write'"),
+        ({"checks": {"ask": [{}]}}, "cannot have fact checks"),
+        ({"checks": {"write": [{"must_sya": 1}]}}, "Did you mean 'must_say'"),
+    ],
+)
+def test_a_check_that_would_go_unused_is_refused(arena, problem):
+    with pytest.raises(InputError, match=problem):
+        load(document(ask(), expect("write", SAY, content="Hi")) | {"arena": arena})
