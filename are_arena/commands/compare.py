@@ -48,7 +48,7 @@ def command(
     elif output is Format.CSV:
         _print_utf8(as_csv(comparison))
     else:
-        Console(width=max(Console().width, _NARROWEST)).print(for_terminal(comparison, brief=brief))
+        Console(width=max(Console().width, _NARROWEST)).print(for_terminal(comparison, brief=brief), crop=False)
 
 
 def _print_utf8(text: str) -> None:

@@ -15,7 +15,7 @@ from are_arena.spreadsheets import write_csv
 from are_arena.summary import plain
 
 # An underscore inside a word and a lone pair of brackets are not markup, and read better unescaped.
-_MARKUP = re.compile(r"[\\`*<>|&~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:\[]|^[#+-](?=[# ])")
+_MARKUP = re.compile(r"[\\`*|&~]|<(?!\d+\.\d+$)|^>|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:\[]|^[#+-](?=[# ])")
 
 
 def for_terminal(comparison: Comparison, *, brief: bool = False) -> Group:
@@ -24,7 +24,10 @@ def for_terminal(comparison: Comparison, *, brief: bool = False) -> Group:
     for table in tables_of(comparison, brief=brief):
         parts += [plain(table.title, "italic"), _terminal_table(table), ""]
     parts += [plain(line, "dim") for line in (comparison.method, *provenance(comparison))]
-    parts += [plain(f"$ {command}", "dim") for command in commands(comparison)]
+    for command in commands(comparison):
+        line = plain(f"$ {command}", "dim")
+        line.overflow = "ignore"  # A command has to be copied in one piece.
+        parts.append(line)
     notes = [plain(f"Note: {note}", "yellow") for note in comparison.notes]
     return Group(*parts, "", *notes, *([""] if notes else []), plain(comparison.answer, "bold"))
 
@@ -72,8 +75,9 @@ def _terminal_table(table: TextTable) -> Table:
             drawn.add_column(plain(column), overflow="fold")
         else:
             # Headings and names wrap, so that no figure has to.
-            width = max(*(len(row[index]) for row in table.rows), *map(len, column.split()))
-            drawn.add_column(plain(column), justify="right", width=width, no_wrap=False, min_width=width)
+            heading = [column] if table.fits else column.split()
+            width = max(map(len, [*heading, *(row[index] for row in table.rows)]))
+            drawn.add_column(plain(column), justify="right", width=width, min_width=width)
     has_parts = any(row[0].startswith(INDENT) for row in table.rows)
     for row in table.rows:
         drawn.add_row(*map(plain, row), style="bold" if has_parts and not row[0].startswith(INDENT) else None)

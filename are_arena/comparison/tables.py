@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, product
+from string import ascii_uppercase
 from typing import TypeVar
 
 from are_arena.comparison import wording
@@ -10,11 +12,13 @@ from are_arena.comparison.wording import UNKNOWN, amount, money, percent
 from are_core.errors import shorten
 
 _Part = TypeVar("_Part", Measures, Contrast)
+_Labels = Mapping[str, str]
 
 INDENT = "  "
 _BUDGETS_SHOWN = 4
 _MOST_CLUSTERS_SHOWN = 12
-_MOST_COLUMNS = 4
+_LONGEST_LABEL = 20
+_WIDTH = 80
 _MOST_PAIRS_BY_CAPABILITY = 6
 _RESOURCES = {"cost_usd": "cost", "tokens": "tokens", "model_calls": "model calls", "sim_seconds": "simulated seconds"}
 _CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
@@ -29,27 +33,44 @@ class TextTable:
     rows: Sequence[Sequence[str]]
     prose: Sequence[int] = (0,)
 
+    @property
+    def fits(self) -> bool:
+        return sum(max(map(len, column)) + 2 for column in zip(self.columns, *self.rows, strict=True)) <= _WIDTH
+
+
+_NOTHING = TextTable("", [], [])
+
 
 def tables_of(comparison: Comparison, *, brief: bool = False) -> list[TextTable]:
     """Lay out everything, or with `brief` only the overall figures. Empty tables are left out."""
     arms = comparison.arms
+    labels, key = _labels(arms)
     is_split = not brief and len(comparison.capabilities) > 1
     pairs_are_split = is_split and len(comparison.pairs) <= _MOST_PAIRS_BY_CAPABILITY
-    measures = [(arm, *part) for arm in arms for part in _parts(_label(arm), arm.overall, arm.by_capability, is_split)]
+    measures = [
+        (arm, *part) for arm in arms for part in _parts(labels[arm.name], arm.overall, arm.by_capability, is_split)
+    ]
     pairs = [
         part
         for pair in comparison.pairs
-        for part in _parts(f"{pair.first} - {pair.second}", pair.overall, pair.by_capability, pairs_are_split)
+        for part in _parts(
+            f"{labels[pair.first]} - {labels[pair.second]}", pair.overall, pair.by_capability, pairs_are_split
+        )
     ]
     tables = [
+        key,
         _scores(comparison.suite, measures),
         _use(measures),
-        _spending(arms),
+        _spending(arms, labels),
         _contrasts("Paired differences in pass@1", "arms", pairs),
         _contrasts("Factor effects", "effect", [(each.label, each.contrast) for each in comparison.effects]),
         *map(_grid, comparison.grids),
-        *(() if brief else [*_budgets(comparison.budget_curves), _clusters(arms), _endings(arms)]),
-        _differences(comparison),
+        *(
+            ()
+            if brief
+            else [*_budgets(comparison.budget_curves, labels), _clusters(arms, labels), _endings(arms, labels)]
+        ),
+        _differences(comparison, labels),
     ]
     return [table for table in tables if table.rows]
 
@@ -67,8 +88,15 @@ def commands(comparison: Comparison) -> list[str]:
     return [*(run.command for run in comparison.runs if run.command), comparison.command]
 
 
-def _label(arm: ArmResult) -> str:
-    return f"{arm.name} (scripted)" if arm.scripted else arm.name
+def _labels(arms: Sequence[ArmResult]) -> tuple[_Labels, TextTable]:
+    """Return what the tables call each arm. Long names give way to letters, which a table of their own explains."""
+    is_mixed = not all(arm.scripted for arm in arms)
+    marks = {arm.name: " (scripted)" * (arm.scripted and is_mixed) for arm in arms}
+    if all(len(name + mark) <= _LONGEST_LABEL for name, mark in marks.items()):
+        return {name: name + mark for name, mark in marks.items()}, _NOTHING
+    letters = ("".join(each) for length in count(1) for each in product(ascii_uppercase, repeat=length))
+    labels = {name: letter + mark for (name, mark), letter in zip(marks.items(), letters, strict=False)}
+    return labels, TextTable("Arms", ["arm", "name"], [[label, name] for name, label in labels.items()], prose=(0, 1))
 
 
 def _parts(name: str, overall: _Part, by_capability: Mapping[str, _Part], is_split: bool) -> list[tuple[str, _Part]]:
@@ -84,7 +112,7 @@ def _scores(suite: str, measures: Sequence[tuple[ArmResult, str, Measures]]) -> 
         return [percent(at_k and at_k.pass_at_k), percent(at_k and at_k.pass_hat_k)] if k else []
 
     return TextTable(
-        f"Scores on {suite}",
+        f"Scores on {suite}" + " (scripted model)" * all(arm.scripted for arm, _, _ in measures),
         ["arm", "pass@1 [95%]", *([f"pass@{k}", f"pass^{k}"] if k else []), "scored", "limit hits", "by judge"],
         [
             [
@@ -103,7 +131,7 @@ def _scores(suite: str, measures: Sequence[tuple[ArmResult, str, Measures]]) -> 
 def _use(measures: Sequence[tuple[ArmResult, str, Measures]]) -> TextTable:
     return TextTable(
         "Mean for each scored episode, and cost for each pass",
-        ["arm", "model calls", "tokens in", "tokens out", "cost", "cost a pass", "sim. sec.", "real sec."],
+        ["arm", "model calls", "tokens in", "tokens out", "cost", "cost/pass", "sim. sec.", "real sec."],
         [
             [
                 label,
@@ -120,17 +148,17 @@ def _use(measures: Sequence[tuple[ArmResult, str, Measures]]) -> TextTable:
     )
 
 
-def _tokens(arm: ArmResult, count: float | None) -> str:
-    return UNKNOWN if count is None else f"{'~' if arm.tokens_estimated else ''}{count:,.0f}"
+def _tokens(arm: ArmResult, tokens: float | None) -> str:
+    return UNKNOWN if tokens is None else f"{'~' if arm.tokens_estimated else ''}{tokens:,.0f}"
 
 
-def _spending(arms: Sequence[ArmResult]) -> TextTable:
+def _spending(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     return TextTable(
         "Spent on all attempts",
         ["arm", "tokens", "cost", "judge's cost", "retried", "unscored"],
         [
             [
-                _label(arm),
+                labels[arm.name],
                 _tokens(arm, arm.overall.spent.tokens),
                 money(arm.overall.spent.cost_usd, is_complete=arm.overall.spent.is_complete),
                 money(arm.overall.spent.judge_cost_usd),
@@ -157,13 +185,14 @@ def _grid(grid: Grid) -> TextTable:
         row: dict(zip(grid.columns, (wording.rate(cell.pass_at_1) for cell in cells), strict=True))
         for row, cells in zip(grid.rows, grid.cells, strict=True)
     }
-    if len(grid.columns) < _MOST_COLUMNS:
-        return TextTable(title, [grid.row_factor, *grid.columns], [[row, *each.values()] for row, each in rates.items()])
+    crossed = TextTable(title, [grid.row_factor, *grid.columns], [[row, *each.values()] for row, each in rates.items()])
+    if crossed.fits:
+        return crossed
     rows = [[row, column, rate] for row, each in rates.items() for column, rate in each.items()]
     return TextTable(title, [grid.row_factor, grid.column_factor, "pass@1 [95%]"], rows, prose=(0, 1))
 
 
-def _budgets(all_curves: Sequence[BudgetCurves]) -> Iterator[TextTable]:
+def _budgets(all_curves: Sequence[BudgetCurves], labels: _Labels) -> Iterator[TextTable]:
     """Yield one table, for the resource that is known for the most arms: money before tokens before calls."""
     order = list(_RESOURCES)
     usable = [each for each in all_curves if each.resource != "sim_seconds"] or all_curves
@@ -174,34 +203,38 @@ def _budgets(all_curves: Sequence[BudgetCurves]) -> Iterator[TextTable]:
         yield TextTable(
             f"pass@1 within a budget of {_RESOURCES[curves.resource]} for each episode",
             ["arm", *(write(curves.budgets[index]) for index in shown)],
-            [[name, *(percent(rates[index]) for index in shown)] for name, rates in curves.rates.items()],
+            [
+                [label, *(percent(curves.rates[name][index]) for index in shown)]
+                for name, label in labels.items()
+                if name in curves.rates
+            ],
         )
 
 
-def _clusters(arms: Sequence[ArmResult]) -> TextTable:
+def _clusters(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     clusters = sorted({cluster for arm in arms for cluster in arm.by_cluster})
-    fits = 1 < len(clusters) <= _MOST_CLUSTERS_SHOWN and len(arms) <= _MOST_COLUMNS
-    is_news = len(clusters) < max(arm.overall.tasks for arm in arms)
-    rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters if fits and is_news]
-    return TextTable("Passes by cluster", ["cluster", *map(_label, arms)], rows)
+    rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters]
+    table = TextTable("Passes by cluster", ["cluster", *labels.values()], rows)
+    is_news = 1 < len(clusters) < max(arm.overall.tasks for arm in arms)
+    return table if is_news and len(clusters) <= _MOST_CLUSTERS_SHOWN and table.fits else _NOTHING
 
 
-def _endings(arms: Sequence[ArmResult]) -> TextTable:
+def _endings(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     rows = [
-        [_label(arm), wording.counts(arm.overall.failures), wording.counts(arm.overall.limit_hits)]
+        [labels[arm.name], wording.counts(arm.overall.failures), wording.counts(arm.overall.limit_hits)]
         for arm in arms
         if arm.overall.failures or arm.overall.limit_hits
     ]
     return TextTable("Why episodes failed or were stopped", ["arm", "failures", "limits hit"], rows, prose=(0, 1, 2))
 
 
-def _differences(comparison: Comparison) -> TextTable:
+def _differences(comparison: Comparison, labels: _Labels) -> TextTable:
     rows = []
     for difference in sorted(comparison.differences, key=lambda each: each.declared):
         holders: dict[str, list[str]] = {}
         for name, value in difference.values.items():
-            holders.setdefault(value, []).append(name)
+            holders.setdefault(value, []).append(labels[name])
         heading = [difference.setting, "yes" if difference.declared else "NO"]
         for index, (value, names) in enumerate(holders.items()):
-            rows.append([*(["", ""] if index else heading), shorten(value, 80), wording.listed(names)])
+            rows.append([*(["", ""] if index else heading), shorten(value, 80), wording.listed(sorted(names), most=8)])
     return TextTable("What differs", ["setting", "declared", "value", "arms"], rows, prose=(0, 1, 2, 3))

@@ -1,0 +1,1 @@
+"""Writing a run in the forms that other tools read."""
