@@ -25,7 +25,7 @@ class Format(StrEnum):
 def command(
     source: Annotated[str, typer.Argument(metavar="DIR", help="A run's folder; for scenarios, any source of them.")],
     output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to write.")],
-    out: Annotated[Path, typer.Option(help="A new file; for leaderboard and scenarios, a new or empty folder.")],
+    out: Annotated[Path, typer.Option(help="A new file; for leaderboard and scenarios, a folder.")],
     arm: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Export only this arm. Repeatable.")] = None,
     include_failed: Annotated[
         bool, typer.Option("--include-failed", help="For chat: add the failed episodes, with a reward of 0.")

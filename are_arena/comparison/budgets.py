@@ -18,7 +18,7 @@ def _tokens(row: Row) -> float | None:
 
 
 _USE: dict[Resource, Callable[[Row], float | None]] = {
-    "model_calls": lambda row: None if row.unmetered else row.model_calls,
+    "model_calls": attrgetter("model_calls"),
     "tokens": _tokens,
     "cost_usd": attrgetter("cost_usd"),
     "sim_seconds": attrgetter("sim_seconds"),

@@ -14,7 +14,7 @@ from are_core.seeds import digest
 
 _NOT_SET = "not set"
 # Part of what was chosen with another agent or model.
-_FOLLOWS = {"team": "agent", "options": "agent", "api_base": "model"}
+_FOLLOWS = {"team": "agent", "options": "agent", "code_digest": "agent", "api_base": "model"}
 # Where an arm lacks one of these, it cannot have moved that arm's score.
 _ONLY_WHERE_USED = ("versions", "concurrency", "scenarios")
 
@@ -109,6 +109,8 @@ def _settings(entry: Entry, changed: set[TaskKey]) -> dict[str, str]:
         "judge": judge.pop("name"),
         **dict(_flattened(judge, "judge.")),
         "versions": entry.run.record.versions,
+        "own_apps": entry.run.record.own_apps,
+        "files": ", ".join(sorted({source.files for source in entry.run.record.sources if source.files})),
         "concurrency": entry.run.record.concurrency if is_timed else None,
         "tasks": f"{len(entry.tasks)} ({_short_digest(sorted(map(task_key, entry.tasks)))})",
         "scenarios": f"{len(contents)} changed, such as {min(map(task_key, contents))[0]} "

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from are_arena.arms import Arm
+from are_arena.arms import CONDITIONS, Arm
 from are_arena.comparison.result import Scoring
 from are_arena.record import Task
 from are_arena.rows import Row
@@ -19,7 +19,7 @@ from are_core.scenario.scenario import CAPABILITIES
 
 TaskKey = tuple[str, str]
 
-_CAPABILITY_ORDER = (*CAPABILITIES, "agent2agent", "noise")
+_CAPABILITY_ORDER = (*CAPABILITIES, *CONDITIONS)
 
 
 def task_key(task: Task | Row) -> TaskKey:
@@ -70,14 +70,13 @@ def require_planned_rows(run: Run) -> None:
     planned = {task_key(task): task.repeats for task in run.record.tasks}
     seen = set()
     for row in run.rows:
-        episode = (row.arm, row.scenario_id, row.capability, row.repeat)
-        if episode in seen or not 1 <= row.repeat <= planned.get(task_key(row), {}).get(row.arm, 0):
-            problem = "has two rows" if episode in seen else "has a row, but is not in the plan"
+        if row.episode in seen or not 1 <= row.repeat <= planned.get(task_key(row), {}).get(row.arm, 0):
+            problem = "has two rows" if row.episode in seen else "has a row, but is not in the plan"
             raise InputError(
                 f"{run.folder}: repeat {row.repeat} of {row.scenario_id!r} by {row.arm!r} {problem}. "
                 "Keep each run in a folder of its own, and give all the folders."
             )
-        seen.add(episode)
+        seen.add(row.episode)
 
 
 def _entries_of_run(run: Run) -> Iterator[Entry]:

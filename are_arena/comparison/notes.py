@@ -10,12 +10,12 @@ from are_arena.comparison.wording import counted, listed, percent
 from are_arena.run import Run
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 
-_SUITES = {"gaia2": "Gaia2", "builtin": "the built-in suite", "files": "scenario files"}
+SUITES = {"gaia2": "Gaia2", "builtin": "the built-in suite", "files": "scenario files"}
 _TASKS_TO_SUSPECT_A_CACHE = 10
 
 
 def suite_of(runs: Sequence[Run]) -> str:
-    return listed(list(dict.fromkeys(_SUITES[source.kind] for run in runs for source in run.record.sources)))
+    return listed(list(dict.fromkeys(SUITES[source.kind] for run in runs for source in run.record.sources)))
 
 
 def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]) -> list[str]:

@@ -11,7 +11,7 @@ from are_arena.comparison.result import ArmResult, BudgetCurves, Comparison, Con
 from are_arena.comparison.wording import UNKNOWN, amount, money, percent
 from are_core.errors import shorten
 
-_Part = TypeVar("_Part", Measures, Contrast)
+_Part = TypeVar("_Part")
 _Labels = Mapping[str, str]
 
 INDENT = "  "
@@ -26,7 +26,7 @@ _CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
 
 @dataclass(frozen=True)
 class TextTable:
-    """The first column is prose and the others are figures, unless `prose` lists more. A row may start with `INDENT`."""
+    """The columns that `prose` lists hold words, and the others figures. A row may start with `INDENT`."""
 
     title: str
     columns: Sequence[str]
@@ -109,7 +109,7 @@ def _scores(suite: str, measures: Sequence[tuple[ArmResult, str, Measures]]) -> 
 
     def repeated(each: Measures) -> list[str]:
         at_k = next((one for one in each.repeated if one.k == k), None)
-        return [percent(at_k and at_k.pass_at_k), percent(at_k and at_k.pass_hat_k)] if k else []
+        return [percent(at_k.pass_at_k), percent(at_k.pass_hat_k)] if at_k else [UNKNOWN] * 2 if k else []
 
     return TextTable(
         f"Scores on {suite}" + " (scripted model)" * all(arm.scripted for arm, _, _ in measures),

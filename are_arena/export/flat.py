@@ -7,7 +7,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args
 
-from are_arena.comparison.notes import suite_of
+from are_arena.comparison.notes import SUITES
 from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.export.parquet import write_parquet
@@ -55,11 +55,10 @@ def _plain_type(annotation: Any) -> type:
 
 
 def _lines(run: Run) -> Iterator[dict[str, object]]:
-    rows = {(row.arm, row.scenario_id, row.capability, row.repeat): row for row in run.rows}
+    rows = {row.episode: row for row in run.rows}
     earlier_costs = defaultdict(list)
     for row in run.attempts:
-        earlier_costs[row.arm, row.scenario_id, row.capability, row.repeat].append(row.cost_usd)
-    suite = suite_of([run])
+        earlier_costs[row.episode].append(row.cost_usd)
     for task in run.record.tasks:
         for arm in run.record.arms:
             planned = {
@@ -70,11 +69,11 @@ def _lines(run: Run) -> Iterator[dict[str, object]]:
                 "model": arm.model.name,
                 "scripted": arm.model.is_scripted,
                 "status": "missing",
-                "suite": suite,
+                "suite": SUITES[run.record.sources[task.source].kind],
                 "judge": arm.settings.judge.name if arm.settings.judge else "exact",
             }
             for repeat in range(1, task.repeats.get(arm.name, 0) + 1):
-                episode = (arm.name, task.scenario_id, task.capability, repeat)
+                episode = (task.scenario_id, task.capability, arm.name, repeat)
                 played = _flattened(rows[episode]) if episode in rows else {}
                 yield planned | {"repeat": repeat, "earlier_cost_usd": total_cost(earlier_costs[episode])} | played
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Any
 
+from are_arena.arms import CONDITIONS
 from are_arena.comparison import compare, wording
 from are_arena.comparison.formats import markdown_table, markdown_text
 from are_arena.comparison.notes import suite_of
@@ -19,7 +20,7 @@ NOTICE = (
     "so these scores are not identical to published Gaia2 scores."
 )
 
-_PROTOCOL_CAPABILITIES = (*CAPABILITIES, "agent2agent", "noise")
+_PROTOCOL_CAPABILITIES = (*CAPABILITIES, *CONDITIONS)
 _PROTOCOL_TASKS = 160
 _PROTOCOL_REPEATS = 3
 _PROTOCOL_SETTINGS = ("time", "notifications", "noise", "apps", "rules")
@@ -71,6 +72,7 @@ def summary(run: Run, statistics: Mapping[str, Any], reasons: list[str]) -> str:
         ["overall", f"{arm.overall.scored}/{arm.overall.planned}", *errors, wording.rate(arm.overall.pass_at_1)]
     )
     columns = ["capability", "scored", "success %", "SEM over repeats", "binomial SE", "pass@1 [95%]"]
+    limits = ", ".join(f"{name} {value:,.10g}" for name, value in run.record.arms[0].settings.limits if value)
     blocks = [
         f"# {markdown_text(f'{arm.agent} with {arm.model}')}",
         "**This is not a Gaia2 result.**" if reasons else "",
@@ -80,7 +82,7 @@ def summary(run: Run, statistics: Mapping[str, Any], reasons: list[str]) -> str:
         "The SEM over repeats is the leaderboard's: it measures only how much a rerun of the same scenarios would "
         "differ. The binomial error takes every episode as independent. The 95% interval is that of `are compare`, "
         "which allows for tasks and universes being a sample.",
-        f"Limits for each episode: {', '.join(f'{name} {value:g}' for name, value in run.record.arms[0].settings.limits if value)}.",
+        f"Limits for each episode: {limits}.",
         *map(markdown_text, provenance(comparison)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
