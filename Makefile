@@ -2,12 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+NODE_EXAMPLE := examples/agents/node
+
 .PHONY: run test lint
 
 run: $(VENV)/.frameworks
 	$(BIN)/are run examples/scenarios --agent langgraph --agent autogen --agent smolagents --model oracle
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 8
 
 lint: $(VENV)/.dev
@@ -19,6 +21,10 @@ lint: $(VENV)/.dev
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv $(VENV)
+
+# Without Node, the test of that example skips.
+$(NODE_EXAMPLE)/node_modules: $(NODE_EXAMPLE)/package.json
+	if command -v npm >/dev/null; then cd $(NODE_EXAMPLE) && npm install --no-audit --no-fund; fi
 
 # One stamp for each extra, so that `make run` does not install the test tools.
 $(VENV)/.frameworks $(VENV)/.dev: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python

@@ -1,20 +1,20 @@
 """The contestants of a run: single agents, teams, and agents with some apps replaced by sub-agents."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, JsonValue, field_serializer, field_validator
 
-from adapters.registry import load_adapter, runs_foreign_code
+from adapters.registry import runs_foreign_code
 from agent2agent.casting import node_models
 from agent2agent.loading import LoadedTopology, from_settings
 from agent2agent.presets import app_experts
 from agent2agent.topology import Node, Topology
 from are_core.config_files import Misplaced, Origin
-from are_core.episode.agent import Adapter
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
+from are_core.trace import MAIN_NODE
 
 CONDITIONS = ("agent2agent", "noise")
 """The capabilities of the full protocol that are ways to play a scenario, not kinds of scenario."""
@@ -64,19 +64,18 @@ class Arm(BaseModel):
     @property
     def runs_foreign_code(self) -> bool:
         """Whether it needs a process of its own, which can be killed."""
-        return self.adapter is None and (self.factory is not None or any(map(runs_foreign_code, self.frameworks)))
+        return self.adapter is None and any(runs_foreign_code(node.framework) for node in self.nodes.values())
 
-    def load_adapter(self, framework: str, options: Mapping[str, JsonValue] | None = None) -> Adapter:
-        """Return the adapter of its agent or of one of its nodes. Raises `InputError`."""
-        if self.team is None and framework.lower() == self.agent.lower():
-            return self.adapter or load_adapter(self.factory or self.agent, self.options)
-        return load_adapter(framework, options)
+    @property
+    def nodes(self) -> dict[str, Node]:
+        """Each kind of agent that it may seat, by name."""
+        topology = self._any_topology()
+        return topology.agents if topology else {MAIN_NODE: self._main_node}
 
     @property
     def frameworks(self) -> list[str]:
-        """The adapters that it needs."""
-        topology = self._any_topology()
-        return list(dict.fromkeys(node.framework for node in topology.agents.values())) if topology else [self.agent]
+        """What its agents are called."""
+        return list(dict.fromkeys(node.framework_label for node in self.nodes.values()))
 
     @property
     def models(self) -> list[ModelSpec]:
@@ -94,11 +93,13 @@ class Arm(BaseModel):
         if self.experts is None or not drawn_apps:
             return self.team.topology if self.team else None
         own = self.experts.model_dump(include={"model", "api_base"}, exclude_none=True)
-        return app_experts(
-            Node(framework=self.agent, instructions=self.instructions),
-            Node(framework=self.experts.agent or self.agent, **own),
-            drawn_apps,
+        main = self._main_node
+        agent = (
+            {"framework": self.experts.agent}
+            if self.experts.agent
+            else main.model_dump(include={"framework", "options"})
         )
+        return app_experts(main, Node(**agent, **own), drawn_apps)
 
     def under(self, capability: str) -> "Arm":
         """Return the arm as it plays a capability."""
@@ -108,6 +109,10 @@ class Arm(BaseModel):
             experts = (self.experts or AppExperts(a2a=1)).model_copy(update={"a2a": 1.0})
             return self.model_copy(update={"experts": experts})
         return self
+
+    @property
+    def _main_node(self) -> Node:
+        return Node(framework=self.factory or self.agent, options=self.options, instructions=self.instructions)
 
     def _any_topology(self) -> Topology | None:
         return self.topology(drawn_apps=["Files"])

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from are_arena.arms import Arm
 from are_arena.grid import build_arms
+from are_arena.own_apps import load_own_apps
 from are_arena.run_settings import RunSettings
 from are_arena.sources import Source, SourceOptions, open_source
 from are_core.errors import InputError, describe_invalid
@@ -29,7 +30,7 @@ class Experiment:
             arms = build_arms(settings)
         except ValidationError as error:
             raise InputError(f"{describe_invalid(error)}.") from None
-        options = SourceOptions(settings.suite_seed, settings.files)
+        options = SourceOptions(settings.suite_seed, settings.files, load_own_apps(settings.own_app))
         return cls(settings, [open_source(source, options) for source in settings.sources], arms)
 
     @property

@@ -4,40 +4,39 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from adapters.own.source import anchored
 from are_arena.grid import is_topology_file
-from are_arena.run_settings import RunSettings, canonical_keys, from_flags
+from are_arena.run_settings import RunSettings, canonical_key, canonical_keys, from_flags
 from are_arena.sources import parse_name
-from are_core.config_files import read_config
-from are_core.errors import InputError
+from are_core.agent_names import anchored
+from are_core.config_files import Origin, read_config
 from are_core.models.provider import SCRIPT_PREFIX
+from scenarios.authoring.sources import YAML_SUFFIXES, is_scenario_yaml
 
-_KEYS_OF_SCENARIOS = {"events", "steps", "world", "metadata", "id"}
-_KEYS_OF_EXPERIMENTS = {"sources", "model", "repeats", "judge"}
+_KEYS_OF_EXPERIMENTS = {"model", "repeats", "judge"}
+_KEYS_OF_TOPOLOGIES = {"entry", "edges", "preset"}
 
 
 def is_experiment_file(source: object) -> bool:
-    """Tell an experiment from a scenario or a topology, which are YAML too. Raises `InputError` for broken YAML."""
+    """Tell an experiment from a scenario, which may be YAML too. Raises `InputError` for broken YAML."""
     if not isinstance(source, str | Path):
         return False
     path = Path(source).expanduser()
-    if path.suffix.lower() not in (".yaml", ".yml") or not path.is_file():
+    if path.suffix.lower() not in YAML_SUFFIXES or not path.is_file() or is_scenario_yaml(path):
         return False
-    try:
-        content, _origin = read_config(path)
-    except InputError:
-        # Scenarios may be far larger than settings, and their reader says what else is wrong.
-        return False
+    content, _origin = read_config(path)
     keys = canonical_keys(content).keys() if isinstance(content, Mapping) else set()
-    return "sources" in keys or bool(keys & _KEYS_OF_EXPERIMENTS and not keys & _KEYS_OF_SCENARIOS)
+    return "sources" in keys or bool(keys & _KEYS_OF_EXPERIMENTS and not keys & _KEYS_OF_TOPOLOGIES)
 
 
 def read_experiment(path: Path, overrides: Mapping[str, Any]) -> RunSettings:
     """Return a file's settings, with its paths taken from its own folder and `overrides` on top."""
     content, origin = read_config(path)
-    stored = canonical_keys(content)
+    lines = {(canonical_key(first), *below): line for (first, *below), line in origin.lines.items()}
+    for key in content:
+        if sum(canonical_key(other) == canonical_key(key) for other in content) > 1:
+            raise origin.error([key], "is given twice, in different spellings")
     # On its own first, so that an error points at the file only if the file is at fault.
-    checked = origin.validate(RunSettings, stored)
+    checked = Origin(origin.name, lines).validate(RunSettings, canonical_keys(content))
     merged = _located(checked.model_dump(exclude_unset=True), path.parent)
     if "model" in overrides:
         merged["agent"] = [entry | {"model": []} for entry in merged.get("agent", [{"agent": "react"}])]

@@ -10,11 +10,12 @@ from typing import Any, cast
 
 import networkx as nx
 
-from adapters.registry import agent_digest, agent_label
+from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology
 from are_arena.arms import AppExperts, Arm
 from are_arena.run_settings import AgentEntry, ModelEntry, RunSettings
+from are_core.agent_names import agent_label, is_command
 from are_core.episode.providers import script_of
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
@@ -49,6 +50,8 @@ def build_arms(run: RunSettings) -> list[Arm]:
     if (team := next((each for each in contestants if each.team), None)) and (run.a2a or run.has_full_protocol):
         what = "--a2a" if run.a2a else "the Agent2Agent part of the full protocol"
         raise InputError(f"{what} builds a team around a single agent, and {team.label} is a team already.")
+    if run.pass_env and not any(is_command(each.label) for each in contestants):
+        raise InputError("--pass-env is for cmd: agents, and there is none. A team's node has pass_env in its options.")
     judge = _judge(run, [model.model for _, model in pairs])
     shared = run.model_dump(include={"seed", "notifications", "rules", "limits", "retry_seconds"})
     arms = []
@@ -69,11 +72,7 @@ def build_arms(run: RunSettings) -> list[Arm]:
 
 
 def is_topology_file(agent: str) -> bool:
-    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not _is_command(agent)
-
-
-def _is_command(agent: str) -> bool:
-    return agent.lower().startswith("cmd:")
+    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not is_command(agent)
 
 
 def _require_few(arm_count: int) -> None:
@@ -155,7 +154,7 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
     label = entry.name or contestant.label
     by_node = {f"{'executor' if key == 'executors' else key}.model": each for key, each in contestant.levels.items()}
     has_own_models = team is not None and all(contestant.node_models.values())
-    options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and _is_command(contestant.label) else {}
+    options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and is_command(contestant.label) else {}
     agents = [node.framework for node in team.topology.agents.values()] if team else [entry.agent]
     script = script_of(spec)
     code = [*filter(None, map(agent_digest, agents)), *([repr(script.runs)] if script else [])]

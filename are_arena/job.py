@@ -7,6 +7,7 @@ from pathlib import Path
 
 from are_arena.arms import Arm
 from are_arena.playing import seat_arm
+from are_arena.report.episode_files import episode_files
 from are_arena.rows import Row, row_from
 from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.play import STATUS_WITHOUT_VERDICT
@@ -47,6 +48,7 @@ class Job:
     repeat: int
     attempt: int
     judge_cache: Path
+    has_report: bool
 
     def run(self, on_start: Callable[[Episode], None]) -> Played:
         """Play the episode. `on_start` is handed it, to be able to stop it."""
@@ -59,7 +61,11 @@ class Job:
             return self.give_up("infra_error", str(error))
         on_start(episode)
         trace = play()
-        return Played.of(trace, self._row(trace, judge.spent if judge else ()))
+        played = Played.of(trace, self._row(trace, judge.spent if judge else ()))
+        if self.has_report:
+            # Here the oracle has been played already, which the report would otherwise do again.
+            played.files.update(episode_files(trace, played.row.trace, episode.verifier.reference))
+        return played
 
     def give_up(self, reason: StopReason, detail: str) -> Played:
         """Record an episode whose own record was lost, such as with the process that played it."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from adapters.registry import adapter_names
+from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
 from are_arena.experiment import Experiment
 from are_arena.record import RunRecord, Task, installed_versions
@@ -136,8 +136,11 @@ class Plan:
         for arm in self.experiment.arms:
             if arm.team:
                 arm.team.check_names(adapter_names(), self._apps)
-                for framework in arm.frameworks:
-                    arm.load_adapter(framework)
+                for name, node in arm.nodes.items():
+                    try:
+                        load_adapter(node.framework, node.options)
+                    except InputError as error:
+                        raise arm.team.origin.error(["agents", name], str(error)) from None
 
     def _check_agents_and_models(self, arm: Arm) -> None:
         played = arm.under("agent2agent") if arm.experts else arm
@@ -145,9 +148,9 @@ class Plan:
             named = {node.model for node in arm.team.topology.agents.values() if node.model}
             if replaced := sorted(named - {model.name for model in arm.models}):
                 self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
-        else:
-            for framework in played.frameworks:
-                arm.load_adapter(framework)
+        elif arm.adapter is None:
+            for node in played.nodes.values():
+                load_adapter(node.framework, node.options)
         for model in played.models:
             has_price = not model.is_scripted and LiteLLMProvider(model, Retries()).has_price
             if not has_price and (arm.settings.limits.cost_usd or (self._settings.max_cost and not model.is_scripted)):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from adapters.registry import load_adapter
 from agent2agent.casting import node_models
 from agent2agent.presets import draw_apps
 from agent2agent.team import Team
@@ -18,7 +19,6 @@ def seat_arm(arm: Arm, episode: Episode) -> Callable[[], Trace]:
     if arm.experts and arm.experts.a2a:
         episode.trace.a2a_apps = draw_apps(episode.scenario, episode.world.seed, arm.experts.a2a, episode.apps)
     if topology := arm.topology(episode.trace.a2a_apps or ()):
-        return Team(episode, topology, node_models(topology, arm.model), arm.load_adapter).play
-    return partial(
-        play_alone, episode, arm.load_adapter(arm.agent), open_provider(arm.model, episode), arm.instructions
-    )
+        return Team(episode, topology, node_models(topology, arm.model), load_adapter).play
+    adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)
+    return partial(play_alone, episode, adapter, open_provider(arm.model, episode), arm.instructions)

@@ -104,7 +104,7 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         cluster=cluster,
         arm=arm.name,
         agent=arm.agent,
-        model=trace.team.nodes[trace.team.entry].model if trace.team else arm.model.name,
+        model=_model(trace, arm),
         scripted=trace.scripted,
         unmetered=trace.unmetered,
         repeat=trace.repeat,
@@ -131,6 +131,12 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
     )
     return row.model_copy(update=dict.fromkeys(_SEEN_BY_THE_GATEWAY)) if trace.unmetered else row
+
+
+def _model(trace: Trace, arm: Arm) -> str:
+    if trace.unmetered and not trace.model_calls:
+        return "unknown"
+    return trace.team.nodes[trace.team.entry].model if trace.team else arm.model.name
 
 
 def _trace_path(trace: Trace, attempt: int) -> str:

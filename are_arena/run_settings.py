@@ -179,14 +179,15 @@ def from_flags(given: Mapping[str, Any]) -> RunSettings:
     return _Flags("").validate(RunSettings, given)
 
 
+def canonical_key(key: object) -> str:
+    """Spell a run's key one way, so that a flag overrides a file's key however that is written."""
+    name = str(key).strip().lower().replace("-", "_")
+    return _SYNONYMS.get(name, name)
+
+
 def canonical_keys(given: Mapping[Any, Any]) -> dict[str, Any]:
-    """Spell a run's keys one way, so that a flag overrides a file's key however that is written. Drops what is None."""
-    settings: dict[str, Any] = {}
-    for key, value in given.items():
-        name = str(key).strip().lower().replace("-", "_")
-        name = _SYNONYMS.get(name, name)
-        # A key that is spelt twice is left as it was, for validation to refuse.
-        settings[str(key) if name in settings else name] = value
-    if settings.get("noise_level"):
-        settings["noise"] = settings["noise_level"]
-    return {name: value for name, value in settings.items() if value is not None and name != "noise_level"}
+    """Respell the keys, drop what is None, and let a noise level stand for noise."""
+    settings = {canonical_key(key): value for key, value in given.items() if value is not None}
+    if (level := settings.pop("noise_level", None)) is not None and settings.get("noise") is not False:
+        settings["noise"] = level
+    return settings

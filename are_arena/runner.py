@@ -13,6 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.job import Job
 from are_arena.plan import Plan
+from are_arena.report.writing import write_report
 from are_arena.resuming import default_folder
 from are_arena.run import Run, open_run
 from are_arena.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
@@ -38,7 +39,10 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
         if len(writer.scored) < plan.episode_count:
             _Runner(plan, writer, console, shows_progress).play(record.concurrency, is_scripted=is_scripted)
-    return open_run(writer.folder)
+        run = open_run(writer.folder)
+        if settings.report:
+            write_report([run])
+    return run
 
 
 def show_warnings(console: Console, warnings: list[str], if_more: str) -> None:
@@ -100,8 +104,8 @@ class _Runner:
                     writer.keep_scenario(document)
                     if self._refusal or writer.disk_is_full or self._is_out_of_money():
                         return
-                    attempt = writer.next_attempt(episode)
-                    yield Job(document, task.capability, arm.under(task.capability), repeat, attempt, cache)
+                    attempt, played = writer.next_attempt(episode), arm.under(task.capability)
+                    yield Job(document, task.capability, played, repeat, attempt, cache, self._settings.report)
 
     def _store(self, attempt: Attempt) -> None:
         row = attempt.played.row

@@ -15,7 +15,7 @@ from are_core.apps.file_source import FileSource, FolderFiles, folder_files
 from are_core.errors import InputError, unknown
 from are_core.scenario.loading import Document
 from are_core.scenario.scenario import CAPABILITIES
-from are_core.scenario.sources import documents_at
+from scenarios.authoring.sources import scenario_documents
 
 _NAMED = re.compile(r"(builtin|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
 FULL = "full"
@@ -54,7 +54,6 @@ class Source:
 
     record: SourceRecord
     parts: Sequence[_Part]
-    options: SourceOptions
 
     @property
     def default_repeats(self) -> int | None:
@@ -72,7 +71,7 @@ class Source:
         streams = [zip(part.documents(), itertools.repeat(part.condition)) for part in self.parts]
         files = file_source(self.record.files)
         for document, condition in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams))):
-            yield replace(document, files=files, own_apps=(*document.own_apps, *self.options.own_apps)), condition
+            yield replace(document, files=files), condition
 
 
 class SourceName(NamedTuple):
@@ -98,12 +97,15 @@ def open_source(source: "str | Path | BuiltScenario", options: SourceOptions | N
     if named is not None:
         record, parts = _open_suite(named, options) if named.kind == "builtin" else _open_dataset(named)
     elif isinstance(source, str | Path):
-        record, parts = SourceRecord(name=str(source)), [_Part(partial(documents_at, Path(source).expanduser()))]
+        record, parts = (
+            SourceRecord(name=str(source)),
+            [_Part(partial(scenario_documents, Path(source).expanduser(), options.own_apps))],
+        )
     else:
         document = source.to_document()
         record, parts = SourceRecord(name=document.origin), [_Part(partial(iter, [document]))]
     files = options.files or (_HUB_FILES if record.kind == "gaia2" else None)
-    return Source(record.model_copy(update={"files": files and _pinned(files)}), parts, options)
+    return Source(record.model_copy(update={"files": files and _pinned(files)}), parts)
 
 
 def file_source(pinned: str | None) -> FileSource | None:

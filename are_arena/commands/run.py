@@ -12,6 +12,7 @@ from rich.console import Console
 from are_arena.comparison import compare
 from are_arena.evaluation import plan_run
 from are_arena.plan_view import describe_plan
+from are_arena.report.episode_files import REPORT_FOLDER
 from are_arena.runner import run_plan, show_warnings
 from are_arena.summary import plain
 from are_core.errors import InputError
@@ -121,6 +122,8 @@ def command(
     console.print(run)
     if len(run.record.arms) > 1:
         console.print(plain(compare(run).answer, "bold"))
+    if plan.experiment.settings.report:
+        console.print(plain(f"Report: {run.folder / REPORT_FOLDER / 'index.html'}"))
     raise typer.Exit(0 if sum(row.passed is not None for row in run.rows) == plan.episode_count else 1)
 
 
