@@ -1,4 +1,4 @@
-"""English names for numbers, months and days. Names in the singular are regular expressions."""
+"""English names for numbers, months, days and streets. Names in the singular are regular expressions."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,11 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+SHORT_FORMS = {
+    **{name[:3]: name for name in (*WEEKDAYS, *MONTHS)},
+    **{"tues": "tuesday", "thur": "thursday", "thurs": "thursday", "sept": "september"},
+    **{"st": "street", "rd": "road", "ave": "avenue", "ln": "lane", "blvd": "boulevard", "apt": "apartment"},
+}
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 
 _BELOW_TWENTY = (
@@ -35,7 +40,7 @@ def _any_of(words: Iterable[str]) -> str:
 # In lower case and before another word, "may" is a verb.
 MONTH = _any_of({*MONTHS, *(name[:3] for name in MONTHS), "sept"} - {"may"} | {r"(?-i:May|MAY)|may(?! (?!at )[a-z])"})
 CURRENCY = _any_of(("usd", "eur", "gbp", "chf", "sek", "nok", "dkk", "inr", "jpy", "cad", "aud", "rs", "kr"))
-UNIT = rf"(?:{CURRENCY}|x|[kcm]?m|[km]?g|m?l|[kmgt]b|mi|ft|sqft|lbs?|oz|h|hrs?|mins?|s|secs?|yrs?|br|bd|pcs)"
+UNIT = rf"(?:{CURRENCY}|x|[kcm]?m|[km]?g|m?l|[kmgt]b|mi|ft|sqft|lbs?|oz|h|hrs?|mins?|s|secs?|yrs?|br|bd|pcs|pcm|yo)"
 SMALL_NUMBER = _any_of(_BELOW_TWENTY[1:13])
 ORDINAL_IN_WORDS = rf"(?:(?:twenty|thirty)[ \-]{_any_of(_ORDINALS[:9])}|{_any_of([*_ORDINALS, 'thirtieth'])})"
 

@@ -7,11 +7,12 @@ from functools import lru_cache
 import regex
 
 from are_core.errors import JudgeError, shorten
+from are_core.facts.english import WEEKDAYS
 from are_core.facts.fact_check import FactCheck, Regex
 from are_core.facts.tokens import Token, plain_text, tokens_of
 from are_core.patterns import MATCH_REAL_SECONDS, compile_pattern
 
-MAX_TEXT_LENGTH = 100_000
+_MAX_TEXT_LENGTH = 100_000
 _GUESSES_IN_A_BARE_LIST = 3
 
 _Span = tuple[int, int]
@@ -22,9 +23,9 @@ _HEDGES = {"or", "maybe", "perhaps", "possibly"}
 
 def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None:
     """Say what is wrong with a text, to follow its name in a sentence; None if it passes. Raises `JudgeError`."""
-    if len(text) > MAX_TEXT_LENGTH:
-        return f"is longer than {MAX_TEXT_LENGTH:,} characters"
-    reading = _Reading(text)
+    if len(text) > _MAX_TEXT_LENGTH or len(plain := plain_text(text)) > _MAX_TEXT_LENGTH:
+        return f"is longer than {_MAX_TEXT_LENGTH:,} characters"
+    reading = _Reading(plain)
     places = [[span for wording in fact for span in reading.find(wording)] for fact in check.must_say]
     required = sorted({span for spans in places for span in spans})
     is_required = bytearray(len(reading.plain))
@@ -66,8 +67,8 @@ def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None
 class _Reading:
     """An agent's text, in which wordings are looked up."""
 
-    def __init__(self, text: str) -> None:
-        self.plain = plain_text(text)
+    def __init__(self, plain: str) -> None:
+        self.plain = plain
         self.tokens = list(tokens_of(self.plain))
 
     def quote(self, span: _Span) -> str:
@@ -119,7 +120,7 @@ class _Reading:
             words = words[1:]
         elif next_word and next_word not in _HEDGES and regex.match(r" ?[,(] ?or ", gap):
             return None  # The same amount in other terms: "$90, or $45 each".
-        if _HEDGES.intersection(words) and set(words) <= {*_HEDGES, "at", "on", "even"}:
+        if _HEDGES.intersection(words) and set(words) <= {*_HEDGES, *WEEKDAYS, "at", "on", "even"}:
             return "hedge"
         if first.kind != second.kind:
             return None

@@ -16,6 +16,7 @@ from are_core.facts.english import (
     NUMBER_IN_WORDS,
     ORDINAL_IN_WORDS,
     SCALES,
+    SHORT_FORMS,
     SMALL_NUMBER,
     UNIT,
     WEEKDAYS,
@@ -67,12 +68,14 @@ _END = rf"(?!{_LETTER})"
 _DIGITS_END = rf"(?![.,:]\d|{_LETTER})"
 _DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?{_DIGITS_END}|{ORDINAL_IN_WORDS}{_END})"
 _YEAR = rf"(?:,? (?P<year>(?:19|20)\d\d){_DIGITS_END})?"
-_MERIDIEM = rf" ?(?P<half>[ap])\.? ?m{_END}| in the (?:(?P<half>m)orning|afternoon|evening)(?P<worded>)"
+_FULL_NAME = rf"(?:jan|april|may|june|august) (?!{'|'.join(WEEKDAYS)})(?-i:\p{{Lu}}\p{{Ll}})"
+_MERIDIEM = rf" ?(?P<half>[ap])\.? ?m{_END}| (?:in the|this) (?P<half>morning|afternoon|evening)| (?P<half>tonight)"
 _HOUR = r"(?P<hour>2[0-4]|[01]?\d)"
 _MINUTE = r"(?P<minute>[0-5]\d)"
 _ANY_HOUR = rf"(?:{_HOUR}|(?P<hour>{SMALL_NUMBER}))"
 _DIGITS = (
     r"(?P<whole>\d{1,3}(?:(?:,\d\d)*,\d{3}|'\d{3})+)(?:\.(?P<fraction>\d+))?(?!\d)"
+    r"|(?P<whole>\d{1,3}(?: \d{3})+)(?:[.,](?P<fraction>\d\d?))?(?= ?\p{Sc}(?!\d))"
     r"|(?P<whole>\d{1,3}(?:\.\d{3})+),(?P<fraction>\d\d?)(?!\d)"
     r"|(?<!\d,)(?P<whole>\d+),(?P<fraction>\d\d?)(?!,?\d)"
     r"|(?P<whole>\d+)(?:\.(?P<fraction>\d+))?|(?<![\w.])\.(?P<fraction>\d+)"
@@ -114,11 +117,8 @@ def tokens_of(plain: str) -> Iterator[Token]:
 
 def _word(found: _Match) -> _Reading:
     word = found[0].casefold()
-    meanings: set[Meaning] = {("word", word)}
-    if found[0][0].isupper() or word not in ("sat", "sun", "wed", "mon", "mar"):
-        names = (*WEEKDAYS, *MONTHS) if len(word) in (3, 4, 5) else ()
-        meanings |= {("word", name) for name in names if word in (name[:3], *_LONGER_SHORT_FORMS.get(name, ()))}
-    return "word", {("word", word)}, meanings
+    is_short_form = word in SHORT_FORMS and (found[0][0].isupper() or word not in ("sat", "sun", "wed", "mar", "apt"))
+    return "word", {("word", word)}, {("word", word), ("word", SHORT_FORMS[word] if is_short_form else word)}
 
 
 def _date(found: _Match) -> _Reading | None:
@@ -149,8 +149,8 @@ def _time(found: _Match) -> _Reading | None:
         minute = offset if parts["direction"].lower() == "past" else -offset
     if hour > 24:
         return None
-    if parts.get("half") or parts.get("worded") is not None:
-        hours = [hour % 12 + (0 if hour <= 12 and (parts["half"] or "").lower() in ("a", "m") else 12)]
+    if parts.get("half"):
+        hours = [hour % 12 + (0 if hour <= 12 and parts["half"].lower() in ("a", "morning") else 12)]
     else:
         hours = [hour] if parts["hour"].startswith("0") or hour >= 12 else [hour, hour + 12]
     # A fact is read by the 24-hour clock.
@@ -207,7 +207,6 @@ def _whole(text: str) -> int:
     return int(digits[0]) if digits else int(spelled_value(text))
 
 
-_LONGER_SHORT_FORMS = {"tuesday": ("tues",), "thursday": ("thur", "thurs"), "september": ("sept",)}
 _TOKEN_START = regex.compile(r"[\p{L}\d?]|[-.](?=\p{Sc}?\.?\d)")
 _WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
     (rf"{_LETTER}[[\w.+'\-]--[{_UNSPACED}]]{{0,63}}@[a-z\d\-]+(?:\.[a-z\d\-]+)+", _word),
@@ -216,7 +215,7 @@ _WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
     (r"(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)/(?P<year>\d\d)(?!\d)", _date),
     (r"(?<=\b(?:on|day),? )(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)(?P<year>)(?![\d/])", _date),
     (r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]", _date),
-    (rf"(?:{_DAY}(?:-| to | and ))?{_DAY}(?: of)?[ \-](?P<name>{MONTH}){_END}{_YEAR}", _date),
+    (rf"(?:{_DAY}(?:-| to | and ))?{_DAY}(?: of)?[ \-](?!{_FULL_NAME})(?P<name>{MONTH}){_END}{_YEAR}", _date),
     (rf"(?P<name>{MONTH})\.? (?:the )?{_DAY}(?:-{_DAY}(?! ?[ap]m))?{_YEAR}", _date),
     (rf"{_HOUR}(?:[:.]{_MINUTE}(?::\d\d)?)?(?:{_MERIDIEM})", _time),
     (rf"{_HOUR}[:h]{_MINUTE}(?::\d\d(?:\.\d+)?)?(?!\d)", _time),

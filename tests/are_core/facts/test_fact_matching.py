@@ -16,7 +16,7 @@ WORDINGS = {
     "1250": (
         ["1,250", "1250.00", "It is **$1250**.", "€1.250,00", "1'250 CHF", "USD1250", "1.25k", "1\u202f250", "1250kr",
          "one thousand two hundred and fifty", "twelve hundred fifty", "١٢٥٠", "共1250元", "$1,250, or $625 each",
-         "600 + 650 = 1250", "Rent: 1250 (2 rooms)", "_1250_"],
+         "600 + 650 = 1250", "Rent: 1250 (2 rooms)", "_1250_", "1 250,00 €"],
         ["12500", "1250.5", "-1250", "-$1,250", "1.250", "11,250", "1,250,000", "1250k", "A1250", "1200-1250"],
     ),
     "5": (
@@ -30,7 +30,7 @@ WORDINGS = {
     "1.5": (["1.50", "1,5", "one and a half", "1½"], ["15", "1 5", "11.5"]),
     "15:00": (
         ["3 pm", "3PM", "3:00 p.m.", "15:00:00", "15h00", "three o'clock", "at 3", "at 15.00", "3-4pm",
-         "2:00\u20133:00 PM", "2024-10-15T15:00:00Z", "3 in the afternoon", "three pm", "from 3 to 4"],
+         "2:00\u20133:00 PM", "2024-10-15T15:00:00Z", "3 in the afternoon", "three pm", "3 this afternoon", "from 3 to 4"],
         ["3 am", "03:00", "15:30", "3", "15", "at 3 shops", "2 pm or 3 pm", "at 3 or at 4", "3 in the morning"],
     ),
     "13:30": (["1:30", "1.30pm", "half past one", "one thirty"], ["1:30 am", "1330 words", "half past two"]),
@@ -40,12 +40,14 @@ WORDINGS = {
         ["21 October", "Oct. 21st", "October 21, 2025", "the 21st of October", "10/21/2025", "21.10.2025", "21/10/25",
          "Tuesday the 21st", "2025年10月21日", "October twenty-first", "21-23 October", "21-Oct", "on 10/21"],
         ["21 October 2024", "October 2", "21 November", "21", "the 21st floor", "Oct 20 or Oct 21", "October 2021",
-         "20 or 21 October"],
+         "20 or 21 October", "Monday 20 October or Tuesday 21 October"],
     ),
     "2025-10-21 15:00": (["Oct 21 at 3pm", "3 pm on Tuesday, 21 October"], ["Oct 21 at 4pm"]),
     "Thursday": (["THURSDAY", "Thu", "thurs."], ["Thursdays", "Tuesday"]),
     "October": (["Oct 3", "2025-10-03"], ["Octavia"]),
     "Zoë O'Brien-Løkke": (["zoe o\u2019brien lokke's", "**Zoë** O'Brien-Løkke"], ["Zoey O'Brien-Løkke", "Zoë"]),
+    "Jan Novak": (["I found 2 Jan Novak entries"], ["January Novak"]),
+    "14 Alder Road": (["14 Alder Rd."], ["41 Alder Road", "114 Alder Road"]),
     "Straße": (["STRASSE"], ["Strasser"]),
     "Αλέξης": (["ΑΛΕΞΗΣ"], ["Αλέξηςα"]),
     "Пётр": (["петр"], ["Петров"]),
