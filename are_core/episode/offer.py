@@ -18,12 +18,10 @@ def offered_apps(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
 
 
 def apps_warnings(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
-    """Warn if the solution changes something in an app that is left out."""
+    """Warn of each app that is left out although the solution changes something in it."""
     needed = {event.tool.app for event in scenario.events.values() if event.kind == "oracle" and event.tool.spec.writes}
     missing = sorted(needed.difference(offered_apps(scenario, only)))
-    return (
-        [f"its solution needs {', '.join(missing)}, which --apps leaves out, so no agent can pass."] if missing else []
-    )
+    return [f"its solution needs {app}, which --apps leaves out, so no agent can pass." for app in missing]
 
 
 def file_warnings(scenario: Scenario) -> list[str]:

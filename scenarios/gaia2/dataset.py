@@ -45,9 +45,10 @@ def _shards(snapshot: Snapshot, config: str) -> list[str]:
     shards = sorted(path for path in snapshot.sizes() if re.fullmatch(rf"{config}/{_SPLIT}\b.*\.parquet", path))
     # Offline, the listing may be only what the cache holds. A part of a config must not pass for the whole.
     counts = [int(found[1]) for path in shards if (found := re.search(r"-of-(\d+)\b", path))]
-    if len(shards) < (expected := max(counts, default=1)):
+    if len(shards) < max(counts, default=1):
+        found_part = f"only {len(shards)} of its {max(counts)} files" if shards else f"no {config}/{_SPLIT}*.parquet"
         raise InputError(
-            f"gaia2:{config}: {len(shards)} of its {expected} files ({config}/{_SPLIT}*.parquet) were found in "
-            f"{REPOSITORY} at {snapshot.commit}. If you are offline, run once with a connection."
+            f"gaia2:{config}: found {found_part} in {REPOSITORY} at {snapshot.commit}. "
+            "If you are offline, run once with a connection."
         )
     return shards

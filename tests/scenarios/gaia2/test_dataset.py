@@ -70,7 +70,7 @@ def test_each_failure_names_its_cause(hub):
         refuses("is not a revision", dataset.resolve_revision, "../main")
         refuses("unknown config 'tim'. Did you mean 'time'", rows_of, "tim", commit)
         refuses("no validation rows", rows_of, "time", commit)
-        refuses("0 of its 1 files", rows_of, "search", commit)
+        refuses("found no search/validation", rows_of, "search", commit)
         hub.refusal = (403, "GatedRepo")
         refuses("is gated.*HF_TOKEN", rows_of, "mini", commit)
         hub.stop()
