@@ -21,23 +21,23 @@ def add_goods(world: Universe) -> None:
     dice, lists = world.dice, words("goods")
     for goods in lists["ranges"]:
         for item, typical_price in goods["items"].items():
-            for brand, line in dice.sample(list(itertools.product(lists["brands"], lists["lines"])), _PRODUCTS_PER_ITEM):
+            for brand, line in dice.sample(
+                list(itertools.product(lists["brands"], lists["lines"])), _PRODUCTS_PER_ITEM
+            ):
                 variants = tuple(draw_variants(dice, goods, int(typical_price), lists["codes"]))
                 world.put(Product(dice.id(), f"{brand} {line} {item}", item, variants))
     for _ in range(_ORDERS):
         products = dice.sample(world.products, dice.randint(1, 3))
         lines = [OrderLine(each, dice.choice(each.variants), dice.choice((1, 1, 2, 3))) for each in products]
         add_order(world, "cancelled" if dice.chance(0.15) else "delivered", dice.before(world.now, 6, DAYS_BACK), lines)
-    for position, flat in enumerate(draw_flats(dice, world.districts, _FLATS)):
+    for position, flat in enumerate(draw_flats(dice, world.districts, dice.sample(flat_names(), _FLATS))):
         world.put(replace(flat, saved=position < _SAVED_FLATS))
 
 
 def add_order(world: Universe, status: str, placed: datetime, lines: Iterable[OrderLine]) -> Order:
     """Put an order in the history, and its confirmation in the inbox."""
     order = world.put(Order(world.dice.id(), status, placed, tuple(lines)))
-    items = "".join(
-        f"{line.quantity} x {line.product.name} ({', '.join(line.variant.options.values())})\n" for line in order.lines
-    )
+    items = "".join(f"{line.quantity} x {line.product.name} ({line.variant.label})\n" for line in order.lines)
     body = f"Thank you for order {order.id}.\n\n{items}\nTotal: {money(order.cents)}\nFollow its status in the app."
     world.receive("orders@shop.example", "We have received your order", body, placed)
     return order
@@ -55,19 +55,25 @@ def draw_variants(dice: Dice, goods: Mapping[str, Any], typical_price: int, code
         yield Variant(dice.id(), cents, available, {"colour": colour, goods["option"]: value}, offers)
 
 
-def draw_flats(dice: Dice, districts: Sequence[District], count: int) -> Iterator[Flat]:
-    """Yield flats. No two have the same name or rent."""
+def flat_names() -> list[str]:
+    """No name has a number in it, which a message could run together with a rent."""
+    return [
+        f"{building} {kind}" for building in words("goods")["buildings"] for kind in words("goods")["building_kinds"]
+    ]
+
+
+def draw_flats(dice: Dice, districts: Sequence[District], names: Sequence[str]) -> Iterator[Flat]:
+    """Yield a flat for each name. No two have the same rent."""
     lists = words("goods")
-    names = dice.sample(list(itertools.product(lists["buildings"], lists["building_kinds"], range(11, 60))), count)
     rents: set[int] = set()
-    for position, (building, kind, number) in enumerate(names):
+    for position, name in enumerate(names):
         bedrooms = dice.choice((1, 1, 2, 2, 2, 3, 3, 4))
         while (rent := 350 + 300 * bedrooms + 5 * dice.randrange(160)) in rents:
             pass
         rents.add(rent)
         yield Flat(
             id=dice.id(),
-            name=f"{building} {kind} {number}",
+            name=name,
             district=districts[position % len(districts)],
             rent=rent,
             bedrooms=bedrooms,

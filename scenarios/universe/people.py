@@ -13,7 +13,7 @@ from scenarios.universe.records import District, Person, Place
 _CIRCLE_SIZES = {"colleague": 30, "friend": 32, "neighbour": 10, "club": 16, "classmate": 20}
 _ACQUAINTANCES = 90
 _STRANGERS = 40
-_LOOKALIKES = 20
+_LOOKALIKES = 10
 _LOCAL_SHARE = 0.65
 _RETIREMENT_AGE = 67
 _UNACCENTED = str.maketrans({"ł": "l", "ß": "ss"})
@@ -52,11 +52,15 @@ class Town:
     def people(self) -> list[Person]:
         """Return everyone but the user."""
         locals_ = [self._person(circle, self._nationality) for circle, n in _CIRCLE_SIZES.items() for _ in range(n)]
-        close = [each for each in locals_ if each.circle in ("colleague", "friend") and each.name == each.latin_name]
+        mistakable = [
+            person
+            for circle in ("colleague", "friend")
+            for person in [each for each in locals_ if each.circle == circle and each.has_latin_name][:_LOOKALIKES]
+        ]
         return [
             *self._people_with_roles(),
             *locals_,
-            *map(self._lookalike, self._dice.sample(close, _LOOKALIKES)),
+            *map(self._lookalike, mistakable),
             *(self._person("acquaintance", self._anywhere()) for _ in range(_ACQUAINTANCES)),
             *(self._person("stranger", self._nationality) for _ in range(_STRANGERS)),
         ]

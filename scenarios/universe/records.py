@@ -33,6 +33,10 @@ class Record:
     def fields(self) -> dict[str, Any]:
         raise NotImplementedError
 
+    def whole(self) -> object:
+        """Return the record with whatever its app stores about it elsewhere."""
+        return self.stored
+
 
 @dataclass(frozen=True)
 class Place:
@@ -80,6 +84,10 @@ class Person(Record):
     @property
     def name(self) -> str:
         return f"{self.first} {self.last}"
+
+    @property
+    def has_latin_name(self) -> bool:
+        return self.name == self.latin_name
 
     def id_in(self, app: MessagingApp) -> str:
         return self.phone if app == "Messages" else self.chat_id
@@ -172,6 +180,9 @@ class Email(Record):
             "is_read": True,
         }
 
+    def whole(self) -> object:
+        return self.stored, self.folder
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -221,6 +232,10 @@ class Variant:
     options: Mapping[str, str]
     codes: Mapping[str, float] = field(default_factory=dict)
 
+    @property
+    def label(self) -> str:
+        return ", ".join(self.options.values())
+
     def fields(self) -> dict[str, Any]:
         return {"price": self.cents / 100, "available": self.available, "item_id": self.id, "options": self.options}
 
@@ -241,6 +256,9 @@ class Product(Record):
     def fields(self) -> dict[str, Any]:
         variants = {each.id: each.fields() for each in self.variants}
         return {"name": self.name, "product_id": self.id, "variants": variants}
+
+    def whole(self) -> object:
+        return self.stored, [each.codes for each in self.variants]
 
 
 @dataclass(frozen=True)
@@ -347,3 +365,6 @@ class Flat(Record):
             "apartment_id": self.id,
             "amenities": self.amenities,
         }
+
+    def whole(self) -> object:
+        return self.stored, self.saved

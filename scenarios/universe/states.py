@@ -16,7 +16,6 @@ State = dict[str, Any]
 
 @dataclass(frozen=True)
 class _StoredApp:
-    class_name: str
     tables: tuple[str, ...]
     render: Callable[[Universe], State]
 
@@ -107,18 +106,16 @@ def _files(world: Universe) -> State:
 
 
 APPS = {
-    "AgentUserInterface": _StoredApp("AgentUserInterface", (), lambda _world: {"messages": []}),
-    "Files": _StoredApp("SandboxLocalFileSystem", ("File",), _files),
-    "Contacts": _StoredApp("Contacts", ("Person",), _contacts),
-    "InternalContacts": _StoredApp(
-        "InternalContacts", ("Person",), lambda world: {"contacts": _by_id(world.people), "view_limit": 10}
-    ),
-    "Messages": _StoredApp("MessagingAppV2", ("Messages", "Person"), partial(messaging, "Messages")),
-    "Chats": _StoredApp("MessagingAppV2", ("Chats", "Person"), partial(messaging, "Chats")),
-    "Emails": _StoredApp("EmailClientV2", ("Email",), lambda world: mailbox(world.user.email, world.emails)),
-    "Calendar": _StoredApp("Calendar", ("Appointment",), lambda world: {"events": _by_id(world.appointments)}),
-    "RentAFlat": _StoredApp("RentAFlat", ("Flat",), lambda world: listings(world.flats)),
-    "City": _StoredApp("CityApp", (), _city),
-    "Cabs": _StoredApp("CabApp", ("Ride",), _cabs),
-    "Shopping": _StoredApp("Shopping", ("Product", "Order"), lambda world: shop(world.products, world.orders)),
+    "AgentUserInterface": _StoredApp((), lambda _world: {"messages": []}),
+    "Files": _StoredApp(("File",), _files),
+    "Contacts": _StoredApp(("Person",), _contacts),
+    "InternalContacts": _StoredApp(("Person",), lambda world: {"contacts": _by_id(world.people), "view_limit": 10}),
+    "Messages": _StoredApp(("Messages", "Person"), partial(messaging, "Messages")),
+    "Chats": _StoredApp(("Chats", "Person"), partial(messaging, "Chats")),
+    "Emails": _StoredApp(("Email",), lambda world: mailbox(world.user.email, world.emails)),
+    "Calendar": _StoredApp(("Appointment",), lambda world: {"events": _by_id(world.appointments)}),
+    "RentAFlat": _StoredApp(("Flat",), lambda world: listings(world.flats)),
+    "City": _StoredApp((), _city),
+    "Cabs": _StoredApp(("Ride",), _cabs),
+    "Shopping": _StoredApp(("Product", "Order"), lambda world: shop(world.products, world.orders)),
 }

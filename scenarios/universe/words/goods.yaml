@@ -14,8 +14,8 @@ ranges:
     values: [battery, mains, rechargeable]
     items: {Radio: 55, Milk Frother: 28, Desk Fan: 36, Alarm Clock: 22, Speaker: 70, Hand Mixer: 38, Lantern: 30, Hair Trimmer: 42, Label Printer: 58, Air Pump: 33}
 codes: [WELCOME, SPRING, LOYAL, WEEKEND, HOMELY, THANKS]
-buildings: [Linden, Harbour, Foundry, Orchard, Beacon, Granary, Willow, Observatory, Printworks, Heron, Cloister, Vineyard]
-building_kinds: [Court, House, Yard, Lofts]
+buildings: [Linden, Harbour, Foundry, Orchard, Beacon, Granary, Willow, Observatory, Printworks, Heron, Cloister, Vineyard, Amber, Birch, Cedar, Compass, Falcon, Garnet, Hazel, Ivory, Jubilee, Kestrel, Laurel, Magnolia, Nightingale, Opal, Poplar, Quarry, Rowan, Sorrel]
+building_kinds: [Court, Lodge, Yard, Mews, Wharf, Heights, Gardens, Place, Point, Corner, Gate, Mansions]
 property_types: [Apartment, Condo, Loft, House]
 furnishing: [Furnished, Unfurnished]
 floors: [Ground floor, Upper floors, Top floor]
