@@ -4,7 +4,7 @@
 
 PEER_BIN is the `bin` folder of a separate environment with Meta ARE 1.2.0. Each example scenario is played right and
 in several wrong ways, by a scripted model on loopback. The judge there rejects all text, as our exact judge does.
-It takes about five minutes, most of them Meta ARE's real waits between turns. Exits with 1 on any disagreement.
+It takes a quarter of an hour or less, nearly all of it in Meta ARE. Exits with 1 on any disagreement.
 """
 
 import argparse
@@ -135,7 +135,7 @@ def run_peer(peer_bin: Path, url: str, verb: str, dataset: Path, out: Path, *fla
     command += ["--executor_type", "thread", "--max_concurrent_scenarios", "4", *flags]
     with out.with_suffix(".log").open("wb") as log:
         environment = {"PATH": os.environ["PATH"], "HOME": str(out), "OPENAI_API_KEY": "none", **offline}
-        subprocess.run(command, env=environment, stdout=log, stderr=log, check=True, timeout=900)
+        subprocess.run(command, env=environment, stdout=log, stderr=log, check=True, timeout=3600)
     rows = map(json.loads, (out / "output.jsonl").read_text(encoding="utf-8").splitlines())
     return {row["task_id"]: row["score"] == 1 for row in rows if not row["metadata"]["has_exception"]}
 
