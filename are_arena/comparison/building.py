@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from are_arena.comparison.answer import answer_for, winner_of
 from are_arena.comparison.budgets import budget_curves
-from are_arena.comparison.contrasts import Contrasts
+from are_arena.comparison.contrasts import MOST_ARMS_FOR_ALL_PAIRS, Contrasts
 from are_arena.comparison.differences import Differences
 from are_arena.comparison.entries import Scores, entries_of
 from are_arena.comparison.factors import Crossing
@@ -48,7 +48,7 @@ def build_comparison(runs: Sequence[Run], vary: Sequence[str], baseline: str | N
         budget_curves=budget_curves(entries, scores),
         differences=listed,
         notes=notes_on(entries, ranked, listed),
-        method=method_of(pairs, effects),
+        method=method_of(pairs, effects, shows_all_pairs=baseline is not None or len(arms) <= MOST_ARMS_FOR_ALL_PAIRS),
         runs=list(map(_summary, runs)),
         command=shlex.join(["are", "compare", *(str(run.folder) for run in runs), *flags]),
     )

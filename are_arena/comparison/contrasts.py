@@ -16,6 +16,10 @@ from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS, difference_in
 # A weight for each of the entries in a contrast, by its index. They add up to 0.
 Weights = Mapping[int, float]
 
+# Pairs grow as the square of the arms. Past these, nobody could read them and few could be told from chance.
+MOST_ARMS_FOR_ALL_PAIRS = 30
+MOST_EFFECTS = 500
+
 
 @dataclass(frozen=True)
 class Contrasts:
@@ -24,17 +28,24 @@ class Contrasts:
     differences: Differences
 
     def pairs(self, ranking: Sequence[int], baseline: int | None) -> list[Pair]:
-        """Compare every two entries that are scored alike, or each with the baseline."""
+        """Compare every two entries that are scored alike, or each with the baseline or, of many, the best."""
         everyone = combinations(ranking, 2) if baseline is None else ((each, baseline) for each in ranking)
         pairs = [
             (one, other)
             for one, other in everyone
             if one != other and self.entries[one].scoring == self.entries[other].scoring
         ]
+        family_size = len(pairs)
+        if baseline is None and len(ranking) > MOST_ARMS_FOR_ALL_PAIRS:
+            kinds = [(self.entries[index].scoring, self.entries[index].is_scripted) for index in ranking]
+            leaders = {ranking[kinds.index(kind)] for kind in set(kinds)}
+            pairs = [pair for pair in pairs if pair[0] in leaders]
+        # The data chose the best arm, so the pairs that are left out still count.
+        untested = family_size - len(pairs)
         weights = [{one: 1.0, other: -1.0} for one, other in pairs]
-        [overall] = self.family(weights, [self.scores])
+        [overall] = self.family(weights, [self.scores], untested)
         parts = self.scores.by_capability
-        by_capability = dict(zip(parts, self.family(weights, list(parts.values())), strict=True))
+        by_capability = dict(zip(parts, self.family(weights, list(parts.values()), untested), strict=True))
         return [
             Pair(
                 first=self.entries[one].name,
@@ -45,7 +56,7 @@ class Contrasts:
             for index, (one, other) in enumerate(pairs)
         ]
 
-    def family(self, contrasts: Sequence[Weights], parts: Sequence[Scores]) -> list[list[Contrast]]:
+    def family(self, contrasts: Sequence[Weights], parts: Sequence[Scores], untested: int = 0) -> list[list[Contrast]]:
         """Test each contrast on each part of the scores, with one Holm correction over them all."""
         if not contrasts:
             return [[] for _ in parts]
@@ -56,7 +67,9 @@ class Contrasts:
         tests = [
             difference_intervals(combine(matrix, part.rates), _episodes(matrix, part), part.layout) for part in parts
         ]
-        adjusted = holm(np.concatenate([p_values for _, p_values in tests])).reshape(len(parts), -1)
+        adjusted = holm(np.concatenate([p_values for _, p_values in tests]), untested * len(parts)).reshape(
+            len(parts), -1
+        )
         family = []
         for part, (intervals, p_values), p_holm in zip(parts, tests, adjusted, strict=True):
             least, most = _bounds(matrix, part)

@@ -29,18 +29,20 @@ class Differences:
         self._values: dict[str, list[str | None]] = {}
         for name in dict.fromkeys(name for each in settings for name in each):
             values = [each.get(name, None if _group(name) in _ONLY_WHERE_USED else _NOT_SET) for each in settings]
-            if any(self._differ(values, *pair) for pair in combinations(range(len(entries)), 2)):
+            held = {(entry.scoring, value) for entry, value in zip(entries, values, strict=True) if value is not None}
+            if len(held) > len({scoring for scoring, _ in held}):
                 self._values[name] = values
         self._declared = {"agent", "model"} | {name for word in vary for name in self._named_by(word)}
-        self._undeclared = {pair: self._between(*pair) for pair in combinations(range(len(entries)), 2)}
+        self._undeclared = {
+            (one, other): self._between(one, other)
+            for one, other in combinations(range(len(entries)), 2)
+            if entries[one].run is not entries[other].run
+        }
 
     def undeclared(self, among: Sequence[int]) -> list[str]:
         """Name the settings in which any two of these entries differ without the user having said so."""
-        return list(
-            dict.fromkeys(
-                name for one, other in combinations(sorted(among), 2) for name in self._undeclared[one, other]
-            )
-        )
+        pairs = combinations(sorted(among), 2)
+        return list(dict.fromkeys(name for pair in pairs for name in self._undeclared.get(pair, ())))
 
     def listed(self) -> list[Difference]:
         undeclared = self.undeclared(range(len(self._entries)))
@@ -68,8 +70,6 @@ class Differences:
 
     def _between(self, one: int, other: int) -> list[str]:
         runs = [self._entries[one].run, self._entries[other].run]
-        if runs[0] is runs[1]:
-            return []
         differing = {name: values for name, values in self._values.items() if self._differ(values, one, other)}
 
         def is_compared_within_a_run(values: Sequence[str | None]) -> bool:

@@ -1,15 +1,15 @@
 """Main effects, interactions and tables of cells, where the arms form a crossed grid."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import prod
 from typing import Self
 
 import numpy as np
 
-from are_arena.comparison.contrasts import Contrasts, Weights, combine
+from are_arena.comparison.contrasts import MOST_EFFECTS, Contrasts, Weights, combine
 from are_arena.comparison.entries import Entry, Scores
 from are_arena.comparison.measures import estimate_at
 from are_arena.comparison.result import ArmResult, Cell, Effect, Grid
@@ -46,12 +46,9 @@ class Crossing:
         return None
 
     def effects(self, contrasts: Contrasts) -> list[Effect]:
-        compared = [
-            dict(zip(factors, pairs, strict=True))
-            for count in (1, 2)
-            for factors in combinations(self.levels, count)
-            for pairs in product(*(combinations(self.levels[name], 2) for name in factors))
-        ]
+        """Return the main effects, and then the interactions; neither kind if there would be too many of it."""
+        main, interactions = (list(islice(self._compared(count), MOST_EFFECTS + 1)) for count in (1, 2))
+        compared = [levels for kind in (main, interactions) if len(kind) <= MOST_EFFECTS for levels in kind]
         [results] = contrasts.family(list(map(self._weights, compared)), [contrasts.scores])
         return [
             Effect(label=_label(levels), levels=levels, contrast=contrast)
@@ -72,6 +69,11 @@ class Crossing:
             )
             for down, across in combinations(self.levels, 2)
         ]
+
+    def _compared(self, factor_count: int) -> Iterator[_Levels]:
+        for factors in combinations(self.levels, factor_count):
+            for pairs in product(*(combinations(self.levels[name], 2) for name in factors)):
+                yield dict(zip(factors, pairs, strict=True))
 
     def _at(self, levels: Mapping[str, str]) -> list[int]:
         return [index for index, factors in self.members.items() if levels.items() <= factors.items()]

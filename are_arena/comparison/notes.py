@@ -22,7 +22,7 @@ def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: S
     return [*_on_fairness(arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
 
 
-def method_of(pairs: Sequence[Pair], effects: Sequence[Effect]) -> str:
+def method_of(pairs: Sequence[Pair], effects: Sequence[Effect], *, shows_all_pairs: bool) -> str:
     method = (
         "pass@1 averages repeats within a task, tasks within a capability, and capabilities with equal weights. "
         "Intervals are 95%, for new clusters (universes or templates) of tasks like these, with the CR2 variance and "
@@ -37,7 +37,8 @@ def method_of(pairs: Sequence[Pair], effects: Sequence[Effect]) -> str:
     if not any(sizes.values()):
         return method
     tested = listed([counted(size, name) for name, size in sizes.items() if size])
-    return f"{method} Differences are paired by task. Holm's correction is made within each family: {tested}."
+    rest = "" if shows_all_pairs else " Only pairs with the best arm are shown, but the correction is for all pairs."
+    return f"{method} Differences are paired by task. Holm's correction is made within each family: {tested}.{rest}"
 
 
 def _on_fairness(arms: Sequence[ArmResult], differences: Sequence[Difference]) -> Iterator[str]:

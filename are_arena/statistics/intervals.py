@@ -52,11 +52,14 @@ def difference_intervals(differences: Floats, episodes: Floats, layout: Layout) 
     return Intervals(means, means.value - reach, means.value + reach), p_values
 
 
-def holm(p_values: Floats) -> Floats:
-    """Adjust a family of p-values, so that the chance of any false finding in it is at most the level. NaN stays."""
+def holm(p_values: Floats, untested: int = 0) -> Floats:
+    """Adjust a family of p-values, so that the chance of any false finding in it is at most the level. NaN stays.
+
+    `untested` members of the family count as if their p-values were 1.
+    """
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
     adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * (np.arange(len(order), 0, -1) + untested)), 1)
     return adjusted
 
 

@@ -68,6 +68,15 @@ def test_holm_covers_all_pairs_unless_a_baseline_narrows_the_family():
         compare(run, baseline="e")
 
 
+def test_of_very_many_arms_each_is_paired_with_the_best_and_holm_counts_all_pairs():
+    run = synthetic_run(list(map(str, range(40))), lambda name, task, _: name == "7" and task % 3 > 0, tasks=30)
+
+    comparison = compare(run)
+
+    assert ({pair.first for pair in comparison.pairs}, len(comparison.pairs), comparison.winner) == ({"7"}, 39, "7")
+    assert comparison.pairs[0].overall.p_holm == pytest.approx(780 * comparison.pairs[0].overall.p_value, rel=1e-3)
+
+
 def test_capabilities_and_tasks_have_equal_weights_whatever_their_sizes():
     def outcome(_, task, repeat):
         return task % 4 == 0 or ("infra_error" if task == 1 and repeat > 1 else task == 1)
