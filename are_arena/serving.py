@@ -1,6 +1,7 @@
 """Serving one scenario to a client that the user starts."""
 
 import itertools
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -51,6 +52,7 @@ class Service:
     def __init__(self, source: str, scenario_id: str | None, given: Mapping[str, Any]) -> None:
         load_env_file(Path())
         settings = from_flags(canonical_keys(given) | {"sources": [source], "repeats": 1})
+        _require_writable(settings.out or Path("runs"))
         self.has_model = bool(settings.model)
         unused = {} if self.has_model else {"model": [ModelEntry(model="idle")]}
         whole = Experiment.from_settings(settings.model_copy(update=unused))
@@ -100,6 +102,13 @@ def _choose(source: Source, scenario_id: str | None) -> Document:
             return document
         others.append(each_id)
     raise InputError(f"{name} has no scenario {scenario_id!r}.{suggest(scenario_id, others)} `are list` gives the ids.")
+
+
+def _require_writable(folder: Path) -> None:
+    """Now, and not once the client has begun: desktop clients start their servers in any folder."""
+    nearest = next(each for each in (folder.absolute(), *folder.absolute().parents) if each.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{folder}: cannot be written, since {nearest} is no writable folder. Pass another --out.")
 
 
 def _new_folder(out: Path | None) -> Path | None:

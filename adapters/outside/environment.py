@@ -8,7 +8,7 @@ from are_core.errors import InputError, shorten
 from are_core.redaction import redact
 
 # Wider than what traces redact: a variable that is held back can be asked for, but a key that is handed on is gone.
-_SECRET_NAME = re.compile(r"(^|_)(\w*KEYS?|TOKEN|SECRETS?|PASSWORD|PASSWD|CREDENTIALS?)\d*(_|$)", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(^|_)(\w*KEYS?|TOKEN|SECRETS?|\w*PASSWORD|PASSWD|CREDENTIALS?)\d*(_|$)", re.IGNORECASE)
 _OPENAI_URLS = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
 _OPENAI_KEY = "OPENAI_API_KEY"
 

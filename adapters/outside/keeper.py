@@ -67,8 +67,8 @@ def _end_tree(group: int) -> None:
             break  # Such as another user's process, which is not ours to kill.
         asked.update(alive)
         time.sleep(0.005)
-    if sys.platform not in ("linux", "win32"):
-        # Here an orphan is no longer a descendant, but it is still in the command's group.
+    if sys.platform != "win32":
+        # Outside Linux an orphan is no longer a descendant, but it is still in the command's group.
         with suppress(OSError):
             os.killpg(group, signal.SIGKILL)
 

@@ -1,5 +1,6 @@
 """What a command is told when it is started again, since its memory ended with its process."""
 
+import json
 import sys
 from typing import Any
 
@@ -22,7 +23,9 @@ class Recap:
         self._entries.append((message, ""))
 
     def add_call(self, name: str, arguments: dict[str, Any], result: str, news: str) -> None:
-        self._entries.append((f"You called {name} with {json_text(arguments)}. Result: ", result))
+        # Not orjson, which refuses some of what a client can send.
+        written = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
+        self._entries.append((f"You called {name} with {written}. Result: ", result))
         if news:
             self.add_message(news)
 

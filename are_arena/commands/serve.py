@@ -30,7 +30,7 @@ def _option(panel: str, description: str, metavar: str | None = None, *names: st
 def command(
     context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="A scenario file, or any source of `are run`.")],
-    scenario_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Which one, if it has several.")] = None,
+    scenario_id: Annotated[str | None, typer.Argument(metavar="ID", help="Which one, if it has several.")] = None,
     stdio: Annotated[bool, _option("Server", "Use standard input and output, not HTTP.", None, "--stdio")] = False,
     port: Annotated[int, _option("Server", "On 127.0.0.1 (default: any free one).", "N", min=0, max=65535)] = 0,
     model: Annotated[str | None, _option("Server", "Also serve this model, as an OpenAI-style endpoint.")] = None,

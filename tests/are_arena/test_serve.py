@@ -131,6 +131,7 @@ def test_with_a_model_the_client_is_metered_and_ctrl_c_scores_what_it_did(tmp_pa
         ([TIME, "time_cab"], "has no scenario 'time_cab'"),
         (["missing.json"], "missing.json"),
         ([TIME, "--stdio", "--model", "oracle"], "cannot be used with --stdio"),
+        ([TIME, "--out", TIME / "run"], "is no writable folder"),
         ([TIME, "--max-calls", "0"], "greater than or equal to 1"),
     ],
 )

@@ -69,6 +69,12 @@ def test_without_output_nothing_is_sent_and_a_notification_starts_it_again(tmp_p
     assert writes(trace) == [(31, "save_apartment", "attic")]
 
 
+def test_arguments_that_no_tool_could_take_are_a_tool_error(tmp_path):
+    code = "print(call('SystemApp__wait_for_notification', timeout=10**30))"
+
+    assert writes(run(ONE_TURN, "idle", program(tmp_path, code)))[0][2].startswith("Error: ")
+
+
 def test_calls_sent_together_run_in_the_order_that_the_model_wrote(tmp_path):
     code = """
         from concurrent.futures import ThreadPoolExecutor
