@@ -50,11 +50,10 @@ class _ReplayJob(Job):
         try:
             episode = Episode(_load_recent(self.document), arm.settings, arm=arm.name, repeat=self.repeat, judge=judge)
             episode.stand_in = partial(RecordedModel, self.recorded, episode)
-            # Before the agent is loaded, so that the time limit covers a file that hangs as it is imported.
-            on_start(episode)
             play = seat_arm(arm, episode)
         except (InputError, InfraError) as error:
             return self.give_up("infra_error", str(error))
+        on_start(episode)
         trace = play()
         return Played.of(trace, self._row(trace, ()))
 
@@ -121,12 +120,21 @@ class _Replayer:
         recorded = self._run.trace(row)
         if not _is_whole(recorded):
             raise InputError(f"{row.trace}: its requests refer to messages or tools that it does not hold.")
-        job = _ReplayJob(self._run.document(row), row.capability, self._limited(arm), row.repeat, 1, Path(), recorded)
+        job = _ReplayJob(
+            document=self._run.document(row),
+            capability=row.capability,
+            arm=self._limited(arm),
+            repeat=row.repeat,
+            attempt=row.attempt,
+            judge_cache=Path(),
+            has_report=False,
+            recorded=recorded,
+        )
         try:
             played = self._in_worker(job) if foreign else job.run(lambda _episode: None)
         except WorkerLost as lost:
             raise InputError(
-                f"its process had to be killed after {self._wall_seconds:g} s."
+                "its process stopped answering, and was killed."
                 if lost.exit_status is None
                 else f"its process died with exit status {lost.exit_status}."
             ) from None

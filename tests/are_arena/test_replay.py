@@ -149,7 +149,7 @@ def test_a_users_agent_needs_the_flag_and_cannot_hang_the_replay(are, play, serv
 
     monkeypatch.setenv("MOOD", "stuck")
     status, printed = are("replay", "run", "--run-code", "--arm", f"{AGENTS}:moody", "--wall-limit", "1")
-    assert status in (1, 3) and "1 s" in printed
+    assert (status, "limit of 1 s" in printed) == (1, True)
 
 
 @pytest.mark.parametrize("place", ["agent", "sub-agent", "node"])
