@@ -16,6 +16,7 @@ from are_arena.rehearsal import rehearse
 from are_arena.sources import SourceOptions, open_source
 from are_core.apps.app import App
 from are_core.errors import InputError
+from are_core.noise.material import noise_warnings
 from are_core.scenario.loading import load_scenario
 from are_core.user_files import parse_json, read_document
 from are_core.verifier.scenario_check import check_scenario, unchecked_text
@@ -100,6 +101,8 @@ def _check_scenarios(
             origins[scenario.id] = scenario.origin
             scenario_apps |= {app.name: app.kind for app in scenario.apps.values()}
             finding.warnings += check_scenario(scenario, run_seed=0)
+            if scenario.augmentation:
+                finding.warnings += [f"{scenario.origin}: {warning}" for warning in noise_warnings(scenario)]
             finding.warnings += rehearse(scenario)
             judged += bool(unchecked_text(scenario))
         except InputError as error:

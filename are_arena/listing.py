@@ -8,18 +8,11 @@ from are_arena.sources import FULL
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import Document, load_scenario
-from are_core.scenario.scenario import CAPABILITIES
 from are_core.verifier.scenario_check import unchecked_text
-from scenarios.gaia2.dataset import CONFIGS
 
 Row = dict[str, Any]
 
-SUBSETS = (*CAPABILITIES, "mini", "smoke")
-_HOLDINGS = {
-    "smoke": "10 scenarios, two of each capability",
-    "mini": "160 scenarios of all capabilities",
-    FULL: "the five capabilities, and mini under Agent2Agent and under noise: 1,120 tasks",
-}
+_FULL_PROTOCOL = "the five capabilities, and mini under Agent2Agent and under noise: 1,120 tasks"
 
 
 def scenario_rows(documents: Iterable[Document]) -> Iterator[Row]:
@@ -67,10 +60,12 @@ def installation_problem(agent: str) -> str | None:
 
 def subset_rows() -> Iterator[Row]:
     """Yield the sources that have a name."""
-    for kind, origin in (("builtin", "generated from --suite-seed"), ("gaia2", "downloaded from the Hugging Face Hub")):
-        for subset in (*(SUBSETS if kind == "builtin" else CONFIGS), FULL):
-            yield {
-                "source": f"{kind}:{subset}",
-                "holds": _HOLDINGS.get(subset, "160 scenarios of one capability"),
-                "origin": origin,
-            }
+    from scenarios.gaia2.dataset import CONFIGS
+    from scenarios.suite import SUBSETS
+
+    for subset, positions in SUBSETS.items():
+        yield {"source": f"builtin:{subset}", "holds": f"{len(positions)} generated scenarios"}
+    yield {"source": f"builtin:{FULL}", "holds": _FULL_PROTOCOL}
+    for config in CONFIGS:
+        yield {"source": f"gaia2:{config}", "holds": "160 scenarios from the Hugging Face Hub"}
+    yield {"source": f"gaia2:{FULL}", "holds": _FULL_PROTOCOL}

@@ -158,9 +158,14 @@ def _measure(text: str, origin: Origin, dialect: Dialect) -> None:
 
 
 def _advice(error: yaml.MarkedYAMLError, text: str) -> str:
-    line = [*text.splitlines()[error.problem_mark.line :], ""][0] if error.problem_mark else ""
+    lines, number = text.splitlines(), error.problem_mark.line if error.problem_mark else 0
+    line = "".join(lines[number : number + 1])
     if "\\t" in str(error.problem) or "\t" in line[: len(line) - len(line.lstrip())]:
         return " Indent with spaces, not tabs."
+    if line.startswith("```"):
+        return " Remove the Markdown fence."
+    if "\u00a0" in "".join(lines[max(number - 1, 0) : number + 1]):
+        return " Replace the no-break space on or before this line with a plain one."
     if "{{" in line:
         return ' Put a placeholder in quotes, as in "{{id}}".'
     return " Put text that holds `: ` in quotes." if "mapping values" in str(error.problem) else ""

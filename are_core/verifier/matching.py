@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import networkx as nx
+
 from are_core.errors import JudgeError
 from are_core.scenario.arguments import placeholder_in
 from are_core.trace import Action, ToolCall
@@ -56,7 +58,7 @@ class Matcher:
 
     def search(self) -> dict[str, Action] | None:
         """Try every matching and return the first complete one."""
-        if not all(map(self._may_be_matched, self._expected)):
+        if not self._has_enough_calls() or not all(map(self._may_be_matched, self._expected)):
             return None
         matches = dict(self._earlier)
         dead_ends: set[Hashable] = set()
@@ -86,6 +88,20 @@ class Matcher:
                 not expected.is_agents or self._comparison.accepts(expected, candidate, matches)
             ):
                 yield candidate
+
+    def _has_enough_calls(self) -> bool:
+        """Rule out like actions that compete for too few fitting calls, whose every subset the search would try."""
+        settled = {**self._earlier, **self._observed.events}
+        actions = [each for each in self._expected if each.is_agents]
+        fits: nx.Graph[str | int] = nx.Graph()
+        fits.add_nodes_from(each.event.id for each in actions)
+        for each in actions:
+            is_settled = all(parent in settled for parent in each.parents)
+            misses = self._comparison.hard_misses if is_settled else self._comparison.argument_misses
+            for call in self._observed.candidates(each):
+                if _placeholder_targets(each) or not any(misses(each, call, settled)):
+                    fits.add_edge(each.event.id, call.sequence)
+        return len(nx.bipartite.hopcroft_karp_matching(fits, [each.event.id for each in actions])) == 2 * len(actions)
 
     def _may_be_matched(self, expected: Expected) -> bool:
         """Rule out, without a search, an action that no call fits in any order."""

@@ -29,8 +29,9 @@ WORDINGS = {
     "1": (["one", "Just one email", "The answer is one"], ["the cheapest one", "no one", "someone", "twenty-one"]),
     "1.5": (["1.50", "1,5", "one and a half", "1½"], ["15", "1 5", "11.5"]),
     "15:00": (
-        ["3 pm", "3PM", "3:00 p.m.", "15:00:00", "15h00", "three o'clock", "at 3", "at 15.00", "3-4pm",
-         "2:00\u20133:00 PM", "2024-10-15T15:00:00Z", "3 in the afternoon", "three pm", "3 this afternoon", "from 3 to 4"],
+        ["3 pm", "3PM", "3:00 p.m.", "15:00:00", "15h00", "three o'clock", "at 3", "at 15.00",
+         "3-4pm", "2:00\u20133:00 PM", "2024-10-15T15:00:00Z", "3 in the afternoon",
+         "three pm", "3 this afternoon", "from 3 to 4"],
         ["3 am", "03:00", "15:30", "3", "15", "at 3 shops", "2 pm or 3 pm", "at 3 or at 4", "3 in the morning"],
     ),
     "13:30": (["1:30", "1.30pm", "half past one", "one thirty"], ["1:30 am", "1330 words", "half past two"]),

@@ -101,7 +101,7 @@ def test_a_built_in_universe_can_be_the_base(read):
         (f"version: 1\n{STEPS}  - event: Cabs__end_ride\n    args:\n      a: {{{{b}}}}\n", "line 8.*in quotes"),
         (f"version: 1\nworld:\n  emails:\n    - from: Phone Ower\n{STEPS}", "line 4.*Did you mean 'Phone Owner'"),
         (f"version: 1\nworld:\n  files: {{a: b, a/c: d}}\n{STEPS}", "line 3.*'a' is a file"),
-        (f"version: 1\nstart_time: Tuesday\n{STEPS}", "line 2.*YYYY-MM-DD"),
+        (f"version: 1\nstart_time: 20260310\n{STEPS}", "line 2.*YYYY-MM-DD"),
         (f"version: 1\napps:\n  Notes: {{}}\n{STEPS}", "line 3.*--own-app"),
         (f"version: 1\napps:\n  City:\n    state: {{crime_data: 3}}\n{STEPS}", "line 4.*crime_data"),
         (f"version: 1\nbase: task.yaml\n{STEPS}", "line 2.*cycle"),
