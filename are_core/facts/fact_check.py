@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from are_core.config_files import Settings
 from are_core.errors import shorten
-from are_core.facts.tokens import plain_text, tokens_of
+from are_core.facts.tokens import wording_tokens
 from are_core.patterns import compile_pattern
 
 _MAX_FACTS = 1000
@@ -52,7 +52,7 @@ def _as_wording(given: Any) -> Any:
 def _has_words(wording: str | Regex) -> str | Regex:
     if isinstance(wording, str) and len(wording) > _MAX_WORDING_LENGTH:
         raise ValueError(f"should have at most {_MAX_WORDING_LENGTH:,} characters. Split it into shorter facts")
-    if isinstance(wording, str) and not any(tokens_of(plain_text(wording))):
+    if isinstance(wording, str) and not wording_tokens(wording):
         raise ValueError(f"{shorten(wording)!r} has no letter or digit to look for. Use {{regex: ...}} for symbols")
     return wording
 

@@ -1,15 +1,14 @@
 """Holding text against a fact check."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 
 import regex
 
 from are_core.errors import JudgeError, shorten
 from are_core.facts.english import WEEKDAYS
 from are_core.facts.fact_check import FactCheck, Regex
-from are_core.facts.tokens import Token, plain_text, tokens_of
+from are_core.facts.tokens import Token, plain_text, tokens_of, wording_tokens
 from are_core.patterns import MATCH_REAL_SECONDS, compile_pattern
 
 _MAX_TEXT_LENGTH = 100_000
@@ -55,7 +54,7 @@ def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None
                 return f"says {reading.quote(span)}, which it must not"
     if check.no_other_values:
         wordings = [wording for fact in check.must_say for wording in fact if isinstance(wording, str)]
-        kinds = {token.kind for wording in wordings for token in _fact_tokens(wording)} - {"word"}
+        kinds = {token.kind for wording in wordings for token in wording_tokens(wording)} - {"word"}
         asked = {meaning for token in tokens_of(plain_text(request)) for meaning in token.states}
         for token in reading.tokens:
             span = token.start, token.end
@@ -80,10 +79,10 @@ class _Reading:
             yield from self._search(wording.regex)
             return
         digits = regex.findall(r"\d", wording)
-        if len(digits) >= 7 and _PHONE_NUMBER.fullmatch(wording) and _fact_tokens(wording)[0].kind == "number":
+        if len(digits) >= 7 and _PHONE_NUMBER.fullmatch(wording) and wording_tokens(wording)[0].kind == "number":
             yield from self._search(rf"(?<!\d){'[ ().-]*'.join(digits)}(?!\d)")
             return
-        wanted = _fact_tokens(wording)
+        wanted = wording_tokens(wording)
         for first, token in enumerate(self.tokens):
             if wanted and not wanted[0].demands.isdisjoint(token.states):
                 stretch = self.tokens[first : first + len(wanted)]
@@ -148,11 +147,6 @@ class _Reading:
             raise JudgeError(
                 f"the fact check's regular expression {shorten(pattern)!r} takes more than {MATCH_REAL_SECONDS:g} s."
             ) from None
-
-
-@lru_cache(maxsize=4096)
-def _fact_tokens(wording: str) -> Sequence[Token]:
-    return tuple(tokens_of(plain_text(wording)))
 
 
 def _meets(token: Token, wanted: Token) -> bool:

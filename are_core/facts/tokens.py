@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import regex
@@ -113,6 +113,12 @@ def tokens_of(plain: str) -> Iterator[Token]:
                 yield Token(kind, found.start(), found.end(), frozenset(states), frozenset(demands))
                 position = found.end()
                 break
+
+
+@lru_cache(maxsize=4096)
+def wording_tokens(wording: str) -> tuple[Token, ...]:
+    """Read the wording of a fact. The same ones come up again and again."""
+    return tuple(tokens_of(plain_text(wording)))
 
 
 def _word(found: _Match) -> _Reading:
