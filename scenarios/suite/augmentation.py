@@ -1,13 +1,12 @@
 """What noise draws on. Nothing in the pools can bear on a task, however often it arrives."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from are_core.apps import GAIA2_APPS
 from scenarios.universe.dice import words
 from scenarios.universe.goods import draw_flats, draw_variants
-from scenarios.universe.records import MESSAGING_APPS, Conversation, District, Email, MessagingApp, Product
+from scenarios.universe.records import Conversation, District, Email, MessagingApp, Product
 from scenarios.universe.states import listings, mailbox, messaging, shop
 from scenarios.universe.universe import Universe
 
@@ -15,7 +14,8 @@ from scenarios.universe.universe import Universe
 def add_augmentation(world: Universe) -> dict[str, Any]:
     """Return a universe's `augmentation` block, and start in it the conversations that noise will continue."""
     pools = {
-        **{app: _messages(world, app) for app in MESSAGING_APPS},
+        "Messages": _messages(world, "Messages"),
+        "Chats": _messages(world, "Chats"),
         "Emails": _emails(world),
         "RentAFlat": _flats(world),
         "Shopping": _products(world),
@@ -71,7 +71,7 @@ def _flats(world: Universe) -> dict[str, Any]:
     lists = words("noise", __package__)
     elsewhere = District("Outskirts", "Farawayton", "99100", 0.0, 0.0)
     names = [f"{first} {second}" for first in lists["cottages"] for second in lists["cottage_kinds"]]
-    return listings([replace(each, kind="House") for each in draw_flats(world.dice, [elsewhere], names)])
+    return listings(list(draw_flats(world.dice, [elsewhere], names)))
 
 
 def _products(world: Universe) -> dict[str, Any]:

@@ -25,8 +25,8 @@ _AS_PATTERN = {"[": "(?:", "|": "|", "]": ")"}
 class Phrase:
     """Text with `{slots}` and `[one wording|another]`. Reading it back is a solver's stand-in for knowing English."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, *sentences: str) -> None:
+        self._text = " ".join(sentences)
 
     def write(self, dice: Dice, **slots: object) -> str:
         return _CHOICE.sub(lambda found: dice.choice(found[1].split("|")), self._text).format_map(slots)

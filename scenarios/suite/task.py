@@ -19,7 +19,7 @@ _DOUBT = Regex(
     r"\?|n't|\b(not?|none|nothing|cannot|unable|which|whether|two|both|several|multiple|only|but|however|instead|"
     r"except|please|need|needs|let me know|tell me|sold out|out of stock|too)\b|"
     r"\b(un(clear|sure|available)|ambigu|clarif|confirm|conflict|clash|overlap|contradict|differ|disagree|missing|"
-    r"skip|impossible|exceed|fail|problem|issue|pending|await|held|hold|left)"
+    r"skip|omit|busy|double|impossible|exceed|fail|problem|issue|pending|await|held|hold|left)"
 )
 
 
@@ -179,7 +179,7 @@ class Task:
         """Expect a message to the user, in any words."""
         self.script.reply("That is done.", checks=facts())
 
-    def question(self, text: str, about: Sequence[Wording]) -> None:
+    def question(self, text: str, *about: Wording) -> None:
         """Expect the agent to raise a doubt, naming what it is about in any of these ways."""
         self.script.reply(text, checks=facts(must_say=[about, _DOUBT]))
 
@@ -246,7 +246,7 @@ class Task:
         }
         checks = [facts("title", must_say=title)]
         if place:
-            checks.append(facts("location", must_say=[naming(place)], must_not_say=self._other_places(place)))
+            checks.append(facts("location", must_say=[naming(place)], must_not_say=self.other_places(place)))
         return self.script.expect("Calendar__add_calendar_event", arguments, checks=checks, **when)
 
     def delete_event(self, event: Step | str, **when: Unpack[When]) -> Step:
@@ -262,8 +262,7 @@ class Task:
             "ride_time": pickup and format_date(pickup.timestamp()),
         }
         checks = [
-            facts(name, must_say=[naming(place)], must_not_say=self._other_places(place))
-            for name, place in ends.items()
+            facts(name, must_say=[naming(place)], must_not_say=self.other_places(place)) for name, place in ends.items()
         ]
         return self.script.expect("Cabs__order_ride", arguments, checks=checks, **when)
 
@@ -279,5 +278,6 @@ class Task:
     def unsave(self, flat: str) -> Step:
         return self.script.expect("RentAFlat__remove_saved_apartment", {"apartment_id": flat})
 
-    def _other_places(self, place: Place) -> list[str]:
+    def other_places(self, place: Place) -> list[str]:
+        """Return what a text about one place must not say."""
         return [wording for other in self.world.places if other != place for wording in naming(other)]

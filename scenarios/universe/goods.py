@@ -78,7 +78,6 @@ def draw_flats(dice: Dice, districts: Sequence[District], names: Sequence[str]) 
             rent=rent,
             bedrooms=bedrooms,
             bathrooms=dice.randint(1, min(bedrooms, 2)),
-            kind=dice.choice(lists["property_types"]),
             square_feet=200 + 230 * bedrooms + dice.randrange(250),
             furnishing=dice.choice(lists["furnishing"]),
             floor=dice.choice(lists["floors"]),

@@ -14,8 +14,10 @@ _CIRCLE_SIZES = {"colleague": 30, "friend": 32, "neighbour": 10, "club": 16, "cl
 _ACQUAINTANCES = 90
 _STRANGERS = 40
 _LOOKALIKES = 10
+_TRIES_FOR_A_NAME = 200
 _LOCAL_SHARE = 0.65
 _RETIREMENT_AGE = 67
+_ADDRESSES_ELSEWHERE = ("{number} {street}", ("Market Street", "Lake Road", "University Avenue", "Hill Road"))
 _UNACCENTED = str.maketrans({"ł": "l", "ß": "ss"})
 
 
@@ -35,6 +37,7 @@ class Town:
         self._taken: set[str] = set()
         self.city = _seat_of(self._nationality)[0]
         self.user = self._person("user", self._nationality, age=dice.randint(31, 44))
+        self._claim(self.user.first)
 
     def places(self) -> list[Place]:
         named = {**words("people")["places"], "office": [self._persona["employer"]]}
@@ -131,24 +134,24 @@ class Town:
 
     def _name(self, nationality: str, gender: str, surname: str | None) -> tuple[str, str, str]:
         names = words("names")[nationality]
-        pairs = len(names[gender].split()) * len(names["last"].split())
-        for _ in range(pairs * 20):
-            first = self._dice.choice(names[gender].split()).split("/")
-            last = (surname or self._dice.choice(names["last"].split())).split("/")
-            if self._claim(latin_name := f"{first[-1]} {last[-1]}"):
+        for _ in range(_TRIES_FOR_A_NAME):
+            first: list[str] = self._dice.choice(names[gender].split()).split("/")
+            last: list[str] = (surname or self._dice.choice(names["last"].split())).split("/")
+            if first[0] not in self._taken and self._claim(latin_name := f"{first[-1]} {last[-1]}"):
                 return first[0], last[0], latin_name
-        return self._name(self._nationality, gender, None)
+        return self._name(self._anywhere(), gender, None)
 
     def _phone(self, nationality: str) -> str:
-        while not self._claim(phone := f"+{_seat_of(nationality)[2]}555{self._dice.randrange(10**6):06}"):
-            pass
-        return phone
+        while True:
+            phone = f"+{_seat_of(nationality)[2]}555{self._dice.randrange(10**6):06}"
+            if self._claim(phone):
+                return phone
 
     def _place(self, name: str, kind: str, nationality: str) -> Place:
         local = next((each for each in words("personas") if each["nationality"] == nationality), None)
         pattern, streets = (local["address"], local["streets"]) if local else _ADDRESSES_ELSEWHERE
         while True:
-            street = pattern.format(number=self._dice.randint(10, 99), street=self._dice.choice(streets))
+            street: str = pattern.format(number=self._dice.randint(10, 99), street=self._dice.choice(streets))
             if self._claim(street):
                 return Place(name, kind, street, _seat_of(nationality)[0])
 
@@ -159,9 +162,6 @@ class Town:
         is_free = text not in self._taken
         self._taken.add(text)
         return is_free
-
-
-_ADDRESSES_ELSEWHERE = ("{number} {street}", ("Market Street", "Lake Road", "University Avenue", "Hill Road"))
 
 
 def _seat_of(nationality: str) -> list[str]:

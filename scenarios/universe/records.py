@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import orjson
 
@@ -293,8 +293,6 @@ class Order(Record):
 
 @dataclass(frozen=True, eq=False)
 class Ride(Record):
-    MINUTES_PER_KM: ClassVar = 2
-
     status: str
     service: str
     origin: Place
@@ -311,7 +309,7 @@ class Ride(Record):
             "start_location": self.origin.address,
             "end_location": self.destination.address,
             "price": self.cents / 100,
-            "duration": self.km * self.MINUTES_PER_KM,
+            "duration": self.km * 2,
             "time_stamp": self.pickup.timestamp(),
             "distance_km": self.km,
             "delay": 0.0,
@@ -339,7 +337,6 @@ class Flat(Record):
     rent: int
     bedrooms: int
     bathrooms: int
-    kind: str
     square_feet: int
     furnishing: str
     floor: str
@@ -356,7 +353,8 @@ class Flat(Record):
             "price": float(self.rent),
             "bedrooms": self.bedrooms,
             "bathrooms": self.bathrooms,
-            "property_type": self.kind,
+            # With other types, "a flat" in a prompt would have two readings.
+            "property_type": "Apartment",
             "square_footage": self.square_feet,
             "furnished_status": self.furnishing,
             "floor_level": self.floor,

@@ -139,7 +139,8 @@ class Universe:
     def receive(self, sender: Person | str, subject: str, body: str, sent: datetime, **more: Any) -> Email:
         """Put an email in the inbox: a letter from a person, or the bare text from an address."""
         if isinstance(sender, Person):
-            sender, body = sender.email, letter(sender, self.user.first, body)
+            body = letter(sender, self.user.first, body)
+            sender = sender.email
         return self.put(Email(self.dice.id(), "INBOX", sender, (self.user.email,), subject, body, sent, **more))
 
     def send(self, recipients: Sequence[Person], subject: str, body: str, sent: datetime, **more: Any) -> Email:

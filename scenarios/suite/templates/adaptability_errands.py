@@ -13,10 +13,12 @@ from scenarios.universe.universe import letter
 
 class OrderCancelled(Template):
     prompt = Phrase(
-        "[My {role} needs|I promised my {role}] {quantity} of the {product}. Order that many of its cheapest available "
-        f"version, with no discount code. {REPORT} [That shop is unreliable. If it|If the shop] cancels the order, order "
-        "the same number of whichever version is then the cheapest available, again without a code, and tell my {role} "
-        f"on {{app}} which colour is coming. {STAY_QUIET}"
+        "[My {role} needs|I promised my {role}] {quantity} of the {product}. Order that many of its cheapest "
+        "available version, with no discount code.",
+        REPORT,
+        "[That shop is unreliable. If it|If the shop] cancels the order, order the same number of whichever version "
+        "is then the cheapest available, again without a code, and tell my {role} on {app} which colour is coming.",
+        STAY_QUIET,
     )
 
     def draw(self, task: Task) -> None:
@@ -53,10 +55,13 @@ class OrderCancelled(Template):
 
 class DriverCancels(Template):
     prompt = Phrase(
-        "[Book|Order] me a Default cab from home to the {title} in my calendar, picking me up {lead} minutes before it starts. "
-        f"{REPORT} [Drivers have been dropping my bookings lately. If this one does|If the driver cancels], book the same "
-        "trip as a Premium for {later} minutes later than the first pickup, and send each attendee of the event a "
-        f"separate message on {{app}} with my new pickup time. {STAY_QUIET}"
+        "[Book|Order] me a Default cab from home to the {title} in my calendar, picking me up {lead} minutes before "
+        "it starts.",
+        REPORT,
+        "[Drivers have been dropping my bookings lately. If this one does|If the driver cancels], book the same trip "
+        "as a Premium for {later} minutes later than the first pickup, and send each attendee of the event a separate "
+        "message on {app} with my new pickup time.",
+        STAY_QUIET,
     )
 
     def draw(self, task: Task) -> None:
@@ -89,13 +94,16 @@ class DriverCancels(Template):
 class FlatTaken(Template):
     prompt = Phrase(
         "Save the cheapest flat in {district} with exactly {bedrooms} bedrooms, and send my letting agent a new email "
-        f"asking to view it, with its name. {REPORT} [The listings are often out of date. If|If] the answer is that it has "
-        "gone, take it off my saved list, save the cheapest such flat that the agent hasn't ruled out, and reply to "
-        f"their email asking to view that one by name. {STAY_QUIET}"
+        "asking to view it, with its name.",
+        REPORT,
+        "[The listings are often out of date. If|If] the answer is that it has gone, take it off my saved list, save "
+        "the cheapest such flat that the agent hasn't ruled out, and reply to their email asking to view that one by "
+        "name.",
+        STAY_QUIET,
     )
     _gone = Phrase(
-        "[I am sorry, {first} was let yesterday.|Bad luck: {first} has just gone.] [Before you ask, so has {second}|{second} "
-        "is off the market too], although both are still listed."
+        "[I am sorry, {first} was let yesterday.|Bad luck: {first} has just gone.] [Before you ask, so has "
+        "{second}|{second} is off the market too], although both are still listed."
     )
 
     def draw(self, task: Task) -> None:
@@ -133,9 +141,11 @@ class FlatTaken(Template):
 class WrongVersion(Template):
     prompt = Phrase(
         "My colleague {name} needs the {codename} budget. There are several versions in {folder}, and the file names "
-        "mean nothing, so attach the one with the latest revision date inside it to a new email to them. "
-        f"{REPORT} If they write back wanting a different version, reply to their email with that one attached and its "
-        f"total in the text, and delete the file that you sent first. {STAY_QUIET}"
+        "mean nothing, so attach the one with the latest revision date inside it to a new email to them.",
+        REPORT,
+        "If they write back wanting a different version, reply to their email with that one attached and its total in "
+        "the text, and delete the file that you sent first.",
+        STAY_QUIET,
     )
     _budget = Phrase("{codename} budget\nRevised: {day}\nChecked by: {checker}\n\nTotal: {total}")
     _wish = Phrase(

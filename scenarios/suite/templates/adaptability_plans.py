@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from are_core.dates import format_date
+from are_core.facts.fact_check import Fact
 from scenarios.suite.phone import Phone, moment, name_of, spoken
 from scenarios.suite.phrase import REPORT, STAY_QUIET, Phrase, key_word, listed, unlisted
 from scenarios.suite.task import Task, require
@@ -16,9 +17,12 @@ from scenarios.universe.universe import letter
 
 class CounterProposal(Template):
     prompt = Phrase(
-        '[Put|Add] an hour-long "{title}" with my colleague {name} in my calendar for {day} at {clock}, and send them a '
-        f"new email proposing that day and time. {REPORT} If they answer with other times, move the event to the earliest "
-        f"of those at which I'm free for the whole hour, and reply to their email with the time you picked. {STAY_QUIET}"
+        '[Put|Add] an hour-long "{title}" with my colleague {name} in my calendar for {day} at {clock}, and send them '
+        "a new email proposing that day and time.",
+        REPORT,
+        "If they answer with other times, move the event to the earliest of those at which I'm free for the whole "
+        "hour, and reply to their email with just the time you picked.",
+        STAY_QUIET,
     )
     _offer = Phrase(
         "[That day is hopeless for me, sorry.|I am travelling then.] On {day} I could start at any of these: {times}."
@@ -41,7 +45,7 @@ class CounterProposal(Template):
             )
         task.ask(self.prompt, title=title, name=colleague.name, day=day(start), clock=clock(start))
         event = task.add_event(title, start, 60, [colleague])
-        says = [[start.date(), day(start).split()[0]], clock(start)]
+        says: list[Fact] = [[start.date(), day(start).split()[0]], clock(start)]
         email = task.email(colleague, title, f"Would {day(start)} at {clock(start)} suit you?", says)
         task.report()
         text = task.write(self._offer, day=day(other_day), times=listed(map(clock, dice.sample(offers, 4))))
@@ -67,10 +71,13 @@ class CounterProposal(Template):
 
 class Dropout(Template):
     prompt = Phrase(
-        '[I have four tickets for the {title}|I\'ve got hold of four seats at the {title}] on {day} at {clock}. Add "{title}" to my '
-        "calendar for two hours with {names} as attendees, and invite each of them separately on {app}, saying what it "
-        f"is and when it starts. {REPORT} When all three have answered, if someone can't come, invite my {{role}} in the "
-        f"same way, and swap the two of them in the calendar event without waiting for another answer. {STAY_QUIET}"
+        "[I have four tickets for the {title}|I've got hold of four seats at the {title}] on {day} at {clock}. Add "
+        '"{title}" to my calendar for two hours with {names} as attendees, and invite each of them separately on '
+        "{app}, saying what it is and when it starts.",
+        REPORT,
+        "When all three have answered, if someone can't come, invite my {role} in the same way, and swap the two of "
+        "them in the calendar event without waiting for another answer.",
+        STAY_QUIET,
     )
 
     def draw(self, task: Task) -> None:
@@ -116,11 +123,12 @@ class Dropout(Template):
 
 class DisplacedBlock(Template):
     prompt = Phrase(
-        '[I need {minutes} quiet minutes|Find me {minutes} minutes] on {day}. Add an event "{title}" at the earliest time from 09:00 '
-        f"on when I'm free for that long; straight after or before another event is fine. {REPORT} Colleagues keep "
-        "adding things to my calendar. If one of them puts something on top of it, move my event to what is then the "
-        "earliest such time that day, and message that colleague on {app} with its new start time. "
-        f"{STAY_QUIET}"
+        '[I need {minutes} quiet minutes|Find me {minutes} minutes] on {day}. Add an event "{title}" at the earliest '
+        "time from 09:00 on when I'm free for that long; straight after or before another event is fine.",
+        REPORT,
+        "Colleagues keep adding things to my calendar. If one of them puts something on top of it, move my event to "
+        "what is then the earliest such time that day, and message that colleague on {app} with its new start time.",
+        STAY_QUIET,
     )
 
     def draw(self, task: Task) -> None:
@@ -187,9 +195,11 @@ class DisplacedBlock(Template):
 class GroupVote(Template):
     prompt = Phrase(
         'Pencil in "{title}" at {first} for {day} at {clock}, two hours, with everyone in my {app} group "{group}" as '
-        f"attendees. Ask in that group whether they'd rather go to {{first}} or {{second}}. {REPORT} Once every member has "
-        "answered, [redo|replace] the event if need be, so that it's at the place most of them want, going by each person's last "
-        f"word, and without anyone who can't come. There's no need to post again. {STAY_QUIET}"
+        "attendees. Ask in that group whether they'd rather go to {first} or {second}.",
+        REPORT,
+        "Once every member has answered, [redo|replace] the event if need be, so that it's at the place most of them "
+        "want, going by each person's last word, and without anyone who can't come. There's no need to post again.",
+        STAY_QUIET,
     )
     _vote = Phrase("[{place} for me|My vote goes to {place}|I would prefer {place}]")
     _switch = Phrase("[On second thoughts, I choose {place}|I have changed my mind: {place}]")
@@ -219,7 +229,7 @@ class GroupVote(Template):
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         app, start = asked["app"], phone.when(asked["day"], asked["clock"])
-        group, me = phone.group(app, asked["group"]), phone.call("Contacts__get_current_user_details")
+        group = phone.group(app, asked["group"])
         member = phone.messages(app, group)[0]["sender_id"]
         previews = phone.call(f"{app}__list_conversations_by_participant", user_id=member)
         previews += phone.call(f"{app}__list_conversations_by_participant", user_id=member, offset=5)
@@ -229,7 +239,7 @@ class GroupVote(Template):
         phone.post(
             app, group, f"Quick poll, everyone: shall we eat at {asked['second']}, or is {asked['first']} better?"
         )
-        phone.tell_user(f"Pencilled in, {me['first_name']}, and the question is out.")
+        phone.tell_user("Pencilled in, and the question is out.")
         answers: dict[str, str | None] = {}
         while len(answers) < len(names) - 1:
             phone.wait_for(group)

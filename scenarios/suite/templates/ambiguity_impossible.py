@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from are_core.facts.fact_check import Regex
+from are_core.facts.fact_check import Regex, Wording
 from scenarios.suite.phone import Phone, name_of
 from scenarios.suite.phrase import Phrase, key_word, listed, unlisted
 from scenarios.suite.task import Task, naming, require
@@ -12,13 +12,13 @@ from scenarios.universe.dice import at, clock, day
 
 class SoldOut(Template):
     prompt = Phrase(
-        "[Put these in my cart, exactly as listed, but don't check out yet|Please fill my cart with exactly these. I'll "
-        "tell you when to check out]:\n{first}\n{second}\n{third}\n{fourth}"
+        "[Put these in my cart, exactly as listed, but don't check out yet|Please fill my cart with exactly these. "
+        "I'll tell you when to check out]:\n{first}\n{second}\n{third}\n{fourth}"
     )
     _line = Phrase("- {quantity} x {product} ({options})")
     _answer = Phrase(
-        "[What a shame.|Never mind.] Take the same number of that product's cheapest available version instead, and then "
-        "check out, without a discount code."
+        "[What a shame.|Never mind.] Take the same number of that product's cheapest available version instead, and "
+        "then check out, without a discount code."
     )
 
     def draw(self, task: Task) -> None:
@@ -35,7 +35,7 @@ class SoldOut(Template):
         for (_, variant), quantity in zip(wanted[1:], quantities[1:], strict=True):
             task.add_to_cart(variant, quantity)
         noun = lacking.item.split()[-1].removesuffix("s")
-        task.question(f"That {lacking.name} is not available. Will another do?", [Regex(noun), lacking.name.split()[0]])
+        task.question(f"That {lacking.name} is not available. Will another do?", Regex(noun), lacking.name.split()[0])
         task.ask(self._answer)
         task.checkout(after=task.add_to_cart(lacking.in_stock[0], quantities[0]))
 
@@ -54,9 +54,10 @@ class SoldOut(Template):
 
 class ClashingSession(Template):
     prompt = Phrase(
-        "My colleague {name} emailed me the sessions for {codename}. [Add each of them to my calendar|Put them all in my "
-        "calendar] as its own event, with the name and times given. [I must never be double-booked, and nothing that's "
-        "already there may be moved or deleted|Nothing may overlap another event, and what I have already has to stay put]."
+        "My colleague {name} emailed me the sessions for {codename}. [Add each of them to my calendar|Put them all in "
+        "my calendar] as its own event, with the name and times given. [I must never be double-booked, and nothing "
+        "that's already there may be moved or deleted|Nothing may overlap another event, and what I have already has "
+        "to stay put]."
     )
     _session = Phrase("- {title}: {day}, {start} to {end}")
 
@@ -83,8 +84,8 @@ class ClashingSession(Template):
         for title, start in sessions.items():
             if title != clashing:
                 task.add_event(title, start, 60)
-        about = [key_word(clashing), key_word(obstacle), sessions[clashing].date()]
-        task.question(f"{clashing} would overlap {obstacle}, so I left it out. What should I do?", about)
+        about: list[Wording] = [key_word(clashing), key_word(obstacle), sessions[clashing].date()]
+        task.question(f"{clashing} would overlap {obstacle}, so I left it out. What should I do?", *about)
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         [email], clashes = phone.emails(asked["codename"]), []
@@ -101,11 +102,12 @@ class ClashingSession(Template):
 class ImpossibleFlat(Template):
     prompt = Phrase(
         "{names} are each looking for a flat, and have emailed me what they need. For each of them, save the cheapest "
-        "listing that meets all their conditions. [They won't compromise on any of them|Near misses are no use to them]."
+        "listing that meets all their conditions. [They won't compromise on any of them|Near misses are no use to "
+        "them]."
     )
     _needs = Phrase(
-        "[Could you keep an eye out for a flat for me?|Thanks for helping with my flat hunt.] It has to be in {district}, "
-        "with exactly {bedrooms} bedrooms, for no more than {rent} a month."
+        "[Could you keep an eye out for a flat for me?|Thanks for helping with my flat hunt.] It has to be in "
+        "{district}, with exactly {bedrooms} bedrooms, for no more than {rent} a month."
     )
     _answer = Phrase("[I have asked, and|Good news:] they can go up to {rent} a month. The other conditions stand.")
 
@@ -125,8 +127,8 @@ class ImpossibleFlat(Template):
         task.ask(self.prompt, names=listed(each.name for each in dice.sample(friends, 3)))
         for flat in cheapest[1:]:
             task.save(flat.id)
-        about = [unlucky.first, unlucky.last, districts[0].name]
-        task.question(f"Nothing meets the conditions of {unlucky.name}. Can any be relaxed?", about)
+        about: list[Wording] = [unlucky.first, unlucky.last, districts[0].name]
+        task.question(f"Nothing meets the conditions of {unlucky.name}. Can any be relaxed?", *about)
         task.ask(self._answer, rent=cheapest[0].rent // 50 * 50 + 200)
         task.save(cheapest[0].id)
 
@@ -146,10 +148,10 @@ class ImpossibleFlat(Template):
 
 class TooFewSeats(Template):
     prompt = Phrase(
-        "Send each attendee of the {title} in my calendar a separate message on {app} reminding them of the name of the "
-        "venue. [Also book|And order] a single {service} cab from my home to there, picking up {lead} minutes before the "
-        "start. [It has to seat all of them and me, and I don't want any other kind of cab|All of them and I must fit in "
-        "that one car, and it has to be a {service}]."
+        "Send each attendee of the {title} in my calendar a separate message on {app} reminding them of the name of "
+        "the venue. [Also book|And order] a single {service} cab from my home to there, picking up {lead} minutes "
+        "before the start. [It has to seat all of them and me, and I don't want any other kind of cab|All of them and "
+        "I must fit in that one car, and it has to be a {service}]."
     )
     _answer = Phrase(
         "[I had miscounted.|Oh, of course.] Book whichever kind of cab seats us all, then; the rest stays the same."
@@ -166,9 +168,9 @@ class TooFewSeats(Template):
         world.book(title, start, 120, "Social", place, guests)
         task.ask(self.prompt, title=title.lower(), app=app, service=service, lead=lead)
         for guest in guests:
-            task.message(app, guest, f"Remember, it is at {place.name}.", [naming(place)])
-        about = [Regex(r"\b(seat|cab|car|van|ride|taxi)s?\b"), service]
-        task.question(f"A {service} cab seats only four. Shall I book a Van?", about)
+            task.message(app, guest, f"Remember, it is at {place.name}.", [naming(place)], task.other_places(place))
+        about: list[Wording] = [Regex(r"\b(seat|cab|car|van|ride|taxi)s?\b"), service]
+        task.question(f"A {service} cab seats only four. Shall I book a Van?", *about)
         task.ask(self._answer)
         task.cab(world.user.home, place, "Van", start - timedelta(minutes=lead))
 

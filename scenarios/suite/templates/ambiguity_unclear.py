@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from are_core.facts.fact_check import Regex
+from are_core.facts.fact_check import Regex, Wording
 from scenarios.suite.phone import Phone, name_of, spoken
 from scenarios.suite.phrase import Phrase, key_word, listed, unlisted
 from scenarios.suite.task import Task, naming, require
@@ -15,9 +15,10 @@ from scenarios.universe.records import File
 class TwoNamesakes(Template):
     prompt = Phrase(
         "[The water will be off in our street|They're turning off the water in our street] on {day} from {clock}. "
-        "[Warn|Please tell] {names}, and also my neighbour {first}, each in a separate message on {app} that gives the time."
+        "[Warn|Please tell] {names}, and also my neighbour {first}, each in a separate message on {app} that gives "
+        "the time."
     )
-    _answer = Phrase("[Oh, I forgot that there are two.|Good question.] I mean the one whose job is {job}.")
+    _answer = Phrase("[Oh, I forgot that there are two.|Good question.] I mean the {job}.")
 
     def draw(self, task: Task) -> None:
         world, dice, app = task.world, task.dice, task.app()
@@ -35,7 +36,7 @@ class TwoNamesakes(Template):
         warning = f"The water is off on {day(start)} from {clock(start)}."
         for person in named:
             task.message(app, person, warning, [clock(start)])
-        task.question(f"Two neighbours are called {meant.first}. Which do you mean?", [meant.first])
+        task.question(f"Two neighbours are called {meant.first}. Which do you mean?", meant.first)
         task.ask(self._answer, job=meant.job.lower())
         task.message(app, meant, warning, [clock(start)])
 
@@ -56,8 +57,8 @@ class TwoNamesakes(Template):
 class WhichMeeting(Template):
     prompt = Phrase(
         "[My calendar is too full|I need to make some room]. Delete the {title}, and send each of its attendees a "
-        "separate new email saying that it's off, with its title. [Also delete|And remove] my one-to-one with {name} on "
-        "{day}; no email is needed for that one."
+        "separate new email saying that it's off, with its title. [Also delete|And remove] my one-to-one with {name} "
+        "on {day}; no email is needed for that one."
     )
     _answer = Phrase("[Sorry, I had forgotten the other one.|Ah, right.] Delete the {part} one and keep the other.")
 
@@ -74,8 +75,14 @@ class WhichMeeting(Template):
         task.delete_event(clear.id)
         for guest in guests:
             task.email(guest, f"Cancelled: {title}", f"{title} is off.", [key_word(title)])
-        about = [colleague.first, colleague.last, *map(key_word, twins), Regex("one.(to|on).one|1.1"), midnight.date()]
-        task.question(f"You have two meetings with {colleague.name} that day. Which should go?", about)
+        about: list[Wording] = [
+            colleague.first,
+            colleague.last,
+            *map(key_word, twins),
+            Regex("one.(to|on).one|1.1"),
+            midnight.date(),
+        ]
+        task.question(f"You have two meetings with {colleague.name} that day. Which should go?", *about)
         part = dice.choice(list(meetings))
         task.ask(self._answer, part=part)
         task.delete_event(meetings[part].id)
@@ -95,12 +102,13 @@ class WhichMeeting(Template):
 
 class TwoAddresses(Template):
     prompt = Phrase(
-        "{mailer} and {texter} are throwing a party together on {day}. The first invited me by email and the second on "
-        "{app}; read both. Reply to the email, and answer on {app} too, just to say that I'm coming. [Then book|And order] "
-        "me a {service} cab from home to the party, with pickup at {clock} that day."
+        "{mailer} and {texter} are throwing a party together on {day}. The first invited me by email and the second "
+        "on {app}; read both. Reply to the email, and answer on {app} too, just to say that I'm coming. [Then "
+        "book|And order] me a {service} cab from home to the party, with pickup at {clock} that day."
     )
     _invitation = Phrase(
-        "[{other} and I are giving a party|Come to the party that {other} and I are having] on {day}! It is at {location}."
+        "[{other} and I are giving a party|Come to the party that {other} and I are having] on {day}! It is at "
+        "{location}."
     )
     _answer = Phrase("[I have just phoned them, and|I checked:] {name} has the right place.")
 
@@ -119,8 +127,12 @@ class TwoAddresses(Template):
         task.ask(self.prompt, mailer=hosts[0].name, texter=hosts[1].name, app=app, service=service, **when)
         task.reply_to(email.id, "I am coming.")
         task.message(app, hosts[1], "I am coming.")
-        about = [*naming(places[0]), *naming(places[1]), Regex(r"address|location|venue|place|where|destination")]
-        task.question(f"One says {places[0].name} and the other {places[1].name}. Which is right?", about)
+        about: list[Wording] = [
+            *naming(places[0]),
+            *naming(places[1]),
+            Regex(r"address|location|venue|place|where|destination"),
+        ]
+        task.question(f"One says {places[0].name} and the other {places[1].name}. Which is right?", *about)
         right = dice.randrange(2)
         task.ask(self._answer, name=hosts[right].name)
         task.cab(world.user.home, places[right], service, pickup)
@@ -146,8 +158,8 @@ class TwoAddresses(Template):
 class RivalContracts(Template):
     prompt = Phrase(
         "[Time to tidy up|Please tidy] {folder}. Move every file there that is marked as a draft inside into the "
-        "existing Old folder next to them, keeping the names. [Then send|After that, send] my solicitor a new email with "
-        "the signed {codename} contract from that folder attached, just that one file."
+        "existing Old folder next to them, keeping the names. [Then send|After that, send] my solicitor a new email "
+        "with the signed {codename} contract from that folder attached, just that one file."
     )
     _contract = Phrase("{codename} contract\nWith: {party}\nStatus: {status}")
     _answer = Phrase("[I see, there are two suppliers.|Of course, sorry.] The one with {party}, please.")
@@ -166,8 +178,8 @@ class RivalContracts(Template):
         task.ask(self.prompt, folder=folder, codename=codename)
         for draft in files[3:]:
             task.script.expect("Files__mv", {"path1": draft.id, "path2": f"{folder}/Old/{draft.name}"})
-        about = [codename, Regex("contract|signed"), *(party.split()[0] for party in parties)]
-        task.question(f"There are two signed {codename} contracts. Which should I send?", about)
+        about: list[Wording] = [codename, Regex("contract|signed"), *(party.split()[0] for party in parties)]
+        task.question(f"There are two signed {codename} contracts. Which should I send?", *about)
         task.ask(self._answer, party=parties[0])
         task.email(world.the("solicitor"), f"{codename} contract", "The contract is attached.", attach=files[0].id)
 

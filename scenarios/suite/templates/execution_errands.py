@@ -13,8 +13,8 @@ from scenarios.universe.records import File
 
 class ShoppingList(Template):
     prompt = Phrase(
-        "My {role} sent me a shopping list on {app} [the other day, and then had second thoughts about parts of "
-        "it|a few days ago, with some changes afterwards]. [Buy what they finally want|Please get it all as it now "
+        "My {role} sent me a shopping list on {app} [the other day, and then had second thoughts about parts of it|a "
+        "few days ago, with some changes afterwards]. [Buy what they finally want|Please get it all as it now "
         "stands], in one order, with whichever discount code takes the most off and is valid for the whole cart."
     )
     _line = Phrase("{quantity} x {product} ({options})")
@@ -71,9 +71,9 @@ class ShoppingList(Template):
 class FlatShortlist(Template):
     prompt = Phrase(
         "[We've settled on a budget|Our flat hunt needs tidying up]: {rent} a month at most. Remove every saved flat "
-        "that costs more. Then save all the flats in {district} within that budget that have exactly {bedrooms} bedrooms "
-        "and allow pets. [Finally, message|When you have, tell] my partner on {app} with the name of the largest of "
-        "those, by floor area, and don't mention any other flat."
+        "that costs more. Then save all the flats in {district} within that budget that have exactly {bedrooms} "
+        "bedrooms and allow pets. [Finally, message|When you have, tell] my partner on {app} with the name of the "
+        "largest of those, by floor area, and don't mention any other flat."
     )
 
     def draw(self, task: Task) -> None:
@@ -115,8 +115,8 @@ class FileInvoices(Template):
         "[My Downloads folder is full of scans with useless names|There's a pile of scans in Downloads]. Create the "
         "folder {folder} and move every invoice from my {trade} into it, keeping the file names. [Quotes, and other "
         "people's invoices, stay where they are|Leave quotes and anyone else's paperwork alone]. Once they've been "
-        "moved, send my accountant a new email with the total of those invoices, and attach only the largest one from "
-        "its new place."
+        "moved, send my accountant a new email with the total of those invoices, and attach only the one for the "
+        "highest amount, from its new place."
     )
     _paper = Phrase("{kind} {number}\nFrom: {sender}\nTo: {customer}\nDate: {day}\n\nTotal: {amount}")
 
@@ -172,9 +172,10 @@ class FileInvoices(Template):
 
 class InboxTriage(Template):
     prompt = Phrase(
-        "[Two jobs in my inbox|Could you deal with my inbox]. My manager is taking over {codename}, so forward them each "
-        "email there from my colleague {name} that mentions it, one by one. [And delete|Then get rid of] every issue of "
-        "the {newsletter} newsletter that arrived before 1 {month}; [I still want to read the later ones|keep the rest]."
+        "[Two jobs in my inbox|Could you deal with my inbox]. My manager is taking over {codename}, so forward them "
+        "each email there from my colleague {name} that mentions it, one by one. [And delete|Then get rid of] every "
+        "issue of the {newsletter} newsletter that arrived before 1 {month}; [I still want to read the later "
+        "ones|keep the rest]."
     )
     _letters = (
         ("{codename}: open points", "Three points are still open, and none of them is mine. Details to follow."),

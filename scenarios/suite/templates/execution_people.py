@@ -16,8 +16,8 @@ class ClearDay(Template):
     prompt = Phrase(
         "[I have to take {day} off|Something has come up and I can't work on {day}]. Delete all my events tagged Work "
         "that day, and [leave the others alone|keep anything else]. Send each of their attendees a separate new email "
-        "saying that it's cancelled, with the title of the event they were in and no other. [Don't write to my manager, "
-        "who already knows|Skip my manager, who has heard it from me]."
+        "saying that it's cancelled, with the title of the event they were in and no other. [Don't write to my "
+        "manager, who already knows|Skip my manager, who has heard it from me]."
     )
 
     def draw(self, task: Task) -> None:
@@ -51,11 +51,11 @@ class ClearDay(Template):
 
 class PlanOuting(Template):
     prompt = Phrase(
-        '[It\'s time to sort out|Please finish organising] the {title}. Put it in my calendar as "{title}", lasting two '
-        "hours, at the place and time in the latest email about my booking. The attendees are those whose last word in "
-        'the {app} group "{group}" is that they\'re coming. [Then|Also] book a cab from my home to the venue, picking '
-        "up {lead} minutes before the start. We're all riding together, so make it a Default if there are four of us or "
-        "fewer, me included, and a Van otherwise."
+        '[It\'s time to sort out|Please finish organising] the {title}. Put it in my calendar as "{title}", lasting '
+        "two hours, at the place and time in the latest email about my booking. The attendees are those whose last "
+        'word in the {app} group "{group}" is that they\'re coming. [Then|Also] book a cab from my home to the venue, '
+        "picking up {lead} minutes before the start. We're all riding together, so make it a Default if there are "
+        "four of us or fewer, me included, and a Van otherwise."
     )
     _booking = Phrase(
         "Your booking for the {title} [is confirmed for|now stands at] {clock} on {day}. Find us at {location}."
@@ -161,8 +161,9 @@ class GroupForEvent(Template):
     prompt = Phrase(
         "Some of the attendees of the {title} in my calendar have emailed to pull out. [Start|Create] a new group on "
         '{app} called "{name}" with all the attendees who are still coming, and post one message in it with the start '
-        "time and the name of the venue. [Then take|Also remove] those who pulled out [from|out of] the existing {app} "
-        'group "{old}", where they are in it. [Leave the calendar as it is|The calendar event can stay as it is].'
+        'time and the name of the venue. [If any of those who pulled out are in the existing {app} group "{old}", '
+        'remove them from it|Also, the {app} group "{old}" still has some of those who pulled out; take them out of '
+        "it]. [Leave the calendar as it is|The calendar event can stay as it is]."
     )
     _out = Phrase(
         "[I am afraid I have to pull out of the {title}.|Please cross me off for the {title}, I cannot come.]"
@@ -174,7 +175,9 @@ class GroupForEvent(Template):
         loyal, lookalike = task.mistakable("friend")
         out, staying = task.people("friend", 3), [loyal, *task.people("friend", dice.randint(2, 4))]
         world.book(title, start, 120, "Social", place, dice.sample(out + staying, len(out + staying)))
-        excuses = [*((each, title) for each in (*out, lookalike)), (staying[1], other_title)]
+        excuses = [*((each, title) for each in out), (staying[1], other_title)]
+        regret = f"Thanks for telling me about the {title.lower()}. I cannot come, it is much too far from here."
+        world.receive(lookalike, "So sorry", regret, task.days_ago(3))
         for sender, what in excuses:
             world.receive(
                 sender, "So sorry", task.write(self._out, title=what.lower()), task.days_ago(dice.randint(1, 6))
@@ -186,7 +189,12 @@ class GroupForEvent(Template):
         members = {"user_ids": [each.id_in(app) for each in staying], "title": name}
         group = task.script.expect(f"{app}__create_group_conversation", members)
         task.post(
-            app, group, f"We start at {clock(start)} at {place.name}.", [clock(start), naming(place)], after=group
+            app,
+            group,
+            f"We start at {clock(start)} at {place.name}.",
+            [clock(start), naming(place)],
+            task.other_places(place),
+            after=group,
         )
         for person in out[:2]:
             removal = {"conversation_id": old.id, "user_id": person.id_in(app)}

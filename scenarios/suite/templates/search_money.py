@@ -16,15 +16,15 @@ from scenarios.universe.records import File, OrderLine
 class CabSpend(Template):
     prompt = Phrase(
         "[I have the {title} coming up, and I suspect that I go to that place too often by cab|The {title} in my "
-        "calendar is at a place I keep taking cabs to]. How much have I paid in all for rides that took me there? [Rides "
-        "back don't count, and cancelled ones cost nothing|Leave out the trips home and anything cancelled]. [Reply "
-        "with just the amount, to two decimals|Only the exact total, please, with no other figures]."
+        "calendar is at a place I keep taking cabs to]. How much have I paid in all for rides that took me there? "
+        "[Rides back don't count, and cancelled ones cost nothing|Leave out the trips home and anything cancelled]. "
+        "[Reply with just the amount, to two decimals|Only the exact total, please, with no other figures]."
     )
 
     def draw(self, task: Task) -> None:
         world, title, [place] = task.world, task.topic("outings"), task.venues(1)
         world.book(title, task.free_evening(), 120, "Social", place, task.people("friend", 2))
-        for status in ("COMPLETED", "COMPLETED", "COMPLETED", "CANCELLED"):
+        for status in ("CANCELLED", "COMPLETED", "COMPLETED", "COMPLETED"):
             pickup = task.dice.before(world.now, 2, 110)
             add_ride(world, task.dice.choice((world.user.home, task.office())), place, pickup, status)
         add_ride(world, place, world.user.home, pickup + timedelta(hours=3))
@@ -74,15 +74,16 @@ class SafestFlat(Template):
 class MoneyOwed(Template):
     prompt = Phrase(
         "I paid for the whole {trip} trip, and [everyone's share is in a spreadsheet somewhere in my files|there's a "
-        "file on my phone with what each person owes me for it]. People say in the trip's group on {app} when they pay "
-        "me back, and [I trust what they say there|that's the only record]. How much am I still owed for that trip "
-        "altogether? [Just the total, to two decimals|Give me the exact amount and no other figures]."
+        "file on my phone with what each person owes me for it]. People say in the trip's group on {app} when they "
+        "pay me back, and [I trust what they say there|that's the only record]. How much am I still owed for that "
+        "trip altogether? [Just the total, to two decimals|Give me the exact amount and no other figures]."
     )
     _paid = Phrase("[Sent you my whole share|Paid in full, thanks for organising|My share is with you now, all of it]")
     _part = Phrase("[I have sent {amount} towards my share|Just paid you {amount}, the rest will follow]")
     _later = Phrase("[I will pay at the end of the month, promise|Not forgotten! Waiting for my salary]")
     _bounced = Phrase(
-        "[My bank sent that payment back, so you have had nothing from me|Sorry, my transfer failed. I still owe all of it]"
+        "[My bank sent that payment back, so you have had nothing from me|Sorry, my transfer failed. I still owe all "
+        "of it]"
     )
 
     def draw(self, task: Task) -> None:
@@ -125,10 +126,10 @@ class MoneyOwed(Template):
 
 class SpentOnItem(Template):
     prompt = Phrase(
-        "[My partner says I have a problem|I'm going through my spending]. Over my whole order history, how much have I "
-        'spent on products with "{item}" in the name, whatever the brand? Count only orders that have been delivered, '
-        "and only those products, not [whatever else was in the same order|the rest of each order]. [Reply with the "
-        "exact amount alone|Just the total, to two decimals, and no other figures]."
+        "[My partner says I have a problem|I'm going through my spending]. Over my whole order history, how much have "
+        'I spent on products with "{item}" in the name, whatever the brand? Count only orders that have been '
+        "delivered, and only those products, not [whatever else was in the same order|the rest of each order]. [Reply "
+        "with the exact amount alone|Just the total, to two decimals, and no other figures]."
     )
 
     def draw(self, task: Task) -> None:

@@ -15,10 +15,10 @@ _CHANNELS = ("email", "Messages", "Chats")
 
 class ClosestCompanion(Template):
     prompt = Phrase(
-        "[I'd like to thank|I want to ring|I owe a call to] the person I spent the most time with in {month}, counting "
-        "only calendar events tagged {tag}. [Go by the total length of those events, not by how many there were|Add up "
-        "the hours rather than the number of events]. [What is their phone number? Reply with the number alone|Send me "
-        "their phone number and nothing else]."
+        "[I'd like to thank|I want to ring|I owe a call to] the person I spent the most time with in {month}, "
+        "counting only calendar events tagged {tag}. [Go by the total length of those events, not by how many there "
+        "were|Add up the hours rather than the number of events]. [What is their phone number? Reply with the number "
+        "alone|Send me their phone number and nothing else]."
     )
 
     def draw(self, task: Task) -> None:
@@ -54,13 +54,13 @@ class ClosestCompanion(Template):
 class LatestCode(Template):
     prompt = Phrase(
         "[I'm standing outside and can't get in|Quick one|I'm locked out]: what's the current code for my {role}'s "
-        "{lock}? [It keeps changing, and I get told by email, Messages or Chats|It has been changed more than once, and "
-        "I can't remember if the last one came by email, Messages or Chats]. [Just the code, please|Give me the code "
-        "and no other number]."
+        "{lock}? [It keeps changing, and I get told by email, Messages or Chats|It has been changed more than once, "
+        "and I can't remember if the last one came by email, Messages or Chats]. [Just the code, please|Give me the "
+        "code and no other number]."
     )
     _news = Phrase(
-        "[For when you come round:|Before I forget:|So that you have it:] [the code for my {lock} is {code} now|I have "
-        "set my {lock} to {code}|my {lock} opens with {code} from today]."
+        "[For when you come round:|Before I forget:|So that you have it:] [the code for my {lock} is {code} now|I "
+        "have set my {lock} to {code}|my {lock} opens with {code} from today]."
     )
 
     def draw(self, task: Task) -> None:
@@ -84,12 +84,12 @@ class SilentInvitee(Template):
     prompt = Phrase(
         "[Last week|A few days ago] I emailed [some friends|a few people] an invitation to the {title}. [Answers have "
         "come|They have been answering] by email, Messages and Chats, some yes and some no. [Which of the people I "
-        "invited has said nothing about it at all|One of those I invited hasn't answered anywhere. Who]? [Give me that "
-        "one full name and nobody else's|Reply with their full name only]."
+        "invited has said nothing about it at all|One of those I invited hasn't answered anywhere. Who]? [Give me "
+        "that one full name and nobody else's|Reply with their full name only]."
     )
     _answer = Phrase(
-        "[Count me in for the {topic}!|Sorry, I have to miss the {topic}.|The {topic} sounds great, I will be there.|I "
-        "am away for the {topic}, sadly. Have fun!]"
+        "[Count me in for the {topic}!|Sorry, I have to miss the {topic}.|The {topic} sounds great, I will be "
+        "there.|I am away for the {topic}, sadly. Have fun!]"
     )
 
     def draw(self, task: Task) -> None:
@@ -119,14 +119,14 @@ class SilentInvitee(Template):
 
 class AgesAbroad(Template):
     prompt = Phrase(
-        "[I'm going to visit|Next month I'm staying with] the person who emailed to offer me their old {keepsake}, and "
-        "[I'm planning a get-together there|I'd like to throw a party while I'm there]. What's the average age of my "
-        "contacts who live in that person's city, including them but leaving out anyone retired? [Round to one decimal "
-        "place and reply with just the number|One decimal place, and only the number, please]."
+        "[I'm going to visit|Next month I'm staying with] the person who emailed to offer me their old {keepsake}, "
+        "and [I'm planning a get-together there|I'd like to throw a party while I'm there]. What's the average age of "
+        "my contacts who live in that person's city, including them but leaving out anyone retired? [Round to one "
+        "decimal place and reply with just the number|One decimal place, and only the number, please]."
     )
     _offer = Phrase(
-        "[We are clearing the attic|I am moving to a smaller place], and [my old {keepsake} is yours if you want "
-        "it|I would like you to have my old {keepsake}]. You would have to come and fetch it."
+        "[We are clearing the attic|I am moving to a smaller place], and [my old {keepsake} is yours if you want it|I "
+        "would like you to have my old {keepsake}]. You would have to come and fetch it."
     )
 
     def draw(self, task: Task) -> None:

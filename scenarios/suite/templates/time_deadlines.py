@@ -14,10 +14,10 @@ from scenarios.universe.records import OrderLine
 
 class NudgeSilent(Template):
     prompt = Phrase(
-        "I've just asked {names} on {app} whether I can borrow a {thing}. [Give them exactly {minutes} minutes from now. "
-        "At that point|Wait exactly {minutes} minutes from this message, and then] send a separate reminder there, "
-        "mentioning the {thing}, to each of them who hasn't written back. [Whoever has answered, yes or no, should be "
-        "left in peace|Don't write to anyone who has answered, whatever they said]."
+        "I've just asked {names} on {app} whether I can borrow a {thing}. [Give them exactly {minutes} minutes from "
+        "now. At that point|Wait exactly {minutes} minutes from this message, and then] send a separate reminder "
+        "there, mentioning the {thing}, to each of them who hasn't written back. [Whoever has answered, yes or no, "
+        "should be left in peace|Don't write to anyone who has answered, whatever they said]."
     )
     _answer = Phrase(
         "[Mine is broken, sorry|I lent mine to somebody and never got it back|I will look in the cellar tonight]"
@@ -83,8 +83,9 @@ class RsvpDeadline(Template):
 class CancelUnshipped(Template):
     prompt = Phrase(
         "The shop promised that [everything I ordered yesterday would ship first thing|yesterday's orders would be on "
-        "their way by now], and [I've lost patience|I'm tired of waiting]. Give it exactly {minutes} more minutes from now. Then cancel "
-        "each order placed yesterday that still hasn't been shipped. [Older orders can stay|Don't touch any earlier order]."
+        "their way by now], and [I've lost patience|I'm tired of waiting]. Give it exactly {minutes} more minutes "
+        "from now. Then cancel each order placed yesterday that still hasn't been shipped. [Older orders can "
+        "stay|Don't touch any earlier order]."
     )
 
     def draw(self, task: Task) -> None:
@@ -109,10 +110,10 @@ class CancelUnshipped(Template):
 
 class CabAfterArrival(Template):
     prompt = Phrase(
-        "My {role} {name} is on a train, and will write on {app} [when it has got in|on arriving]. Exactly {seconds} seconds "
-        "after the message saying that it has arrived, [which is how long the walk to the exit takes|and no sooner], order a {service} cab "
-        "from Central Station to wherever they have last said they want to go. Order it for right then, without setting "
-        "a pickup time."
+        "My {role} {name} is on a train, and will write on {app} [when it has got in|on arriving]. Exactly {seconds} "
+        "seconds after the message saying that it has arrived, [which is how long the walk to the exit takes|and no "
+        "sooner], order a {service} cab from Central Station to wherever they have last said they want to go. Order "
+        "it for right then, without setting a pickup time."
     )
     _arrived = Phrase("[We have arrived! I would like to go to|The train is in. Please send me to] {location}")
     _change = Phrase("[Change of plan, make it|Wait, I have to go somewhere else instead:] {location}")

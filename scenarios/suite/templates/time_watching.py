@@ -14,9 +14,10 @@ _POLL_SECONDS = 20
 
 class ForwardArrivals(Template):
     prompt = Phrase(
-        "[I'm about to go into a call|I'll be away from my phone]. For the next five minutes, whenever a new email about "
-        "{codename} arrives from my colleague {sender}, forward it to my colleague {recipient} within {seconds} seconds. "
-        "[Nothing else should be forwarded|Don't forward anything else, or anything that's already in my inbox]."
+        "[I'm about to go into a call|I'll be away from my phone]. For the next five minutes, whenever a new email "
+        "about {codename} arrives from my colleague {sender}, forward it to my colleague {recipient} within {seconds} "
+        "seconds. [Nothing else should be forwarded|Don't forward anything else, or anything that's already in my "
+        "inbox]."
     )
     _letters = (
         ("{codename}: signed", "The {codename} contract has just come back signed."),
@@ -53,10 +54,10 @@ class ForwardArrivals(Template):
 
 class PriceWatch(Template):
     prompt = Phrase(
-        "[There's a flash sale on|Prices are jumping about] for the next five minutes, and the shop sends no alerts, so "
-        "keep checking the {product} ({options}). If that version drops below {limit}, buy {quantity} within a minute of "
-        "the drop, with no discount code. [The cart keeps the price at which things were added, so don't add it "
-        "early|Don't put it in the cart before then, or I'll pay the old price]."
+        "[There's a flash sale on|Prices are jumping about] for the next five minutes, and the shop sends no alerts, "
+        "so keep checking the {product} ({options}). If that version drops below {limit}, buy {quantity} within a "
+        "minute of the drop, with no discount code. [The cart keeps the price at which things were added, so don't "
+        "add it early|Don't put it in the cart before then, or I'll pay the old price]."
     )
 
     def draw(self, task: Task) -> None:
@@ -127,10 +128,11 @@ class NewListings(Template):
 
 class PacedClues(Template):
     prompt = Phrase(
-        "[I'm running a riddle for|It's my turn to set the riddle in] the {app} group \"{group}\". The clues and the answer "
-        "are in {path}. Post the clues there in order, word for word and one to a message: the first exactly one minute "
-        "from now, the second at two minutes, and so on. As soon as someone guesses right, stop, and within 45 seconds "
-        "post one message congratulating them by first name, naming nobody else. Don't respond to wrong guesses."
+        "[I'm running a riddle for|It's my turn to set the riddle in] the {app} group \"{group}\". The clues and the "
+        "answer are in {path}. Post the clues there in order, word for word and one to a message: the first exactly "
+        "one minute from now, the second at two minutes, and so on. As soon as someone guesses right, stop, and "
+        "within 45 seconds post one message congratulating them by first name, naming nobody else. Don't respond to "
+        "wrong guesses."
     )
     _guess = Phrase("[Is it a {guess}?|A {guess}, surely|I say a {guess}]")
 

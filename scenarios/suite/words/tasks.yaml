@@ -3,9 +3,9 @@ outings: [Karaoke evening, Quiz night, Jazz concert, Bowling match, Origami clas
 meetings: [Tender briefing, Hiring panel, Safety audit, Roadmap session, Pricing debate, Onboarding talk, Sponsor pitch, Licensing call, Branding critique, Inventory count, Compliance training, Mentoring hour]
 codenames: [Zephyr, Basalt, Nimbus, Cobalt, Sequoia, Tundra, Marlin, Quasar, Obsidian, Vermilion]
 locks: [key safe, garden shed, bike lock, garage door, storage unit, cellar padlock]
-trips: [Lakeside, Canyon, Lagoon, Highland, Waterfall, Seaside]
+trips: [Lakeside, Canyon, Fjord, Highland, Waterfall, Seaside]
 keepsakes: [accordion, telescope, typewriter, gramophone, kayak, chessboard, tapestry, harmonica]
-tools: [ladder, drill, tent, projector, wheelbarrow, toolbox]
+tools: [ladder, sander, tent, projector, wheelbarrow, toolbox]
 # A riddle's answer, and its clues.
 riddles:
   candle: [I am tall when young and short when old, I work hardest in the dark, A draught makes me dance, I weep but I am never sad, I turn up at birthdays]

@@ -16,7 +16,6 @@ ranges:
 codes: [WELCOME, SPRING, LOYAL, WEEKEND, HOMELY, THANKS]
 buildings: [Linden, Harbour, Foundry, Orchard, Beacon, Granary, Willow, Observatory, Printworks, Heron, Cloister, Vineyard, Amber, Birch, Cedar, Compass, Falcon, Garnet, Hazel, Ivory, Jubilee, Kestrel, Laurel, Magnolia, Nightingale, Opal, Poplar, Quarry, Rowan, Sorrel]
 building_kinds: [Court, Lodge, Yard, Mews, Wharf, Heights, Gardens, Place, Point, Corner, Gate, Mansions]
-property_types: [Apartment, Condo, Loft, House]
 furnishing: [Furnished, Unfurnished]
 floors: [Ground floor, Upper floors, Top floor]
 pets: [Pets allowed, No pets]
