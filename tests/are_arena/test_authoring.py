@@ -1,6 +1,7 @@
 """Own apps, `are check`, `are list` and the export of scenarios."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -102,7 +103,7 @@ def test_check_reports_each_bad_scenario_of_a_source(are, tmp_path):
     status, printed = are("check", "all.jsonl")
     assert status == 2
     assert "line 1: event 'a': it depends on 'b'" in printed
-    assert "line 2: its oracle fails as an agent (last_turn_closed): No match for" in printed
+    assert re.search(r"line 2: its oracle fails as an agent .*: No match for .* too late", printed)
     assert "line 3: an agent passes that does nothing but reply" in printed
 
 
