@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from are_arena.comparison.result import ArmResult, Estimate, Pair
 from are_arena.comparison.wording import counted, listed, percent
-from are_arena.statistics.intervals import FEWEST_CLUSTERS
+from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS
 
 
 def contenders(arms: Sequence[ArmResult]) -> list[ArmResult]:
@@ -87,7 +87,7 @@ def _why_undecided(pair: Pair, undeclared: Sequence[str]) -> str:
         return f"Inconclusive: {standing}, on {clusters} of tasks where a conclusion needs {FEWEST_CLUSTERS}"
     if is_level:
         return f"Inconclusive: {standing}"
-    is_clear_alone = contrast.p_value is not None and contrast.p_value < 0.05
+    is_clear_alone = contrast.p_value is not None and contrast.p_value < ALPHA
     return f"Inconclusive: {standing}, which could be chance{' among this many comparisons' if is_clear_alone else ''}"
 
 
