@@ -4,7 +4,7 @@
 
 PEER_BIN is the `bin` folder of a separate environment with Meta ARE 1.2.0. Each example scenario is played right and
 in several wrong ways, by a scripted model on loopback. The judge there rejects all text, as our exact judge does.
-It takes a quarter of an hour or less, nearly all of it in Meta ARE. Exits with 1 on any disagreement.
+Nearly all the time is Meta ARE's: many minutes on a busy machine. Exits with 1 on any disagreement.
 """
 
 import argparse

@@ -115,7 +115,7 @@ class _Replayer:
         foreign = _foreign_agents(arm)
         if foreign and not self._may_run_code:
             raise InputError(
-                f"{foreign[0]!r} runs code that the folder names or holds. If you trust it, pass --run-code."
+                f"{shorten(foreign[0])!r} runs code that the folder names or holds. If you trust it, pass --run-code."
             )
         recorded = self._run.trace(row)
         if not _is_whole(recorded):

@@ -136,9 +136,9 @@ def test_an_episode_that_the_wall_limit_ended_is_compared_up_to_there(are, play)
     assert (status, "compared up to there" in printed) == (0, True)
 
 
-def test_a_users_agent_needs_the_flag_and_cannot_hang_the_replay(are, play, server, monkeypatch):
+def test_a_users_agent_needs_the_flag_and_cannot_hang_the_replay(are, play, monkeypatch):
     monkeypatch.setenv("MOOD", "fine")
-    play(agent=[f"{AGENTS}:moody", f"{AGENTS}:unmetered"], **served(server))
+    play(agent=[f"{AGENTS}:moody", f"{AGENTS}:unmetered"], model="idle")
 
     status, printed = are("replay", "run")
     assert (status, "--run-code" in printed, "gateway did not see" in printed) == (3, True, True)
