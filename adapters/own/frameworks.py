@@ -1,14 +1,12 @@
 """Which framework a user's factory is written for: as it declares, or else as its imports show."""
 
-import dis
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
+from adapters.own.reach import imported_by, is_users_code, module_name, reachable
 from adapters.own.source import Factory
 from are_core.agent_names import underlying
 from are_core.errors import InputError, unknown
@@ -57,7 +55,7 @@ def declaration_of(label: str, factory: Factory) -> Declaration:
     if declared.framework:
         return declared
     # What the function itself uses comes first: a notebook has no file, and one file may hold several factories.
-    found = _frameworks(_modules_used(code, set())) or _frameworks(_imports_of_file(code))
+    found = _frameworks(_modules_used(factory)) or _frameworks(_imports_of_file(code))
     if len(found) > 1:
         raise InputError(
             f"{label} uses {' and '.join(found)}, so it is unclear whose tools and model it takes. Add "
@@ -72,53 +70,11 @@ def _frameworks(modules: Iterable[str]) -> list[str]:
     return sorted({_PACKAGES[package] for package in packages & _PACKAGES.keys()})
 
 
-def _modules_used(value: Any, seen: set[int]) -> Iterator[str]:
-    """Yield the modules of all that a function names, following the user's own functions and classes."""
-    if id(value) in seen:
-        return
-    seen.add(id(value))
-    if isinstance(value, ModuleType):
-        yield value.__name__
-        return
-    module = str(getattr(value, "__module__", ""))
-    if _is_installed(value) or not (inspect.isroutine(value) or inspect.isclass(value)):
-        yield module
-    elif inspect.isclass(value):
-        for part in (*value.__bases__, *vars(value).values()):
-            yield from _modules_used(part, seen)
-    elif inspect.isfunction(function := getattr(value, "__func__", value)):
-        yield from _modules_in_function(function, seen)
-
-
-def _modules_in_function(function: Any, seen: set[int]) -> Iterator[str]:
-    for name in _names(function.__code__):
-        if name in function.__globals__:
-            yield from _modules_used(function.__globals__[name], seen)
-    yield from _imported_by(function.__code__)
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):
-            yield from _modules_used(cell.cell_contents, seen)
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    return (name for each in _codes(code) for name in each.co_names)
-
-
-def _imported_by(code: CodeType) -> Iterator[str]:
-    steps = (step for each in _codes(code) for step in dis.get_instructions(each))
-    return (step.argval for step in steps if step.opname == "IMPORT_NAME")
-
-
-def _is_installed(value: Any) -> bool:
-    module = inspect.getmodule(value)
-    return "site-packages" in Path(getattr(module, "__file__", None) or "").parts
+def _modules_used(factory: Factory) -> Iterator[str]:
+    for value in reachable(factory):
+        yield module_name(value)
+        if inspect.isfunction(value) and is_users_code(value):
+            yield from imported_by(value.__code__)
 
 
 def _imports_of_file(value: Any) -> list[str]:
@@ -127,6 +83,6 @@ def _imports_of_file(value: Any) -> list[str]:
     try:
         is_own_file = module is not None and module.__name__ != "__main__"
         path = inspect.getfile(value)
-        return list(_imported_by(compile(Path(path).read_bytes(), path, "exec"))) if is_own_file else []
+        return list(imported_by(compile(Path(path).read_bytes(), path, "exec"))) if is_own_file else []
     except (OSError, TypeError, SyntaxError, ValueError):
         return []

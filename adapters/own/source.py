@@ -12,7 +12,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeAlias
 
-from are_core.agent_names import REFERENCE, underlying
+from adapters.own.reach import is_users_code, module_name, reachable
+from are_core.agent_names import REFERENCE, agent_label, underlying
 from are_core.agent_names import anchored as anchored
 from are_core.errors import InputError, shorten, suggest
 from are_core.redaction import redact
@@ -46,19 +47,19 @@ def load_factory(reference: str) -> Factory:
 
 
 def source_digest(agent: str | Factory) -> str:
-    """Digest the file that a reference names, or a function's own code. What either imports is not covered."""
+    """Digest the user's code that a factory uses: whole files for a reference, else functions and their constants."""
     if isinstance(agent, str):
-        parts = REFERENCE.fullmatch(agent)
-        assert parts is not None
-        load_factory(agent)
-        path = parts["file"] or sys.modules[parts["module"]].__file__
-        content = Path(path).expanduser().read_bytes().replace(b"\r\n", b"\n") if path else b""
+        factory = load_factory(agent)
+        code = [underlying(factory), *filter(is_users_code, reachable(factory))]
+        paths = dict.fromkeys(getattr(sys.modules.get(module_name(each)), "__file__", None) for each in code)
+        parts = [Path(path).read_bytes().replace(b"\r\n", b"\n") for path in paths if path and Path(path).is_file()]
     else:
-        try:
-            content = inspect.getsource(underlying(agent)).encode()
-        except (OSError, TypeError):
-            content = _compiled(getattr(underlying(agent), "__code__", None))
-    return hashlib.sha256(content).hexdigest()[:16]
+        used = reachable(agent)
+        functions = [each for each in used if inspect.isfunction(each) and is_users_code(each)]
+        constants = [each for each in used if isinstance(each, str | int | float)]
+        parts = [agent_label(agent).encode(), *(_compiled(each.__code__) for each in functions)]
+        parts += sorted({repr(each).encode() for each in constants})
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def _compiled(code: object) -> bytes:

@@ -1,6 +1,7 @@
 """Writing a scripted step the way that the framework behind a request expects a model to."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from are_core.json_text import json_text
@@ -17,24 +18,25 @@ def write_reply(step: Step, request: ModelRequest, reply_number: int) -> Message
     """Return the assistant message that makes a step's calls, or gives its text as the final answer."""
     calls = [entry for entry in step if entry.tool is not None]
     text = " ".join(entry.text for entry in step if entry.text)
-    stops = request.options.get("stop") or ()
-    is_code, is_text_react = _END_OF_CODE in stops, END_OF_ACTION in stops
     answers_by_tool = is_text_dialect(request) or any(
         tool["function"]["name"] == FINAL_ANSWER for tool in request.tools
     )
     if not calls and answers_by_tool:
         calls, text = [Entry(tool=FINAL_ANSWER, args={"answer": text})], ""
-    if is_code:
+    if is_code_dialect(request.options):
         return {"role": "assistant", "content": _as_code(calls, text)}
-    if is_text_react:
+    if is_text_dialect(request):
         return {"role": "assistant", "content": _as_text_action(calls, text)}
     return {"role": "assistant", "content": text, "tool_calls": _as_tool_calls(calls, reply_number)}
 
 
 def is_text_dialect(request: ModelRequest) -> bool:
     """Tell whether a request describes its tools in the system prompt, and expects calls as code or text."""
-    stops = request.options.get("stop") or ()
-    return _END_OF_CODE in stops or END_OF_ACTION in stops
+    return is_code_dialect(request.options) or END_OF_ACTION in (request.options.get("stop") or ())
+
+
+def is_code_dialect(options: Mapping[str, Any]) -> bool:
+    return _END_OF_CODE in (options.get("stop") or ())
 
 
 def _raw_arguments(call: Entry) -> str:

@@ -211,7 +211,9 @@ def test_a_swarm_is_handed_back_to_and_the_oracle_finds_the_member_with_the_tool
     def swarm(tools, model):
         desk = AssistantAgent("desk", model, handoffs=["clerk"])
         clerk = AssistantAgent("clerk", model, tools=tools, handoffs=["user"], max_tool_iterations=9)
-        return Swarm([desk, clerk], termination_condition=HandoffTermination("user") | TextMentionTermination("TERMINATE"))
+        return Swarm(
+            [desk, clerk], termination_condition=HandoffTermination("user") | TextMentionTermination("TERMINATE")
+        )
 
     steps = [
         save("loft"),
