@@ -41,7 +41,7 @@ class SmolToolCallingAgent(_SmolAgent):
         planning_interval: int | None = Field(default=None, ge=1)
 
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        settings = _settings(tools, model, instructions, self.Options(**given).planning_interval)
+        settings = _settings(model, instructions, self.Options(**given).planning_interval)
         wrapped = [WorldTool(tool, partial(call_from_reply, tools)) for tool in tools]
         # One thread keeps a reply's calls in order.
         self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **settings)
@@ -69,7 +69,7 @@ class SmolCodeAgent(_SmolAgent):
             tools=[WorldTool(tool, partial(call_from_code, tools, executor), spell_out_terms=True) for tool in tools],
             executor=executor,
             additional_authorized_imports=imports,
-            **_settings(tools, model, instructions, options.planning_interval),
+            **_settings(model, instructions, options.planning_interval),
         )
 
 
@@ -210,12 +210,11 @@ class _SilentLogger(AgentLogger):
     def log(self, *_content: Any, **_style: Any) -> None: ...
 
 
-def _settings(tools: Toolbox, model: Gateway, instructions: str, planning_interval: int | None) -> dict[str, Any]:
+def _settings(model: Gateway, instructions: str, planning_interval: int | None) -> dict[str, Any]:
     return {
         "model": GatewayModel(model),
         "instructions": instructions,
-        # A plan's prompt says how many steps are left. Every step is a model call, so this never binds first.
-        "max_steps": tools.seat.max_calls if planning_interval else sys.maxsize,
+        "max_steps": sys.maxsize,
         "planning_interval": planning_interval,
         "logger": _SilentLogger(LogLevel.OFF),
     }

@@ -141,12 +141,14 @@ class Team:
             self._episode.scheduler.suspend(node, wakes_when=lambda: member.open_tasks[0] is delegation)
         seat, agent = member.kept or self._seat_agent(delegation)
         member.kept = (seat, agent) if self._keeps_memory(node) else None
-        seat.delegation, seat.calls, seat.is_capped = delegation.id, 0, False
+        seat.delegation, seat.calls, seat.is_capped, seat.is_off_duty = delegation.id, 0, False, False
         delegation.start_time = self._episode.world.now
 
         member.working.append(seat)
         member.backlog.pass_on(seat.inbox)
         delegation.answer = self._answer(delegation, seat, agent)
+        with seat.lock:
+            seat.is_off_duty = True
         member.working.remove(seat)
 
         delegation.outcome, delegation.end_time = "capped" if seat.is_capped else "answered", self._episode.world.now

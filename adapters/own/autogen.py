@@ -1,5 +1,6 @@
 """A user's AutoGen agent or team."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -44,9 +45,27 @@ class AutoGenDriver(Driver):
         if isinstance(self._last, HandoffMessage):
             # A swarm that has handed over to the user resumes only when handed back to.
             task = HandoffMessage(source=self._last.target, target=self._last.source, content=message)
-        result = await runner.run(task=task, output_task_messages=False)
+        try:
+            result = await runner.run(task=task, output_task_messages=False)
+        except RuntimeError:
+            if self._toolbox.seat.is_capped:
+                await _recover(runner)
+            raise
         self._last = result.messages[-1] if result.messages else None
         return result
+
+
+async def _recover(team: Any) -> None:
+    """Ready a team that a limit has cut short for another task. It would hang, even after `reset`."""
+    if (runtime := getattr(team, "_runtime", None)) is None:
+        return
+    await asyncio.gather(*runtime._background_tasks, return_exceptions=True)
+    runtime._background_exception = None
+    while not team._output_message_queue.empty():
+        team._output_message_queue.get_nowait()
+    for part in runtime._instantiated_agents.values():
+        getattr(part, "_active_speakers", []).clear()
+        await _recover(getattr(part, "_agent", None))
 
 
 def _own_words(message: BaseChatMessage) -> str:
@@ -84,7 +103,8 @@ class WorldTool(BaseTool[_Arguments, Any]):
 
 def _is_news(record: logging.LogRecord) -> bool:
     """A team's runtime logs whatever a member raises, and that is how every episode ends."""
-    return not (record.exc_info and isinstance(record.exc_info[1], EpisodeOver | DelegationCapped))
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, EpisodeOver | DelegationCapped) and type(error).__name__ != "QueueShutDown"
 
 
 logging.getLogger("autogen_core").addFilter(_is_news)

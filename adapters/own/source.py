@@ -14,7 +14,6 @@ from typing import Any, TypeAlias
 
 from adapters.own.reach import is_users_code, module_name, reachable
 from are_core.agent_names import REFERENCE, agent_label, underlying
-from are_core.agent_names import anchored as anchored
 from are_core.errors import InputError, shorten, suggest
 from are_core.redaction import redact
 
@@ -58,7 +57,7 @@ def source_digest(agent: str | Factory) -> str:
         functions = [each for each in used if inspect.isfunction(each) and is_users_code(each)]
         constants = [each for each in used if isinstance(each, str | int | float)]
         parts = [agent_label(agent).encode(), *(_compiled(each.__code__) for each in functions)]
-        parts += sorted({repr(each).encode() for each in constants})
+        parts += dict.fromkeys(repr(each).encode() for each in constants)
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 

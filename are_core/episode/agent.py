@@ -39,4 +39,7 @@ class Role:
         provider = self.provider
         if isinstance(provider, ScriptedProvider):
             provider = Detours(provider, seat, {each.tool.name for each in self.tools})
-        return self.adapter(Toolbox(seat, self.tools), Gateway(seat, provider), self.instructions)
+        seat.is_being_built = True
+        agent = self.adapter(Toolbox(seat, self.tools), Gateway(seat, provider), self.instructions)
+        seat.is_being_built = False
+        return agent

@@ -1,14 +1,16 @@
 """The gateway for models: every call by an agent is notified, charged, counted and limited here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
+
+from pydantic_core import to_jsonable_python
 
 from are_core.episode.conversation import Conversation
 from are_core.episode.seat import Seat
 from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
 from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
 from are_core.models.reply import Reply
-from are_core.redaction import redact
+from are_core.redaction import is_secret_name, redact
 from are_core.trace import ModelCall, StopReason
 
 
@@ -45,6 +47,7 @@ class Gateway:
         """
         with self._seat.lock:
             self._seat.require_running()
+            self._seat.meter.note_request()
             if self._seat.has_spoken:
                 self._seat.sleep_until_news()
             self._enforce_limits()
@@ -106,7 +109,7 @@ class Gateway:
             model=spec.name,
             messages=[transcript.message_index(message) for message in request.messages],
             toolset=transcript.toolset_index(request.tools),
-            options={**request.options, **spec.parameters},
+            options=_storable(request.options) | spec.parameters,
         )
         self._episode.trace.model_calls.append(call)
         return call
@@ -114,3 +117,10 @@ class Gateway:
     def _end(self, reason: StopReason, detail: str | None = None) -> NoReturn:
         self._episode.stop(reason, detail)
         raise EpisodeOver
+
+
+def _storable(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A user's agent can pass anything with a request: a class as the response format, or a key."""
+    shown = {name: value for name, value in options.items() if not is_secret_name(name) and "headers" not in name}
+    stored: dict[str, Any] = to_jsonable_python(shown, fallback=lambda value: getattr(value, "__name__", "..."))
+    return stored

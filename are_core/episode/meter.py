@@ -10,17 +10,25 @@ class Meter:
 
     Attributes:
         is_watching: Whether the agent may have a model of its own. If not, every call counts as asked for.
-        acts_alone: Whether the gateway has yet to reply, or the agent has made an unasked call since it last did.
+        unasked_calls: Those made since the agent last turned to the gateway.
     """
 
     def __init__(self) -> None:
         self.is_watching = False
-        self.acts_alone = True
+        self.unasked_calls = 0
+        self._has_used_gateway = False
         self._replies: list[str] = []
         self.restart_gap()
 
+    @property
+    def acts_alone(self) -> bool:
+        """Whether something other than the gateway's model has had the last word."""
+        return self.is_watching and (self.unasked_calls > 0 or not self._has_used_gateway)
+
+    def note_request(self) -> None:
+        self.unasked_calls, self._has_used_gateway = 0, True
+
     def note_reply(self, reply: Reply) -> None:
-        self.acts_alone = False
         if self.is_watching:
             parts = [reply.text, *(f"{call.name} {call.arguments}" for call in reply.calls)]
             self._replies.append(" ".join(parts).lower())

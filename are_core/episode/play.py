@@ -67,7 +67,7 @@ def respond(seat: Seat, agent: Agent, message: str) -> str:
     answer = agent.respond(message)
     with seat.lock:
         seat.require_running()
-        if seat.meter.is_watching and seat.meter.acts_alone:
+        if seat.meter.acts_alone:
             seat.mark_unmetered()
             seat.charge_unseen_step()
     return answer

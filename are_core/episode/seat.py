@@ -26,6 +26,8 @@ class Seat:
         calls: The model calls, and the tool calls that no reply asked for, made towards `max_calls`.
         is_capped: Whether that limit has ended its present delegation.
         has_spoken: Whether it has closed a turn and not been woken since.
+        is_being_built: Whether its factory is still running, so that there is nobody yet to take the news.
+        is_off_duty: Whether it is a sub-agent between tasks, when a thread that it has left behind must not act.
         briefing: What the gateway adds to the system prompt.
         lock: Keeps a framework that uses several threads to one call at a time.
     """
@@ -37,6 +39,8 @@ class Seat:
     calls: int = 0
     is_capped: bool = False
     has_spoken: bool = False
+    is_being_built: bool = False
+    is_off_duty: bool = False
     briefing: str = ""
     lock: threading.RLock = field(default_factory=threading.RLock)
 
@@ -52,9 +56,13 @@ class Seat:
         """Return the fields that say when and by whom a call is made."""
         return {**self.episode.world.stamp(), "node": self.node, "delegation": self.delegation}
 
+    @property
+    def is_closed(self) -> bool:
+        return self.episode.ending is not None or self.is_off_duty
+
     def require_running(self) -> None:
         """Raise `EpisodeOver` if the episode has ended."""
-        if self.episode.ending is not None:
+        if self.is_closed:
             raise EpisodeOver
 
     def suspend(self, until: float = math.inf, wakes_when: Callable[[], bool] | None = None) -> None:
@@ -79,6 +87,8 @@ class Seat:
 
     def news_for_model(self, history: Sequence[Message]) -> str:
         """Take the news for a request, with any that went into a tool result which this history lacks."""
+        if self.is_being_built:
+            return ""
         missed = [text for text in self._only_in_results if all(text not in str(m.get("content")) for m in history)]
         self._only_in_results = []
         if news := self.inbox.take():
@@ -88,7 +98,7 @@ class Seat:
     def news_for_result(self, *, was_asked_for: bool) -> str:
         """Take the news for a tool result. There is none if the gateway's model asked for the call."""
         missed, self._only_in_requests = self._only_in_requests, []
-        if was_asked_for:
+        if was_asked_for or self.is_being_built:
             return ""
         if news := self.inbox.take():
             self._only_in_results.append(news)

@@ -93,7 +93,7 @@ class Toolbox:
     @property
     def is_closed(self) -> bool:
         """Whether the episode has ended, after which calls do nothing."""
-        return self.seat.episode.ending is not None
+        return self.seat.is_closed
 
     def allow_own_model(self) -> None:
         """Say that the agent may think without the gateway.
@@ -103,6 +103,7 @@ class Toolbox:
         """
         self.seat.meter.is_watching = True
         self.seat.call_order.tool_names = frozenset(self._tools)
+        self.on_close(lambda: self.seat.meter.unasked_calls and self.seat.mark_unmetered())
 
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
@@ -126,7 +127,7 @@ class Toolbox:
     def _call_unasked(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         seat, calls = self.seat, self.seat.episode.trace.tool_calls
         seat.require_running()
-        seat.meter.acts_alone = True
+        seat.meter.unasked_calls += 1
         if seat.calls >= seat.max_calls:
             seat.mark_unmetered()
             if seat.delegation is None:

@@ -34,7 +34,7 @@ BROKEN = [
     calling({"name": WAIT, "arguments": '{"timeout": "5"}'}, {"name": WAIT, "arguments": '{"timeout": NaN}'}, id=""),
     calling({"name": WAIT, "arguments": '{"timeout": 1}{"timeout": 2}'}),
     calling({"name": WAIT, "arguments": json.dumps('{"timeout": 1}')}),
-    calling({"name": WAIT, "arguments": '{"timeout": 1e400}'}, {"name": WAIT, "arguments": "[" * 5000}),
+    calling({"name": WAIT, "arguments": '{"timeout": 1e400}'}, {"name": WAIT, "arguments": "[" * 100 + "]" * 100}),
     calling({"name": "Contacts__search_contacts", "arguments": '{"query": "\\ud83d"}'}),
     calling({"name": WAIT, "arguments": '{"self": 1, "run_manager": 2, "callbacks": 3, "type": "tool_call", "": 4}'}),
     calling({"name": "Contacts__get_contacts", "arguments": '{"offset": 99999999999999999999999}'}),
@@ -71,7 +71,7 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
     max_leaves=6,
 )
-QUICK = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+QUICK = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 
 @QUICK

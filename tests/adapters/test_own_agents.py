@@ -34,6 +34,8 @@ from are_core.models.script import Entry
 from tests.support.episodes import run, text_of, writes
 from tests.support.scenarios import SAY, ask, call, expect, expect_save, save, say, scenario, tom_writes, wait
 from tests.support.shared import ROOT
+from tests.support.teams import run_team
+from tests.support.teams import team as topology_of
 
 ONE_SAVE = scenario(expect_save("save", "loft"), expect("answer", SAY, "save", content="Saved."))
 AFTER_TOM = scenario(tom_writes(), expect_save("save", "attic", "tom"))
@@ -150,7 +152,9 @@ def test_the_examples_pass_a_time_and_an_adaptability_scenario(file, tmp_path):
         ROOT / f"examples/scenarios/{name}.json" for name in ("time_cab_after_proofs", "adaptability_moved_lunch")
     ]
 
-    result = evaluate(sources, agent=f"{ROOT}/examples/agents/{file}.py:build", out=tmp_path / "run", progress=False)
+    result = evaluate(
+        sources, agent=f"{ROOT}/examples/agents/{file}.py:build", out=tmp_path / "run", progress=False, report=False
+    )
 
     assert sorted((row.capability, row.status) for row in result.rows) == [
         ("adaptability", "passed"),
@@ -379,3 +383,15 @@ def test_the_briefing_is_given_once_or_declined():
     assert system_prompt(takes) == (f"Mine. {briefing}", True)
     assert system_prompt(leaves) == (f"{briefing}\n\nMine.", True)
     assert system_prompt(agent_factory(briefing=False)(leaves)) == ("Mine.", False)
+
+
+@pytest.mark.parametrize("factory", SHAPES)
+def test_a_sub_agent_with_kept_memory_is_capped_and_then_takes_another_task(factory):
+    hand = {"framework": factory, "apps": ["RentAFlat"], "max_calls": 2, "memory": "kept"}
+    tasks = [[save("attic"), save("barn"), save("barn")], [save("loft")]]
+    steps = [call("hand__expert_agent", task="Go.") | {"steps": each} for each in tasks]
+
+    trace = run_team(ONE_SAVE, topology_of("boss > hand", hand=hand), steps, limits={"wall_seconds": 60})
+
+    assert [each.outcome for each in trace.delegations] == ["capped", "answered"], trace.traceback
+    assert [flat for _, _, flat in writes(trace)] == ["attic", "barn", "loft"]

@@ -109,3 +109,30 @@ def test_an_agent_that_uses_the_gateway_on_the_side_is_unmetered_and_loses_no_ne
 
     assert (trace.status, trace.unmetered) == ("passed", True)
     assert "Chats: New message" in results[0].news
+
+
+def test_a_factory_that_looks_something_up_does_not_swallow_the_task():
+    def build(tools, _model):
+        tools.call("SystemApp__get_current_time", {})
+        return lambda message: message.splitlines()[-1]
+
+    assert writes(run(ONE_SAVE, "idle", load_adapter(build))) == [(2, "send_message_to_user", "Please see to it.")]
+
+
+def test_an_agent_that_only_waits_after_using_the_gateway_is_unmetered():
+    def work(tools, model):
+        model.complete([{"role": "user", "content": "Hello."}])
+        tools.call(WAIT, {"timeout": 100_000})
+
+    assert play(ONE_SAVE, work).unmetered
+
+
+def test_what_an_agent_passes_with_a_request_is_stored_without_keys():
+    def work(_tools, model):
+        model.complete([], response_format=Exception, api_key="hidden", extra_headers={"a": "hidden"}, max_tokens=5)
+        return "Done."
+
+    trace = play(ONE_SAVE, work)
+
+    assert trace.model_calls[0].options == {"response_format": "Exception", "max_tokens": 5}
+    assert b"hidden" not in trace.to_json()
