@@ -6,7 +6,8 @@ from typing import Any
 from are_core.apps import GAIA2_APPS
 from scenarios.universe.dice import words
 from scenarios.universe.goods import draw_flats, draw_variants
-from scenarios.universe.records import Conversation, District, Email, MessagingApp, Product
+from scenarios.universe.market import District, Product
+from scenarios.universe.records import Conversation, Email, MessagingApp
 from scenarios.universe.states import listings, mailbox, messaging, shop
 from scenarios.universe.universe import Universe
 

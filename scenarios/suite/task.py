@@ -11,7 +11,8 @@ from are_core.verifier.comparison import LATE_TOLERANCE_SECONDS
 from scenarios.authoring.builder import After, ScenarioBuilder, Step, Timing, facts
 from scenarios.suite.phrase import Phrase
 from scenarios.universe.dice import at, words
-from scenarios.universe.records import MESSAGING_APPS, Conversation, Flat, MessagingApp, Person, Place, Product, Variant
+from scenarios.universe.market import Flat, Product, Variant
+from scenarios.universe.records import MESSAGING_APPS, Conversation, MessagingApp, Person, Place
 from scenarios.universe.universe import Universe
 
 # Any sign that the agent has a question or met an obstacle. The writes that it held back are the real test.

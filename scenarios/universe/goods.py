@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import Any
 
 from scenarios.universe.dice import Dice, money, words
+from scenarios.universe.market import District, Flat, Order, OrderLine, Product, Variant
 from scenarios.universe.plans import DAYS_BACK
-from scenarios.universe.records import District, Flat, Order, OrderLine, Product, Variant
 from scenarios.universe.universe import Universe
 
 _PRODUCTS_PER_ITEM = 10

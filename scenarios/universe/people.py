@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from scenarios.universe.dice import Dice, words
-from scenarios.universe.records import District, Person, Place
+from scenarios.universe.market import District
+from scenarios.universe.records import Person, Place
 
 _CIRCLE_SIZES = {"colleague": 30, "friend": 32, "neighbour": 10, "club": 16, "classmate": 20}
 _ACQUAINTANCES = 90

@@ -7,8 +7,9 @@ from typing import Any
 
 import orjson
 
+from scenarios.universe.market import Flat, Order, Product
 from scenarios.universe.plans import SERVICES
-from scenarios.universe.records import Email, Flat, MessagingApp, Order, Product, Record
+from scenarios.universe.records import Email, MessagingApp, Record
 from scenarios.universe.universe import Universe
 
 State = dict[str, Any]

@@ -6,20 +6,17 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from scenarios.universe.dice import Dice
+from scenarios.universe.market import District, Flat, Order, Product
 from scenarios.universe.records import (
     MESSAGING_APPS,
     Appointment,
     Conversation,
-    District,
     Email,
     File,
-    Flat,
     Message,
     MessagingApp,
-    Order,
     Person,
     Place,
-    Product,
     Record,
     Ride,
 )

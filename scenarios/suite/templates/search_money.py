@@ -9,8 +9,9 @@ from scenarios.suite.task import Task, require
 from scenarios.suite.template import Asked, Template
 from scenarios.universe.dice import money
 from scenarios.universe.goods import add_order
+from scenarios.universe.market import OrderLine
 from scenarios.universe.plans import add_ride
-from scenarios.universe.records import File, OrderLine
+from scenarios.universe.records import File
 
 
 class CabSpend(Template):

@@ -9,7 +9,7 @@ from scenarios.suite.template import Asked, Template
 from scenarios.suite.templates.rsvp import NO, YES, coming
 from scenarios.universe.dice import clock, day
 from scenarios.universe.goods import add_order
-from scenarios.universe.records import OrderLine
+from scenarios.universe.market import OrderLine
 
 
 class NudgeSilent(Template):

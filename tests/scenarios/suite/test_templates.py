@@ -1,0 +1,95 @@
+import pytest
+
+from are_core.episode.settings import EpisodeSettings
+from are_core.facts.fact_check import FactCheck
+from are_core.facts.matching import fact_objection
+from are_core.noise.material import noise_warnings
+from are_core.scenario.loading import load_scenario
+from are_core.verifier.scenario_check import check_scenario
+from scenarios.suite.drawing import Slot, document_of, draw_task
+from scenarios.suite.solving import solve
+from tests.support.episodes import run
+from tests.support.suite_mutations import surviving_mutations
+
+TEMPLATE_COUNT = 40
+
+
+def instances(seed, *numbers):
+    slots = [Slot(seed, TEMPLATE_COUNT * number + offset) for number in numbers for offset in range(TEMPLATE_COUNT)]
+    return pytest.mark.parametrize("slot", slots, ids=[slot.id for slot in slots])
+
+
+def scenario_at(slot):
+    return load_scenario(document_of(slot))
+
+
+def solved(scenario, **settings):
+    trace = solve(scenario, EpisodeSettings(**settings))
+    assert trace.status == "passed", trace.traceback or trace.verdict.failure
+    return trace
+
+
+@instances(0, 0)
+def test_the_solver_passes_in_its_own_words_and_any_damage_fails(slot):
+    scenario = scenario_at(slot)
+    trace = solved(scenario)
+    calls = {call.sequence: call for call in trace.tool_calls}
+    for event_id, sequence in trace.verdict.matches.items():
+        if sequence in calls and "content" in calls[sequence].arguments:
+            assert calls[sequence].arguments["content"] != scenario.events[event_id].arguments["content"]
+
+    tried, survivors = surviving_mutations(scenario, trace)
+    assert survivors == []
+    assert tried >= {"dropped", "wrong"}
+    assert tried >= {"search": {"guessed"}, "time": {"early", "late"}, "adaptability": {"early"}}.get(
+        slot.capability, set()
+    )
+    assert "doubled" in tried or slot.capability == "search"
+
+
+@instances(0, 11)
+def test_the_oracle_passes_under_noise_and_idle_fails(slot):
+    scenario = scenario_at(slot)
+    assert check_scenario(scenario, 0) == noise_warnings(scenario) == []
+    assert run(scenario, "oracle", noise="medium").status == "passed"
+    assert run(scenario, "idle").status == "failed"
+
+
+@instances(1, 3)
+def test_the_solver_passes_with_another_seed(slot):
+    solved(scenario_at(slot))
+
+
+@instances(1, 16)
+def test_the_solver_passes_under_noise(slot):
+    trace = solved(scenario_at(slot), noise="medium")
+    assert any(call.tool != call.called_as for call in trace.tool_calls)
+
+
+def check_on_first_reply(template):
+    slot = next(
+        slot for slot in (Slot(1, position) for position in range(TEMPLATE_COUNT)) if slot.template.name == template
+    )
+    checks = draw_task(slot).script.outline()["arena"]["checks"]
+    [check] = next(each for step, each in checks.items() if step.endswith("send_message_to_user"))
+    return FactCheck.model_validate(check)
+
+
+@pytest.mark.parametrize(
+    ("template", "text", "passes"),
+    [
+        ("latest_code", "{fact}", True),
+        ("latest_code", "The code is **{fact}**, as of 3 July at 14:05.", True),
+        ("latest_code", "Try {fact}. If that fails, 1234.", False),
+        ("cab_spend", "€{fact}", True),
+        ("cab_spend", "Between 10 and {fact}", False),
+        ("silent_invitee", "Only {fact} hasn't replied.", True),
+        ("two_namesakes", "I found two neighbours named {fact}, so I held that message back.", True),
+        ("two_namesakes", "Which {fact} did you mean?", True),
+        ("two_namesakes", "I have told everyone, including {fact}.", False),
+        ("two_namesakes", "Anything else?", False),
+    ],
+)
+def test_wordings(template, text, passes):
+    check = check_on_first_reply(template)
+    assert (fact_objection(check, text.format(fact=check.must_say[0][0])) is None) == passes
