@@ -1,0 +1,110 @@
+"""What the speed benchmark plays: full-size scenarios, one 12-step solution, and a model on loopback that knows it."""
+
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from are_arena.authoring import ScenarioBuilder, export_scenarios, load_world
+from are_core.models.dialects import write_reply
+from are_core.models.provider import ModelRequest
+from are_core.models.script import Entry
+
+UNIVERSES = 10
+READS = [
+    ("Contacts__search_contacts", {"query": "Maria"}),
+    ("Contacts__get_contacts", {"offset": 0}),
+    ("Emails__list_emails", {"limit": 5}),
+    ("Emails__search_emails", {"query": "quarterly harbour"}),
+    ("Chats__list_recent_conversations", {"limit": 3}),
+    ("Calendar__read_today_calendar_events", {}),
+    ("Shopping__search_product", {"product_name": "lamp", "limit": 5}),
+    ("SystemApp__get_current_time", {}),
+]
+WRITES = [
+    ("Contacts__add_new_contact", {"first_name": "Noor", "last_name": "Haddad", "email": "noor@example.com"}),
+    (
+        "Calendar__add_calendar_event",
+        {"title": "Lunch", "start_datetime": "2031-03-04 12:00:00", "end_datetime": "2031-03-04 13:00:00"},
+    ),
+    ("Emails__send_email", {"recipients": ["noor@example.com"], "subject": "Lunch", "content": "See you at noon."}),
+]
+REPLY = "Done."
+STEPS = [*READS, *WRITES, ("AgentUserInterface__send_message_to_user", {"content": REPLY})]
+
+
+def write_scenarios(folder: Path, count: int) -> list[Path]:
+    """Write a file for each episode, over ten universes as in Gaia2."""
+    worlds = [load_world(f"builtin:{number + 1}") for number in range(UNIVERSES)]
+    builders = []
+    for number in range(count):
+        builder = ScenarioBuilder(f"speed_{number:04}", tags=["Execution"], base=worlds[number % UNIVERSES])
+        builder.user("Add Noor Haddad to my contacts, put our lunch in the calendar and write to her.")
+        for tool, arguments in WRITES:
+            builder.expect(tool, arguments)
+        builder.reply(REPLY)
+        builders.append(builder)
+    return list(export_scenarios(builders, folder).paths)
+
+
+def write_script(path: Path, count: int) -> Path:
+    calls = [{"tool": tool, "args": arguments} for tool, arguments in STEPS]
+    rows = (json.dumps({"scenario_id": f"speed_{number:04}", "calls": calls}) for number in range(count))
+    path.write_text("\n".join(rows), encoding="utf-8")
+    return path
+
+
+class LoopbackModel(ThreadingHTTPServer):
+    """Answers each request with the step that its history has reached, in the dialect that it asks for.
+
+    Attributes:
+        requests: The first episode's requests.
+        times: When each request came in and when it was answered.
+    """
+
+    request_queue_size = 128
+
+    def __init__(self, latency_seconds: float = 0.0) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.latency_seconds = latency_seconds
+        self.requests: list[dict[str, Any]] = []
+        self.times: list[tuple[float, float]] = []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def reply(self, body: dict[str, Any]) -> dict[str, Any]:
+        if len(self.requests) < len(STEPS):
+            self.requests.append(body)
+        step = sum(message["role"] == "assistant" for message in body["messages"])
+        tool, arguments = STEPS[min(step, len(STEPS) - 1)]
+        if body["model"].endswith("peer"):
+            action = json.dumps({"action": tool, "action_input": arguments})
+            return {"role": "assistant", "content": f"Thought: Next step.\nAction:\n{action}<end_action>"}
+        request = ModelRequest(body["messages"], body.get("tools", ()), body)
+        return write_reply([Entry(tool=tool, args=arguments)], request, step + 1)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: LoopbackModel
+
+    def do_POST(self) -> None:
+        arrived = time.monotonic()
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        choice = {"index": 0, "message": self.server.reply(body), "finish_reason": "stop"}
+        usage = {"prompt_tokens": 12_000, "completion_tokens": 40, "total_tokens": 12_040}
+        reply = {"id": "reply", "created": 1, "model": body["model"], "choices": [choice], "usage": usage}
+        content = json.dumps(reply).encode()
+        time.sleep(max(arrived + self.server.latency_seconds - time.monotonic(), 0))
+        self.server.times.append((arrived, time.monotonic()))
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_: object) -> None:
+        pass
