@@ -1,11 +1,15 @@
 """What the speed benchmark plays: full-size scenarios, one 12-step solution, and a model on loopback that knows it."""
 
+import itertools
 import json
+import tempfile
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from are_arena.authoring import ScenarioBuilder, export_scenarios, load_world
 from are_core.models.dialects import write_reply
@@ -13,6 +17,7 @@ from are_core.models.provider import ModelRequest
 from are_core.models.script import Entry
 
 UNIVERSES = 10
+SCENARIO_BYTES = 2_500_000
 READS = [
     ("Contacts__search_contacts", {"query": "Maria"}),
     ("Contacts__get_contacts", {"offset": 0}),
@@ -36,17 +41,46 @@ STEPS = [*READS, *WRITES, ("AgentUserInterface__send_message_to_user", {"content
 
 
 def write_scenarios(folder: Path, count: int) -> list[Path]:
-    """Write a file for each episode, over ten universes as in Gaia2."""
-    worlds = [load_world(f"builtin:{number + 1}") for number in range(UNIVERSES)]
-    builders = []
+    """Write a file for each episode. They come from ten universes, and no two agree in the apps that are written to."""
+    with tempfile.TemporaryDirectory() as scratch:
+        exported = export_scenarios([_task(number) for number in range(UNIVERSES)], scratch).paths
+        universes = [_grown(orjson.loads(path.read_bytes())) for path in exported]
+    folder.mkdir()
     for number in range(count):
-        builder = ScenarioBuilder(f"speed_{number:04}", tags=["Execution"], base=worlds[number % UNIVERSES])
-        builder.user("Add Noor Haddad to my contacts, put our lunch in the calendar and write to her.")
-        for tool, arguments in WRITES:
-            builder.expect(tool, arguments)
-        builder.reply(REPLY)
-        builders.append(builder)
-    return list(export_scenarios(builders, folder).paths)
+        document = universes[number % UNIVERSES]
+        document["metadata"]["definition"]["scenario_id"] = mark = f"speed_{number:04}"
+        states = _states(document)
+        next(iter(states["Contacts"]["contacts"].values()))["description"] = mark
+        next(iter(states["Calendar"]["events"].values()))["description"] = mark
+        states["Emails"]["folders"]["INBOX"]["emails"][-1]["subject"] = mark
+        (folder / f"{mark}.json").write_bytes(orjson.dumps(document))
+    return sorted(folder.iterdir())
+
+
+def _task(universe: int) -> ScenarioBuilder:
+    builder = ScenarioBuilder(f"universe_{universe}", tags=["Execution"], base=load_world(f"builtin:{universe + 1}"))
+    builder.user("Add Noor Haddad to my contacts, put our lunch in the calendar and write to her.")
+    for tool, arguments in WRITES:
+        builder.expect(tool, arguments)
+    builder.reply(REPLY)
+    return builder
+
+
+def _grown(document: dict[str, Any]) -> dict[str, Any]:
+    """Repeat conversations until the file has the size of a real one."""
+    size = len(orjson.dumps(document))
+    tables = [_states(document)[app]["conversations"] for app in ("Chats", "Messages")]
+    originals = [(table, conversation) for table in tables for conversation in table.values()]
+    for number, (table, conversation) in enumerate(itertools.cycle(originals)):
+        if size >= SCENARIO_BYTES:
+            break
+        table[f"copy{number}"] = conversation | {"conversation_id": f"copy{number}"}
+        size += len(orjson.dumps(conversation))
+    return document
+
+
+def _states(document: dict[str, Any]) -> dict[str, Any]:
+    return {app["name"]: app["app_state"] for app in document["apps"]}
 
 
 def write_script(path: Path, count: int) -> Path:
