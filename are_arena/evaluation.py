@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from are_arena.env_file import load_env_file
+from are_arena.execution.collector import rare_collections
 from are_arena.experiment import Experiment
 from are_arena.experiment_file import is_experiment_file, read_experiment
 from are_arena.plan import Plan
@@ -34,6 +35,7 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
     return run_plan(plan_run(sources, settings), shows_progress=progress)
 
 
+@rare_collections()
 def plan_run(sources: Source | Sequence[Source], given: Mapping[str, Any]) -> Plan:
     """Check everything that a run needs, and list its episodes. Raises `InputError`."""
     listed = list(sources) if isinstance(sources, list | tuple) else [sources]

@@ -157,7 +157,7 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
     options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and is_command(contestant.label) else {}
     agents = [node.framework for node in team.topology.agents.values()] if team else [entry.agent]
     script = script_of(spec)
-    code = [*filter(None, map(agent_digest, agents)), *([repr(script.runs)] if script else [])]
+    code = [*filter(None, map(agent_digest, agents)), *([script.digest] if script else [])]
     return Arm(
         name=f"{label}@{','.join(levels)}" if levels else label,
         agent=contestant.label,

@@ -61,6 +61,7 @@ class Job:
             return self.give_up("infra_error", str(error))
         on_start(episode)
         trace = play()
+        episode.world.release()
         played = Played.of(trace, self._row(trace, judge.spent if judge else ()))
         if self.has_report:
             # Here the oracle has been played already, which the report would otherwise do again.

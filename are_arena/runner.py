@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from are_arena.execution.collector import rare_collections
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.job import Job
 from are_arena.plan import Plan
@@ -26,6 +27,7 @@ _WARNINGS_SHOWN = 10
 _SATURATED_CPU_SHARE = 0.7
 
 
+@rare_collections()
 def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = None) -> Run:
     """Play the episodes that the run's folder does not hold a score for, and return all its results."""
     settings = plan.experiment.settings

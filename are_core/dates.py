@@ -17,7 +17,7 @@ def parse_date(text: str) -> float:
 
 def format_date(timestamp: float) -> str:
     """Turn Unix seconds into `YYYY-MM-DD HH:MM:SS`."""
-    return datetime.fromtimestamp(timestamp, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    return datetime.fromtimestamp(timestamp, UTC).isoformat(" ", "seconds")[:19]
 
 
 def weekday(timestamp: float) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from are_core.apps import READS_CHANGE_NOTHING
 from are_core.apps.app import App
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.changes import ChangeWatcher
@@ -46,7 +47,7 @@ class World:
         self.scenario = scenario
         self.seed = seed
         self.start_time = self.now = scenario.start_time
-        self.apps = {name: app.kind(name, app.stored_state, self) for name, app in scenario.apps.items()}
+        self.apps = {name: app.kind(name, app.stored, self) for name, app in scenario.apps.items()}
         for app in self.apps.values():
             if isinstance(app, SandboxLocalFileSystem) and (not plays_oracle or _reads_files(scenario)):
                 app.source = scenario.files
@@ -95,6 +96,12 @@ class World:
                 self._play_in_background(self._background.popleft())
         self.now = max(self.now, time)
 
+    def release(self) -> None:
+        """Free the apps' states now that the play is over. Apps and world refer to each other, so nothing else would."""
+        for app in (*self.apps.values(), *self._background_apps.values()):
+            vars(app).pop("state", None)
+        self._watcher = ChangeWatcher(self.apps)
+
     def open_gate(self, turn: int, results: Mapping[str, Any]) -> None:
         """Release what follows a turn's closing message.
 
@@ -109,7 +116,18 @@ class World:
 
     def perform(self, tool: AppTool, action: Action, *, strict: bool) -> Any:
         """Run a tool, completing `action` with its full arguments and its result or error. Returns the raw result."""
-        return self._perform_on(self.apps[tool.app], tool, action, strict=strict)
+        return self._perform_on(self._app_for(tool), tool, action, strict=strict)
+
+    def _app_for(self, tool: AppTool) -> App[Any]:
+        """Until this world has a state of its own for an app, a read can use one that other worlds share."""
+        app = self.apps[tool.app]
+        if tool.spec.writes or tool.kind not in READS_CHANGE_NOTHING or "state" in vars(app):
+            return app
+        try:
+            shared = self.scenario.apps[tool.app].stored.shared()
+        except ValidationError:
+            return app
+        return app if shared is None else app.twin(app.name, shared)
 
     def _perform_on(self, app: App[Any], tool: AppTool, action: Action, *, strict: bool) -> Any:
         try:
@@ -148,8 +166,7 @@ class World:
         app = self.apps[event.tool.app]
         if app.name not in self._background_apps:
             _require_state(app, self.scenario)
-            self._background_apps[app.name] = type(app)(f"{app.name} in the background", {}, self)
-            self._background_apps[app.name].state = app.state
+            self._background_apps[app.name] = app.twin(f"{app.name} in the background", app.state)
         self._happen(event, self._background_apps[app.name], "noise")
 
     def _happen(self, event: Event, app: App[Any], kind: EventKind | Literal["noise"]) -> WorldEvent:

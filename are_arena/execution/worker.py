@@ -22,6 +22,7 @@ from typing import IO, Any, cast
 import cloudpickle
 import psutil
 
+from are_arena.execution.collector import rare_collections
 from are_arena.job import INTERRUPTED, Job, Played
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
@@ -204,6 +205,7 @@ def _leave() -> None:
     os._exit(1)
 
 
+@rare_collections()
 def serve() -> None:
     """Play jobs until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -34,3 +34,6 @@ GAIA2_APPS: dict[str, type[App[Any]]] = {
 
 APP_CLASSES = {name: app for app in GAIA2_APPS.values() for name in (app.__name__, *app.aliases)}
 """App classes by every `class_name` that a scenario file may use."""
+
+READS_CHANGE_NOTHING = frozenset({ApartmentListingApp, CalendarApp, ContactsApp, MessagingAppV2, ShoppingApp})
+"""Reading an email marks it and a cab's quote is kept, but episodes that only read these apps can share a state."""

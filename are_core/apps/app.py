@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from are_core.apps.stored_state import StoredState
 from are_core.apps.tool import ToolSpec
 from are_core.errors import ToolError, shorten
 from are_core.seeds import Seed
@@ -75,16 +76,23 @@ class App(Generic[StateT]):
         declared = {name: member.tool_spec for name, member in vars(cls).items() if hasattr(member, "tool_spec")}
         cls.tools = {**cls.tools, **declared}
 
-    def __init__(self, name: str, stored_state: Mapping[str, Any], phone: Phone) -> None:
+    def __init__(self, name: str, stored: StoredState, phone: Phone) -> None:
         self.name = name
         self.phone = phone
-        self._stored_state = stored_state
+        self._stored = stored
         self._draws: Counter[str] = Counter()
 
     @cached_property
     def state(self) -> StateT:
         """This episode's own copy of the state. Most episodes never touch most apps, so it is built late."""
-        return self.State.model_validate(self._stored_state)
+        state: StateT = self._stored.build()
+        return state
+
+    def twin(self, name: str, state: StateT) -> Self:
+        """Return another instance that works on a given state, and draws its ids under another name."""
+        twin = type(self)(name, self._stored, self.phone)
+        twin.state = state
+        return twin
 
     def new_id(self, purpose: str = "id") -> str:
         """Return 32 hexadecimal digits that this app has not given out before."""
@@ -128,4 +136,7 @@ def require_offset(offset: int, size: int) -> None:
 def contains(query: str, *texts: str | None) -> bool:
     """Tell whether any of the texts holds the query, ignoring case."""
     needle = query.lower()
-    return any(needle in text.lower() for text in texts if text is not None)
+    for text in texts:  # noqa: SIM110 - a generator for each record would double the time of a search
+        if text is not None and needle in text.lower():
+            return True
+    return False

@@ -1,5 +1,6 @@
 """The user's calendar."""
 
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
@@ -30,9 +31,14 @@ class CalendarEvent(StrictRecord):
     def _spell_out_times(self) -> "CalendarEvent":
         if self.start_datetime > self.end_datetime:
             raise ValueError("start_datetime must not be after end_datetime")
-        self.start_strftime = f"{weekday(self.start_datetime)}, {format_date(self.start_datetime)}"
-        self.end_strftime = f"{weekday(self.end_datetime)}, {format_date(self.end_datetime)}"
+        # Past pydantic's slow assignment, as this runs for every stored event.
+        vars(self).update(start_strftime=_spelt(self.start_datetime), end_strftime=_spelt(self.end_datetime))
         return self
+
+
+@lru_cache(maxsize=2**14)
+def _spelt(timestamp: float) -> str:
+    return f"{weekday(timestamp)}, {format_date(timestamp)}"
 
 
 class Calendar(Record):
@@ -41,7 +47,8 @@ class Calendar(Record):
     @model_validator(mode="after")
     def _fill_ids(self) -> "Calendar":
         for key, event in self.events.items():
-            event.event_id = event.event_id or key
+            if not event.event_id:
+                event.event_id = key
         return self
 
 

@@ -40,7 +40,8 @@ class AddressBook(Record):
     @model_validator(mode="after")
     def _fill_ids(self) -> "AddressBook":
         for key, contact in self.contacts.items():
-            contact.contact_id = contact.contact_id or key
+            if not contact.contact_id:
+                contact.contact_id = key
         return self
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from are_core.errors import InputError, describe_invalid, suggest
 from are_core.scenario.arguments import placeholder_in
+from are_core.seeds import digest
 from are_core.user_files import read_json_lines
 
 _EVERY_STEP_A_LIST = BeforeValidator(
@@ -69,8 +70,9 @@ class _Row(BaseModel):
 
 @dataclass(frozen=True)
 class Script:
-    """The runs that a file holds for each scenario."""
+    """The runs that a file holds for each scenario, and a digest of its rows."""
 
+    digest: str
     runs: dict[str, list[list[Step]]]
 
     def steps(self, scenario_id: str, repeat: int) -> list[Step]:
@@ -91,10 +93,11 @@ def load_script(path: Path) -> Script:
 @lru_cache(maxsize=8)
 def _read_script(path: Path, _file_identity: tuple[int, ...]) -> Script:
     runs: dict[str, list[list[Step]]] = {}
-    for place, stored in read_json_lines(path):
+    rows = list(read_json_lines(path))
+    for place, stored in rows:
         try:
             row = _Row.model_validate(stored)
         except ValidationError as error:
             raise InputError(f"{place}: not a valid script row: {describe_invalid(error)}.") from None
         runs.setdefault(row.scenario_id, []).append(row.calls)
-    return Script(runs)
+    return Script(digest([stored for _, stored in rows]), runs)

@@ -20,7 +20,8 @@ from are_core.scenario.arguments import decode_argument, placeholder_in
 from are_core.scenario.file_format import StoredApp, StoredEvent, StoredScenario
 from are_core.scenario.graph import arrange
 from are_core.scenario.scenario import CAPABILITIES, AppTool, Comparator, Event, EventKind, InstalledApp, Scenario
-from are_core.user_files import parse_json
+from are_core.scenario.splitting import split_document
+from are_core.user_files import decode_text
 
 GAIA2_START_TIME = 1_728_975_600.0
 OWN_APP_ADVICE = "For an app of your own, pass its file with --own-app."
@@ -56,10 +57,10 @@ class Document:
 
 def load_scenario(document: Document) -> Scenario:
     """Parse a document and check its events. App states stay unread until used; see `check_app_states`."""
-    parsed = parse_json(document.content, document.origin)
+    parsed, states = split_document(document.content, document.origin)
     try:
         stored = StoredScenario.model_validate(parsed)
-        apps = _install(stored.apps, document.own_apps)
+        apps = _install(stored.apps, states, document.own_apps)
         checks = stored.arena.checks
         events = arrange([_event(event, apps, checks.get(event.event_id, ())) for event in stored.events])
         for event_id in checks.keys() - events.keys():
@@ -95,8 +96,9 @@ def check_app_states(scenario: Scenario) -> None:
     """Read every app's state once, so that a broken record is found before any episode is paid for."""
     for position, app in enumerate(scenario.apps.values()):
         try:
-            app.kind.State.model_validate(app.stored_state)
+            app.stored.validate()
         except ValidationError as error:
+            decode_text(app.stored.json, f"{scenario.origin}: the state of {app.name}")
             problem = describe_invalid(error, ["apps", position, "app_state"])
             raise InputError(f"{scenario.origin}: the state of {app.name} is invalid: {problem}.") from None
 
@@ -107,7 +109,9 @@ def _universe(scenario_id: str) -> str | None:
     return found.group() if found else None
 
 
-def _install(stored_apps: list[StoredApp], own_apps: tuple[type[App[Any]], ...]) -> dict[str, InstalledApp]:
+def _install(
+    stored_apps: list[StoredApp], states: list[bytes | None], own_apps: tuple[type[App[Any]], ...]
+) -> dict[str, InstalledApp]:
     classes = APP_CLASSES | {kind.__name__: kind for kind in own_apps}
     apps: dict[str, InstalledApp] = {}
     for position, stored in enumerate(stored_apps):
@@ -119,10 +123,10 @@ def _install(stored_apps: list[StoredApp], own_apps: tuple[type[App[Any]], ...])
         if stored.name in apps:
             raise InputError(f"apps[{position}]: the name {stored.name!r} is used twice. Each app needs its own.")
         kind = classes[class_name]
-        apps[stored.name] = InstalledApp(stored.name, kind, stored.app_state or kind.blank)
+        apps[stored.name] = InstalledApp(stored.name, kind, states[position])
     for required in (AgentUserInterface, SystemApp):
         if all(app.kind is not required for app in apps.values()):
-            apps[required.__name__] = InstalledApp(required.__name__, required, required.blank)
+            apps[required.__name__] = InstalledApp(required.__name__, required)
     return apps
 
 

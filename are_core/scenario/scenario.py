@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from pydantic_core import to_json
+
 from are_core.apps.app import App
 from are_core.apps.contacts import ContactsApp
 from are_core.apps.file_source import FileSource
+from are_core.apps.stored_state import StoredState
 from are_core.apps.system import WAIT_FOR_NOTIFICATION, SystemApp
 from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
@@ -21,11 +24,19 @@ Comparator = Literal["EQUAL", "LESS_THAN", "GREATER_THAN"]
 
 @dataclass(frozen=True)
 class InstalledApp:
-    """An app instance and its initial state, as stored."""
+    """An app instance and its initial state, as JSON; None for a blank one."""
 
     name: str
     kind: type[App[Any]]
-    stored_state: Mapping[str, Any]
+    state_json: bytes | None = None
+
+    @cached_property
+    def stored(self) -> StoredState:
+        return StoredState(self.kind.State, self.state_json or to_json(self.kind.blank))
+
+    @property
+    def stored_state(self) -> Mapping[str, Any]:
+        return self.stored.plain
 
     @cached_property
     def tools(self) -> dict[str, "AppTool"]:

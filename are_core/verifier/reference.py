@@ -1,6 +1,6 @@
 """The oracle's own run, which gives the expected actions their times and full arguments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,9 @@ from are_core.scenario.scenario import Event, Scenario
 from are_core.seeds import Seed
 from are_core.trace import WorldEvent
 from are_core.world import World
+
+_REMEMBERED_RUNS = 4096
+_runs: dict[Hashable, dict[str, WorldEvent]] = {}
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,7 @@ class Reference:
     def __init__(self, scenario: Scenario, seed: Seed) -> None:
         """Play the oracle. Raises `InputError` if the scenario cannot score an agent."""
         self.scenario = scenario
-        world = World(scenario, seed, plays_oracle=True)
-        world.advance_to(scenario.deadline)
-        self.played: dict[str, WorldEvent] = {record.event_id: record for record in world.log}
+        self.played: Mapping[str, WorldEvent] = _oracle_run(scenario, seed)
         if problem := next(self._problems(), None):
             raise InputError(f"{scenario.origin}: {problem}")
         self.turns = [self._expected_in(turn) for turn in range(scenario.turn_count)]
@@ -95,3 +96,17 @@ class Reference:
             Expected(kept[event_id], self.played[event_id].time, self.played[event_id].arguments, parents[event_id])
             for event_id in breadth_first_order(parents)
         ]
+
+
+def _oracle_run(scenario: Scenario, seed: Seed) -> dict[str, WorldEvent]:
+    """Play the oracle once for the plan's check and all the arms, which have the same seed."""
+    key = (scenario.digest, seed, scenario.files, *(app.kind for app in scenario.apps.values()))
+    if (played := _runs.get(key)) is None:
+        world = World(scenario, seed, plays_oracle=True)
+        world.advance_to(scenario.deadline)
+        world.release()
+        played = {record.event_id: record for record in world.log}
+        # A failure may have come from outside the scenario, such as a file that could not be fetched.
+        if len(_runs) < _REMEMBERED_RUNS and all(record.error is None for record in world.log):
+            _runs[key] = played
+    return played

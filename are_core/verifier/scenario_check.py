@@ -11,11 +11,13 @@ from are_core.verifier.soft_checks import SoftChecks
 
 def check_scenario(scenario: Scenario, run_seed: int) -> list[str]:
     """Read all its app states and play its oracle. Returns warnings, and raises `InputError`."""
-    check_app_states(scenario)
     try:
         reference = Reference(scenario, Seed(run_seed, scenario.id, repeat=1))
     except InfraError as error:
         raise InputError(f"{scenario.origin}: its oracle cannot be played: {error}") from None
+    finally:
+        # Last, so that the states that the oracle has used are not built again. If it raises, that is the cause.
+        check_app_states(scenario)
     _check_oracle_text(reference)
     return [f"{scenario.origin}: {warning}" for warning in (*scenario.warnings, *reference.warnings())]
 
