@@ -97,7 +97,7 @@ class World:
         self.now = max(self.now, time)
 
     def release(self) -> None:
-        """Free the apps' states now that the play is over. Apps and world refer to each other, so nothing else would."""
+        """Free the apps' states once the play is over. Apps and world form a cycle, which would keep them for long."""
         for app in (*self.apps.values(), *self._background_apps.values()):
             vars(app).pop("state", None)
         self._watcher = ChangeWatcher(self.apps)

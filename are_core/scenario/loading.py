@@ -66,6 +66,7 @@ def load_scenario(document: Document) -> Scenario:
         for event_id in checks.keys() - events.keys():
             raise InputError(f"arena.checks: {unknown('event_id', event_id, events)}")
     except ValidationError as error:
+        decode_text(document.content, document.origin)
         raise InputError(f"{document.origin}: not a valid scenario: {describe_invalid(error)}.") from None
     except InputError as error:
         raise InputError(f"{document.origin}: {error}") from None
