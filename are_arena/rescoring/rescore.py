@@ -121,7 +121,7 @@ def _folder(rescoring: Rescoring, arm: Arm, first_lines: bytes) -> Path:
         return is_empty or (kept.is_file() and kept.read_bytes() == first_lines)
 
     if rescoring.out is not None:
-        if not is_usable(rescoring.out):
+        if not is_usable(rescoring.out) or rescoring.out.resolve() == rescoring.origin.resolve():
             raise InputError(f"{rescoring.out}: is in use. The new verdicts need a new or empty folder.")
         return rescoring.out
     origin = rescoring.origin if rescoring.origin.name not in ("", "..") else rescoring.origin.resolve()

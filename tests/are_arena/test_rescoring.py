@@ -67,6 +67,7 @@ def test_the_same_settings_give_the_same_run_without_a_provider(are, server, tmp
         assert again.rows == first.rows
         assert again.trace(again.rows[0]) == first.trace(first.rows[0])
     assert server.requests == []
+    assert are("judge", "kept", "--out", "kept")[0] == 2
 
 
 def test_the_folders_own_judge_is_never_called_unless_it_is_named(are, server, tmp_path):
