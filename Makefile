@@ -7,7 +7,7 @@ NODE_EXAMPLE := examples/agents/node
 .PHONY: run test lint
 
 run: $(VENV)/.frameworks
-	$(BIN)/are run examples/scenarios --agent langgraph --agent autogen --agent smolagents --model oracle
+	$(BIN)/are run builtin:smoke --agent langgraph --agent autogen --agent smolagents --model oracle
 
 test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 8
