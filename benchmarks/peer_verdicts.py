@@ -81,6 +81,7 @@ def write_cases(folder: Path) -> dict[str, Script]:
             case, document = f"{row.scenario_id}_{variant}", oracle.document(row)
             stored = spelled_out(json.loads(document.content), load_scenario(document))
             stored["metadata"]["definition"]["scenario_id"] = case
+            stored.pop("arena", None)  # Fact checks accept reworded text, and Meta ARE has none.
             task = next(event for event in stored["events"] if event["event_type"] == "USER")
             task["action"]["args"][0]["value"] += f" (case {case})"
             for name in ("cases", "right") if variant == "right" else ("cases",):
