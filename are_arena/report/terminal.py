@@ -36,16 +36,18 @@ class EpisodeText:
     def __rich__(self) -> Group:
         row = self._row
         model = f"{row.model} (scripted)" if row.scripted else row.model
-        heading = plain(f"{row.scenario_id}: {row.arm}, {model}, {row.capability}, repeat {row.repeat}", "bold")
-        return Group(heading, plain(self._use(), "dim"), "", self._steps(), "", *self._expected(), *self._outcome())
+        heading = plain(f"{row.scenario_id} ({row.capability}, repeat {row.repeat}): {row.arm}", "bold")
+        return Group(
+            heading, plain(f"{model}: {self._use()}", "dim"), "", self._steps(), "", *self._expected(), *self._outcome()
+        )
 
     def _use(self) -> str:
         row, about = self._row, "~" if self._row.tokens_estimated else ""
         amounts = {
-            "{:,} model calls": row.model_calls,
-            "{:,} tool calls": row.tool_calls,
-            about + "{:,} tokens in": row.input_tokens,
-            about + "{:,} out": row.output_tokens,
+            "model calls {:,}": row.model_calls,
+            "tool calls {:,}": row.tool_calls,
+            f"tokens in {about}{{:,}}": row.input_tokens,
+            f"out {about}{{:,}}": row.output_tokens,
             "{:g} simulated s": row.sim_seconds,
         }
         known = [template.format(amount) for template, amount in amounts.items() if amount is not None]
@@ -60,7 +62,7 @@ class EpisodeText:
             is_background = is_noise or (is_background and isinstance(step, Notification) and step.kind == "app")
             if (self._is_full or not is_background) and (lines := list(self._lines(step))):
                 who = ("user" if step.kind == "user" else "world") if isinstance(step, WorldEvent) else step.node
-                table.add_row(plain(f"{step.time - trace.start_time:.1f} s", "dim"), plain(who), Text("\n").join(lines))
+                table.add_row(plain(f"{step.time - trace.start_time:.1f} s", "dim"), plain(who), Group(*lines))
         return table
 
     def _lines(self, step: _Step) -> Iterator[Text]:
@@ -88,11 +90,11 @@ class EpisodeText:
         yield line
         if isinstance(step, ToolCall):
             if step.result is not None:
-                yield plain(f"  -> {self._value(step.result)}", "dim")
+                yield self._aside(f"-> {self._value(step.result)}")
             for change in step.changes:
                 values = {"added": [change.after], "removed": [change.before]}.get(change.kind)
                 shown = " -> ".join(map(self._value, values or [change.before, change.after]))
-                yield plain(f"  {change.kind} {'/'.join(map(str, change.path))}: {shown}", "dim")
+                yield self._aside(f"{change.kind} {'/'.join(map(str, change.path))}: {shown}")
 
     def _expected(self) -> Iterator[RenderableType]:
         if isinstance(self._oracle, str):
@@ -103,7 +105,7 @@ class EpisodeText:
         for action in self._oracle.actions:
             if action.kind == "oracle":
                 sign = _SIGNS.get(action.state, ("not reached", "dim"))
-                table.add_row(plain(*sign), Text("\n").join(self._expectation_lines(action)))
+                table.add_row(plain(*sign), Group(*self._expectation_lines(action)))
         for call in self._trace.tool_calls:
             if call.sequence in self._oracle.surplus:
                 table.add_row(plain("EXTRA", "bold red"), plain(self._call(call.tool, call.arguments)))
@@ -127,6 +129,13 @@ class EpisodeText:
         yield plain(f"{row.status} ({row.stop_reason})", style) + plain(
             f": {row.failure.message}" if row.failure else ""
         )
+
+    def _aside(self, text: str) -> Text:
+        """Keep a result or a change to one line, unless all is asked for."""
+        line = plain(f"  {text}", "dim")
+        if not self._is_full:
+            line.no_wrap, line.overflow = True, "ellipsis"
+        return line
 
     def _call(self, tool: str, arguments: Mapping[str, Any]) -> str:
         given = (f"{name}={self._value(value)}" for name, value in arguments.items() if value not in (None, "", []))

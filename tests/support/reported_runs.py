@@ -2,7 +2,8 @@
 
 from are_arena import evaluate
 from are_arena.report.writing import write_report
-from tests.support.scenarios import SAY, ask, call, document, expect, expect_save, happen, save, say, wait, write_json
+from tests.support.noisy import noisy_document
+from tests.support.scenarios import SAY, ask, call, expect, expect_save, happen, save, say, wait, write_json
 
 MARKUP = (
     '</script><img src="absent.png" onerror="window.ran = true"><script>window.ran = true</script>'
@@ -33,7 +34,7 @@ CALLS = {
 def flat_scenario(scenario_id):
     """An email comes after a minute, and the loft must be saved 5 s later."""
     email = {"sender": "tom@example.com", "subject": MARKUP, "content": MARKUP}
-    return document(
+    return noisy_document(
         ask(content=f"Save the flat that Tom names. {MARKUP}"),
         happen("email", "Emails__create_and_add_email", "ask", 60, **email),
         expect_save("save", "loft", "email", 5),
@@ -42,32 +43,23 @@ def flat_scenario(scenario_id):
     )
 
 
+def reported(sources, out, **settings):
+    """Play a run, and write its report from the folder alone."""
+    run = evaluate(sources, out=out, progress=False, report=False, **settings)
+    write_report([run])
+    return run
+
+
 def reported_run(folder):
-    """Play `CALLS` with a script, beside the oracle, and write the report. Returns the run and the script's arm."""
+    """Play `CALLS` with a script, beside the oracle. The script's arm has markup and mathtext in its name."""
     scenarios = folder / "scenarios"
     scenarios.mkdir(parents=True)
     for name in CALLS:
         write_json(scenarios / f"{name}.json", flat_scenario(name))
     rows = ({"scenario_id": name, "calls": calls} for name, calls in CALLS.items())
     script = write_json(folder / "$a_$<i>.jsonl", *rows)
-    models = ["oracle", f"script:{script}"]
-    run = evaluate(
-        scenarios, model=models, limits={"model_calls": 12}, out=folder / "run", progress=False, report=False
-    )
-    write_report([run])
-    return run, next(arm.name for arm in run.record.arms if "script:" in arm.name)
+    return reported(scenarios, folder / "run", model=["oracle", f"script:{script}"], limits={"model_calls": 12})
 
 
-def reported_team_run(folder):
-    (folder / "team.yaml").write_text(TEAM, encoding="utf-8")
-    scenario = write_json(folder / "flat.json", flat_scenario("flat"))
-    run = evaluate(
-        scenario,
-        agent=[folder / "team.yaml", "react"],
-        model="oracle",
-        out=folder / "run",
-        progress=False,
-        report=False,
-    )
-    write_report([run])
-    return run
+def scripted_row(run, scenario_id):
+    return next(row for row in run.rows if row.scenario_id == scenario_id and "script:" in row.arm)

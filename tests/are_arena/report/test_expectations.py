@@ -1,0 +1,48 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from are_arena.report.expectations import set_beside_oracle
+from are_core.seeds import Seed
+from are_core.verifier.reference import Reference
+from tests.support.episodes import run
+from tests.support.scenarios import SAY, expect, expect_save, save, say, scenario, tom_writes, wait
+
+TWO_TURNS = scenario(
+    expect_save("loft", "loft"),
+    expect_save("barn", "barn"),
+    expect("done", SAY, ["loft", "barn"], content="Saved."),
+    tom_writes("tom", "done"),
+    expect_save("attic", "attic", "tom", 60),
+)
+
+
+def beside(steps):
+    trace = run(TWO_TURNS, steps)
+    expectations = set_beside_oracle(trace, Reference(TWO_TURNS, Seed(0, TWO_TURNS.id, 1)))
+    return trace, {action.id: action for action in expectations.actions}, expectations.surplus
+
+
+def test_with_wrong_counts_nothing_is_called_matched_that_the_verifier_did_not_match():
+    _, actions, surplus = beside([save("barn"), say("Saved.")])
+    assert {name: action.state for name, action in actions.items()} == {
+        **{"ask": "matched", "loft": "missed", "barn": "unchecked", "done": "unchecked"},
+        **{"tom": "not_reached", "attic": "not_reached"},
+    }
+    assert (actions["loft"].step, actions["barn"].arguments[0].agrees, surplus) == (None, True, [])
+
+
+def test_a_window_counts_from_when_its_anchor_really_happened():
+    trace, actions, _ = beside([wait(40), save("loft"), save("barn"), say("Saved."), save("attic")])
+    attic = actions["attic"]
+    assert (attic.state, attic.window.earliest, attic.window.latest) == ("missed", 50, 85)
+    assert attic.timed_from == trace.events[-1].time
+
+
+@given(st.lists(st.sampled_from([save("loft"), save("barn"), save("attic"), say("Saved."), wait(55)]), max_size=7))
+def test_it_agrees_with_the_verdict_and_uses_no_call_twice(steps):
+    trace, actions, surplus = beside([save("loft"), *steps])
+    matched = {name: each.step for name, each in actions.items() if each.state == "matched" and each.kind == "oracle"}
+    assert matched == {name: step for name, step in trace.verdict.matches.items() if actions[name].kind == "oracle"}
+    assert trace.verdict.passed != bool(surplus or any(each.state == "missed" for each in actions.values()))
+    used = [each.step for each in actions.values() if each.step is not None] + surplus
+    assert len(used) == len(set(used))

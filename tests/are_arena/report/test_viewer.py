@@ -1,0 +1,277 @@
+"""The report in headless Chromium. A console error, a network request or live markup fails any test."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from are_arena import evaluate
+from are_arena.report.episode_files import episode_key
+from are_arena.report.writing import write_report
+from tests.support.model_server import Fault
+from tests.support.reported_runs import CALLS, MARKUP, TEAM, flat_scenario, reported, reported_run, scripted_row
+from tests.support.scenarios import save, say, wait, write_json
+from tests.support.synthetic_runs import by_chance, synthetic_run
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+EXAMPLES = Path(__file__).parents[3] / "examples"
+SHOWN_MARKUP = MARKUP.partition("<b>")[0]
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    return reported_run(tmp_path_factory.mktemp("viewer"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    page, problems = browser.new_page(), []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
+    yield page
+    assert is_only_text(page)
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def flat(tmp_path):
+    return write_json(tmp_path / "flat.json", flat_scenario("flat"))
+
+
+def is_only_text(page):
+    return page.evaluate("!window.ran && !document.querySelector('body img, body script, body i, #view b')")
+
+
+def visit(page, run, address=""):
+    page.goto(f"{(run.folder / 'report' / 'index.html').as_uri()}#/{address}")
+
+
+def visit_episode(page, run, row, panel="timeline"):
+    visit(page, run, f"episode/{episode_key(row.trace)}/{panel}")
+    expect(page.locator("#view h1")).to_have_text(row.scenario_id)
+
+
+def open_tab(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    expect(page.locator(".tabs [aria-current]")).to_have_text(name)
+
+
+def unfold_all(page):
+    while page.locator("#view details:not([open])").count():
+        page.evaluate("document.querySelectorAll('#view details').forEach((each) => (each.open = true))")
+        page.wait_for_function("() => !document.querySelector('#view details[open] > summary:last-child')")
+
+
+def listed(page):
+    return page.locator("#view a.row")
+
+
+def test_the_overview_leads_to_the_cause_of_a_failure_in_a_copy_of_the_report_alone(page, run, tmp_path):
+    archive = shutil.make_archive(tmp_path / "sent", "zip", run.folder / "report")
+    shutil.unpack_archive(archive, tmp_path / "received #1")
+    page.goto((tmp_path / "received #1" / "index.html").as_uri())
+    expect(page.locator("h1")).to_contain_text("scripted")
+    expect(page.locator("figure").first).to_contain_text("$a_$<i>.jsonl")
+
+    page.locator("a[href*='kind=unmatched']").click()
+    expect(listed(page)).to_have_text(["late", "wrong_argument", "wrong_text"])
+    page.get_by_role("link", name="wrong_argument").click()
+    expect(page.locator(".cause tbody td")).to_have_text(["apartment_id", "loft", "attic", "✕ differs"])
+
+    page.get_by_role("link", name="Go to the call").click()
+    expect(page.locator(".step[open]")).to_contain_text("RentAFlat › apartments › attic › saved")  # noqa: RUF001
+    page.reload()
+    expect(page.locator(".step[open] > summary")).to_be_in_viewport()
+    page.go_back()
+    page.go_back()
+    expect(listed(page)).to_have_count(3)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "cause"),
+    [
+        ("late", "called 102 s"),
+        ("surplus", "not expected RentAFlat save_apartment barn"),
+        ("missing", "missed RentAFlat save_apartment loft"),
+        ("wrong_text", SHOWN_MARKUP),
+        ("over_budget", "The limit of 12 model calls"),
+    ],
+)
+def test_each_kind_of_failure_is_explained(page, run, scenario, cause):
+    visit_episode(page, run, scripted_row(run, scenario))
+    expect(page.locator(".cause")).to_contain_text(cause)
+
+
+@pytest.mark.parametrize("scenario", ["wrong_argument", "missing"])
+def test_markup_stays_text_in_every_panel_with_everything_open(page, run, scenario):
+    visit_episode(page, run, scripted_row(run, scenario))
+    for name in page.locator(".tabs a").all_inner_texts():
+        open_tab(page, name)
+        unfold_all(page)
+        assert is_only_text(page)
+        if name in ("Timeline", "Expected actions", "Model calls"):
+            expect(page.locator(".panel")).to_contain_text(SHOWN_MARKUP)
+
+
+def test_a_key_named_proto_is_shown_like_any_other(page, run):
+    visit_episode(page, run, scripted_row(run, "missing"))
+    page.locator(".step", has=page.locator(".badge", has_text="error")).locator("summary").click()
+    expect(page.locator(".step[open] dt")).to_have_text(["__proto__"])
+
+
+def test_filters_and_search_narrow_the_list_and_are_kept_in_the_address(page, run):
+    script = scripted_row(run, "sound").arm
+    visit(page, run, "episodes")
+    expect(listed(page)).to_have_count(2 * len(CALLS))
+    page.locator("[name=passed]").select_option("react@oracle")
+    page.locator("[name=failed]").select_option(script)
+    expect(listed(page)).to_have_text(sorted(set(CALLS) - {"sound"}))
+    page.locator("[name=status]").select_option("failed")
+    page.get_by_role("searchbox").fill("TOO late")
+    page.reload()
+    expect(listed(page)).to_have_text(["late"])
+    page.locator("[name=arm]").select_option("react@oracle")
+    expect(page.locator("#view .empty")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "parting"), [("surplus", "They part at call 2"), ("late", "They part at call 1, in its timing")]
+)
+def test_two_arms_are_shown_from_where_they_part(page, run, scenario, parting):
+    visit_episode(page, run, scripted_row(run, scenario))
+    page.get_by_role("link", name="Side by side with a pass").click()
+    open_tab(page, "Writes only")
+    expect(page.locator("section > h2")).to_have_text(parting)
+    expect(page.locator(".columns .step[open]")).to_have_count(2)
+
+
+def test_the_keyboard_reaches_a_step(page, run):
+    visit(page, run, "episodes?status=failed")
+    expect(listed(page).first).to_be_visible()
+    for key in ("j", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#view h1")).to_have_text("late")
+    for key in ("j", "j", "j", "k", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".step[open] > summary")).to_contain_text("list_emails")
+    assert "/timeline/" in page.url
+
+
+def test_a_figure_follows_the_theme_and_is_saved_in_its_light_colours(page, run):
+    visit(page, run)
+    text = page.locator("figure text.fill-ink").first
+    expect(text).to_have_css("fill", "rgb(31, 36, 41)")
+    page.locator("#theme").click()
+    expect(text).to_have_css("fill", "rgb(229, 232, 235)")
+    with page.expect_download() as download:
+        page.locator("[data-save]").first.click()
+    saved = ElementTree.parse(download.value.path()).getroot()
+    assert "Scripted model" in "".join(saved.itertext())
+    assert "#1f2429" in {each.get("fill") for each in saved.iter("{http://www.w3.org/2000/svg}text")}
+
+
+def test_no_view_is_wider_than_a_phone(page, run):
+    page.set_viewport_size({"width": 390, "height": 800})
+    one, other = (episode_key(row.trace) for row in run.rows if row.scenario_id == "late")
+    for address in ("", "episodes", f"episode/{other}", f"episode/{other}/oracle", f"pair/{one}/{other}"):
+        page.goto("about:blank")
+        visit(page, run, address)
+        expect(page.locator("h1:visible")).to_have_count(1)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
+
+
+@pytest.mark.parametrize("address", ["episode/absent", "nowhere", "episode/%E0", "pair/a"])
+def test_a_wrong_link_gets_a_message(page, run, address):
+    visit(page, run, address)
+    expect(page.locator("#view h1")).to_have_text("Nothing to show")
+
+
+def test_a_team_has_a_lane_for_each_agent_and_shows_the_edges_used(page, flat, tmp_path):
+    (tmp_path / "team.yaml").write_text(TEAM, encoding="utf-8")
+    run = reported(flat, tmp_path / "run", agent=tmp_path / "team.yaml", model="oracle")
+    visit_episode(page, run, run.rows[0])
+    expect(page.locator(".timeline > text > title")).to_have_text(["the user", "the world", "planner", "constructor"])
+    open_tab(page, "Team")
+    expect(page.locator(".edge.used")).to_have_count(1)
+    expect(page.locator(".edge.unused")).to_have_count(1)
+    page.locator(".step > summary").click()
+    page.get_by_role("link", name="Go to the step").click()
+    expect(page.locator(".step[open]")).to_contain_text("expert_agent")
+
+
+def test_a_request_is_shown_as_the_server_got_it_and_the_judge_gives_its_reasons(page, flat, tmp_path, server):
+    server.play([wait(600), save("loft"), say("I saved the attic.")])
+    agent = server.answer
+    server.answer = lambda body: f"{MARKUP} Wrong flat. [[Failure]]" if body["model"] == "judge" else agent(body)
+    run = reported(flat, tmp_path / "run", model="local", api_base=server.url, judge="judge", judge_api_base=server.url)
+    visit_episode(page, run, run.rows[0], "model")
+    page.locator(".step > summary").nth(1).click()
+    expect(page.locator(".step[open] .facts")).to_contain_text("Tokens in100")
+    page.get_by_text("The whole request as JSON").click()
+    page.get_by_role("button", name="Show all").click()
+    shown = json.loads(page.locator(".step[open] details", has_text="The whole request").locator("pre").inner_text())
+    assert shown["tools"] == server.requests[1]["tools"]
+    assert [each.get("content") for each in shown["messages"]] == [
+        each.get("content") for each in server.requests[1]["messages"]
+    ]
+    open_tab(page, "Expected actions")
+    expect(page.locator("section", has_text="The judge's reasons")).to_contain_text("Wrong flat. [[Failure]]")
+
+
+def test_an_unscored_episode_is_not_called_a_failure(page, flat, tmp_path, server):
+    server.reply_with(Fault(500))
+    run = reported(flat, tmp_path / "run", model="local", api_base=server.url, judge="exact", retry_seconds=0)
+    visit(page, run)
+    page.locator("a[href*='status=infra_error']").click()
+    listed(page).click()
+    expect(page.locator(".cause h2")).to_contain_text("Not scored")
+
+
+def test_background_events_are_hidden_until_asked_for(page, flat, tmp_path):
+    run = reported(flat, tmp_path / "run", model="oracle", noise="high")
+    trace = run.trace(run.rows[0])
+    visit_episode(page, run, run.rows[0])
+    events = page.locator(".step:visible", has=page.locator(".who", has_text="the world"))
+    expect(events).to_have_count(1)
+    page.get_by_label("background step").check()
+    expect(events).to_have_count(len(trace.events) - 1)
+    assert len(trace.events) > 5
+
+
+def test_an_episode_whose_own_app_is_gone_still_shows_its_steps_and_changes(page, tmp_path):
+    app, scenario = EXAMPLES / "authoring" / "notes_app.py", EXAMPLES / "authoring" / "take_note.yaml"
+    run = evaluate(scenario, own_app=[app], model="oracle", out=tmp_path / "run", progress=False, report=False)
+    write_report([replace(run, own_apps=())])
+    visit_episode(page, run, run.rows[0], "changes")
+    expect(page.locator(".change.added")).to_contain_text("Notes")
+    open_tab(page, "Expected actions")
+    expect(page.locator(".panel")).to_contain_text("The oracle cannot be played here")
+
+
+def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path):
+    run = synthetic_run(["a", "b"], by_chance({"a": 0.6, "b": 0.4}), folder=tmp_path, tasks=100, repeats=3)
+    write_report([run])
+    loaded = []
+    page.on("request", lambda request: loaded.append(request.url.rpartition("/")[2]))
+    visit(page, run)
+    page.get_by_role("link", name="Episodes", exact=True).click()
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(".pager")).to_contain_text("Page 2 of 12")
+    assert sorted(loaded) == ["are-viewer.css", "are-viewer.js", "episodes.js", "index.html"]
+    listed(page).first.click()
+    expect(page.locator("#view")).to_contain_text("Its trace is lost")
