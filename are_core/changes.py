@@ -1,8 +1,9 @@
 """What a write changed in the apps, found by comparing their records before and after it."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Literal
 
 import orjson
@@ -11,12 +12,14 @@ from pydantic_core import to_jsonable_python
 
 from are_core.apps.app import App
 from are_core.apps.files import SandboxLocalFileSystem
+from are_core.apps.shopping import ShoppingApp
 from are_core.errors import shorten
 from are_core.scenario.scenario import AppTool
 
 MAX_CHANGES = 100
 _LONGEST_TEXT = 4000
-_RECORD_DEPTH = 2
+# The largest collection of all, which only a scenario's events can change.
+_CATALOGUE = (ShoppingApp, "products")
 
 _Path = tuple[str | int, ...]
 
@@ -51,24 +54,28 @@ class ChangeWatcher:
         before = {name: latest.get(name) or self._snapshot(name) for name in names}
         yield
         self._latest = {name: self._snapshot(name) for name in names}
-        changes.extend(itertools.islice(_differences((), before, self._latest), MAX_CHANGES))
+        found = (change for name in names for change in _differences((name,), before[name], self._latest[name]))
+        changes.extend(itertools.islice(found, MAX_CHANGES))
 
     def _snapshot(self, name: str) -> Any:
         app = self._apps[name]
-        return _frozen(app.contents() if hasattr(app, "contents") else app.state, _RECORD_DEPTH)
+        data = app.contents() if hasattr(app, "contents") else vars(app.state)
+        snapshot = {}
+        for field, value in data.items():
+            if (type(app), field) == _CATALOGUE:
+                continue
+            try:
+                snapshot[field] = _frozen(value, partial(orjson.dumps, default=vars))
+            except TypeError:
+                snapshot[field] = _frozen(value, _serialised_slowly)
+        return snapshot
 
 
-def _frozen(value: Any, depth: int) -> Any:
+def _frozen(value: Any, serialise: Callable[[Any], bytes]) -> Any:
     """Serialise each record by itself, so that only those whose bytes differ are ever looked into."""
-    value = vars(value) if isinstance(value, BaseModel) else value
-    if depth and isinstance(value, dict):
-        return {str(key): _frozen(item, depth - 1) for key, item in value.items()}
-    if depth and isinstance(value, list):
-        return [_frozen(item, depth - 1) for item in value]
-    try:
-        return orjson.dumps(value, default=vars)
-    except TypeError:
-        return _serialised_slowly(value)
+    if isinstance(value, dict):
+        return dict(zip(map(str, value), map(serialise, value.values()), strict=True))
+    return list(map(serialise, value)) if isinstance(value, list) else serialise(value)
 
 
 def _serialised_slowly(value: Any) -> bytes:
@@ -80,8 +87,7 @@ def _serialised_slowly(value: Any) -> bytes:
 
 
 def _differences(path: _Path, before: Any, after: Any) -> Iterator[Change]:
-    if before == after:
-        return
+    """Yield where two snapshots, or two unequal values in them, differ."""
     before, after = (orjson.loads(each) if isinstance(each, bytes) else each for each in (before, after))
     if isinstance(before, list) and isinstance(after, list):
         before, after = _without_common_items(before, after)

@@ -12,6 +12,7 @@ from are_arena.rows import Row
 from are_arena.run import Run
 from are_core.errors import InfraError, InputError
 from are_core.json_text import dump_json
+from are_core.redaction import redact
 from are_core.scenario.loading import load_scenario
 from are_core.seeds import Seed, digest
 from are_core.trace import Trace
@@ -24,7 +25,7 @@ _NAME_LENGTH = 16
 
 def episode_files(trace: Trace, trace_path: str, reference: Reference | None) -> dict[str, bytes]:
     """Return the viewer's files for an episode, by their paths in the run's folder. Write them after the trace."""
-    files = _scripts(trace, trace_path, set_beside_oracle(trace, reference) if reference else "")
+    files = _scripts(trace, trace_path, _beside(trace, reference) if reference else "")
     return {f"{REPORT_FOLDER}/{DATA_FOLDER}/{name}": content for name, content in files.items()}
 
 
@@ -67,9 +68,16 @@ class Oracles:
                 scenario = load_scenario(self._run.document(row))
                 self._reference = lru_cache(maxsize=1)(lambda seed: Reference(scenario, seed))
                 self._digest = self._run.task(row).digest
-            return set_beside_oracle(trace, self._reference(Seed(trace.seed, trace.scenario_id, trace.repeat)))
+            return _beside(trace, self._reference(Seed(trace.seed, trace.scenario_id, trace.repeat)))
         except (InputError, InfraError) as error:
             return str(error)
+
+
+def _beside(trace: Trace, reference: Reference) -> Expectations | str:
+    try:
+        return set_beside_oracle(trace, reference)
+    except Exception as error:  # noqa: BLE001 - this runs an own app's checks, and a view must never cost an episode
+        return redact(f"{type(error).__name__}: {error}")
 
 
 def _scripts(trace: Trace, trace_path: str, oracle: Expectations | str) -> dict[str, bytes]:

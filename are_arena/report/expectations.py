@@ -179,12 +179,12 @@ def _in_words(check: FactCheck) -> Iterator[str]:
     def either(wordings: tuple[str | Regex, ...]) -> str:
         return " or ".join(f"/{each.regex}/" if isinstance(each, Regex) else f"“{each}”" for each in wordings)
 
-    subject = check.argument or "The text"
+    subject = check.argument or "the text"
     if check.must_say:
-        yield f"{subject} must say {'; '.join(map(either, check.must_say))}."
+        yield f"{subject} must say {', and '.join(map(either, check.must_say))}"
     if check.must_not_say:
-        yield f"{subject} must not say {either(check.must_not_say)}."
+        yield f"{subject} must not say {either(check.must_not_say)}"
     if check.no_other_values:
-        yield f"{subject} must give no other such values."
+        yield f"{subject} must give no other such values"
     if not (check.must_say or check.must_not_say):
-        yield f"{subject} may be worded in any way."
+        yield f"{subject} may be worded in any way"

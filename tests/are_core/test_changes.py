@@ -18,9 +18,9 @@ def changes_of(steps, *events):
 
 
 def between(before, after):
-    app, changes = SimpleNamespace(state=before), []
+    app, changes = SimpleNamespace(state=SimpleNamespace(**before)), []
     with ChangeWatcher({"App": app}).watch(_WRITE, changes):
-        app.state = after
+        app.state = SimpleNamespace(**after)
     return changes
 
 

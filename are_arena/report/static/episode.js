@@ -81,12 +81,14 @@ function cause(episode) {
   const { trace, row, failure } = episode;
   if (row.passed) return trace.rules_disagree && note("The gaia2 and strict rules disagree on this episode.");
   const missed = episode.oracle?.actions.find((action) => action.id === failure?.expected_event);
+  const unmet = trace.scoring === "rubric" ? trace.review?.decisions.filter((each) => !each.passed) : null;
   const rival = episode.siblings.find((each) => each.passed && each.repeat === row.repeat) ?? episode.siblings.find((each) => each.passed);
   return html(`section.cause.${row.passed === null ? "warn" : "bad"}`,
     html("h2", row.passed === null ? "Not scored: this is not the agent's fault" : "Why it failed"),
     trace.stop_detail && html("p", trace.stop_detail),
     failure && rejection(episode, missed),
-    !trace.stop_detail && !failure && html("p", row.message ?? ""),
+    unmet?.length > 0 && decisionTable(episode, unmet),
+    !trace.stop_detail && !failure && !unmet?.length && html("p", row.message ?? ""),
     trace.blame && html("p", trace.blame.message),
     trace.traceback && fold("Traceback", () => block(trace.traceback)),
     note(STOPS[trace.stop_reason], trace.rules_disagree && " The gaia2 and strict rules disagree on this episode."),
@@ -101,7 +103,8 @@ function episodeView(episode, panelName, item) {
   const current = shown.find((panel) => panel.name === panelName) ?? shown[0];
   const tab = (panel) => html("a", { href: link("episode", episode.id, panel.name), "aria-current": panel === current && "page" }, panel.title);
   return html("div",
-    html("div.title", html("h1", episode.row.scenario_id), badge(episode.row.status), armName(episode.row)),
+    html("div.title", html("h1", episode.row.scenario_id), badge(episode.row.status), armName(episode.row),
+      episode.trace.scoring === "rubric" && badge("scored by a rubric"), episode.trace.deterministic === false && badge("real apps: not deterministic")),
     episodeFacts(episode), requests(episode), cause(episode),
     html("nav.tabs", { "aria-label": "Parts of the episode" }, shown.map(tab)),
     html("div.panel", current.render(episode, item)));

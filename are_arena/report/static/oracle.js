@@ -56,7 +56,7 @@ function comparisonOf(episode, action) {
   return [
     misses.length > 0 && html("ul", misses.map((miss) => html("li", miss.message))),
     argumentTable(action),
-    action.facts.length > 0 && note("The expected text is one example. ", action.facts.join(" ")),
+    action.facts.length > 0 && note("Other wordings pass too: ", action.facts.join("; "), "."),
     action.window && timingWindow(episode, action),
   ];
 }
@@ -97,17 +97,18 @@ function expectationRow(episode, action, item) {
   });
 }
 
-function judgeAnswers({ trace }) {
+function judgeAnswers({ trace }, belongs = (answer) => answer.checker !== "rubric") {
+  const answers = trace.judge_answers.filter(belongs);
   const row = (answer) => fold(
     [html("span.who", answer.checker), html("span.what", html("span.gist", cut(answer.reply, 240)))],
     () => [html("h4", `Shown to ${answer.model}`), block(answer.evidence), html("h4", "Its reply"), block(answer.reply)],
     { classes: ".step" });
-  return trace.judge_answers.length > 0 && section("The judge's reasons", html("div.steps", trace.judge_answers.map(row)));
+  return answers.length > 0 && section("The judge's reasons", html("div.steps", answers.map(row)));
 }
 
 panels.push({
   name: "oracle", title: "Expected actions", order: 20,
-  applies: (episode) => Boolean(episode.oracle || episode.oracle_problem),
+  applies: (episode) => episode.trace.scoring !== "rubric" && Boolean(episode.oracle || episode.oracle_problem),
   render(episode, item) {
     if (!episode.oracle) return [html("p.empty", `The oracle cannot be played here, so its graph is not shown. ${episode.oracle_problem}`), judgeAnswers(episode)];
     const turns = [...Map.groupBy(episode.oracle.actions, (action) => action.turn)];

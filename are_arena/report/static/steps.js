@@ -50,6 +50,7 @@ function stepDetail(episode, step) {
     Object.keys(step.arguments).length > 0 && [html("h4", "Arguments"), fields(step.arguments)],
     step.error ? [html("h4", step.injected_fault ? "Error, injected by noise" : "Error"), block(step.error)]
       : step.result !== null && [html("h4", "Result"), block(step.result)],
+    step.images?.map((id) => html("p", screenshot(episode, id, "The screen after this step"))),
     step.changes?.length > 0 && [html("h4", "What it changed"), changeList(step.changes)],
     html("p.actions",
       expected && html("a", { href: link("episode", episode.id, "oracle", expected.id) }, "Go to the expected action"),

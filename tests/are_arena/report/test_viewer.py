@@ -1,6 +1,7 @@
 """The report in headless Chromium. A console error, a network request or live markup fails any test."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -72,9 +73,12 @@ def open_tab(page, name):
 
 
 def unfold_all(page):
-    while page.locator("#view details:not([open])").count():
-        page.evaluate("document.querySelectorAll('#view details').forEach((each) => (each.open = true))")
-        page.wait_for_function("() => !document.querySelector('#view details[open] > summary:last-child')")
+    """Open everything but the tool schemas, which are many and slow to lay out."""
+    summaries = page.locator("#view details:not([open]) > summary")
+    closed = summaries.filter(has_not_text=re.compile("Tools offered|as JSON"))
+    while closed.count():
+        closed.evaluate_all("(all) => all.forEach((each) => (each.parentNode.open = true))")
+        expect(page.locator("#view details[open] > summary:last-child")).to_have_count(0)
 
 
 def listed(page):
@@ -222,6 +226,8 @@ def test_a_request_is_shown_as_the_server_got_it_and_the_judge_gives_its_reasons
     visit_episode(page, run, run.rows[0], "model")
     page.locator(".step > summary").nth(1).click()
     expect(page.locator(".step[open] .facts")).to_contain_text("Tokens in100")
+    page.get_by_text("Tools offered").click()
+    expect(page.get_by_text("Emails__send_email", exact=True)).to_be_visible()
     page.get_by_text("The whole request as JSON").click()
     page.get_by_role("button", name="Show all").click()
     shown = json.loads(page.locator(".step[open] details", has_text="The whole request").locator("pre").inner_text())
