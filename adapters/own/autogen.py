@@ -101,12 +101,13 @@ class WorldTool(BaseTool[_Arguments, Any]):
         return self._toolbox.call(self.name, args).text_with_news
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """A team's runtime logs whatever a member raises, and that is how every episode ends."""
     error = record.exc_info[1] if record.exc_info else None
-    return not isinstance(error, EpisodeOver | DelegationCapped) and type(error).__name__ != "QueueShutDown"
+    is_aftermath = "QueueShutDown" in repr(error) or "GroupChatError" in repr(error)
+    return not (is_aftermath or isinstance(error, EpisodeOver | DelegationCapped))
 
 
-logging.getLogger("autogen_core").addFilter(_is_news)
+logging.getLogger("autogen_core").addFilter(_is_worth_logging)
 
 DRIVER = AutoGenDriver

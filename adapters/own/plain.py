@@ -51,13 +51,13 @@ class Driver:
         if self._loop is None:
             self._loop = asyncio.new_event_loop()
             weakref.finalize(self, self._loop.close).atexit = False
-            self._toolbox.on_close(partial(self._cancel_if_unmetered, self._loop))
+            self._toolbox.on_close(partial(self._wind_down, self._loop))
         return self._loop.run_until_complete(result)
 
-    def _cancel_if_unmetered(self, loop: asyncio.AbstractEventLoop) -> None:
+    def _wind_down(self, loop: asyncio.AbstractEventLoop) -> None:
         """The gateway ends other agents by raising. One with its own model would go on, and on paying."""
+        loop.set_exception_handler(lambda _loop, _problem: None)
         if self._toolbox.seat.meter.acts_alone and loop.is_running():
-            loop.set_exception_handler(lambda _loop, _problem: None)
             loop.call_soon_threadsafe(lambda: [task.cancel() for task in asyncio.all_tasks(loop)])
 
 

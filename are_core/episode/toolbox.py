@@ -103,7 +103,7 @@ class Toolbox:
         """
         self.seat.meter.is_watching = True
         self.seat.call_order.tool_names = frozenset(self._tools)
-        self.on_close(lambda: self.seat.meter.unasked_calls and self.seat.mark_unmetered())
+        self.on_close(self._mark_if_last_calls_were_unasked)
 
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
@@ -123,6 +123,10 @@ class Toolbox:
                 return self._call_unasked(name, arguments)
             except EpisodeOver:
                 return _error("the episode is over.")
+
+    def _mark_if_last_calls_were_unasked(self) -> None:
+        if self.seat.meter.unasked_calls:
+            self.seat.mark_unmetered()
 
     def _call_unasked(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         seat, calls = self.seat, self.seat.episode.trace.tool_calls

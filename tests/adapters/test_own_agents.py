@@ -395,3 +395,25 @@ def test_a_sub_agent_with_kept_memory_is_capped_and_then_takes_another_task(fact
 
     assert [each.outcome for each in trace.delegations] == ["capped", "answered"], trace.traceback
     assert [flat for _, _, flat in writes(trace)] == ["attic", "barn", "loft"]
+
+
+def test_a_team_of_two_ends_quietly_however_it_ends(caplog):
+    adapter = load_adapter(f"{ROOT}/examples/agents/autogen_team.py:build")
+
+    assert run(TWO_TURNS, "oracle", adapter).status == "passed"
+    assert run(TWO_TURNS, "oracle", adapter, limits={"model_calls": 2}).status == "budget"
+    assert caplog.records == []
+
+
+def test_a_real_client_of_the_users_own_is_offered_the_tools_with_their_optional_arguments(server):
+    def build(tools, _model):
+        return smolagents.ToolCallingAgent(tools, smolagents.OpenAIModel("mine", api_base=server.url, api_key="none"))
+
+    server.play([wait(500), save("attic"), {"text": "Done."}])
+
+    trace, _ = play(AFTER_TOM, "idle", build)
+
+    assert (trace.status, trace.unmetered, trace.scripted) == ("passed", True, False)
+    assert NEWS in text_of(server.requests[1]["messages"])
+    offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in server.requests[0]["tools"]}
+    assert offered["Contacts__get_contacts"]["required"] == []
