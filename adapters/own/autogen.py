@@ -18,8 +18,7 @@ from adapters.own.plain import Driver
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import DelegationCapped, EpisodeOver
-
-_STOP_WORD = "TERMINATE"
+from are_core.models.dialects import STOP_WORD
 
 
 class AutoGenDriver(Driver):
@@ -38,7 +37,7 @@ class AutoGenDriver(Driver):
             return super().text_of(answer)
         said = [each for each in answer.messages if isinstance(each, BaseChatMessage) and each.source != "user"]
         texts = list(map(_own_words, said))
-        return next(filter(None, (text.strip().removesuffix(_STOP_WORD).strip() for text in reversed(texts))), "")
+        return next(filter(None, (text.strip().removesuffix(STOP_WORD).strip() for text in reversed(texts))), "")
 
     async def _run(self, runner: ChatAgent | Team, message: str) -> TaskResult:
         task: str | HandoffMessage = message

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from are_core.episode.seat import Seat
-from are_core.models.dialects import is_text_dialect
+from are_core.models.dialects import STOP_WORD, is_text_dialect
 from are_core.models.provider import Completion, ModelRequest
 from are_core.models.script import Entry, Step
 from are_core.models.scripted import ScriptedProvider
@@ -41,11 +41,16 @@ class Detours:
         lacking = [each.tool for each in step if each.tool in self._tools and not _offers(request, str(each.tool))]
         if not lacking:
             self._tried.clear()
-            return self._script.play(step, request)
+            return self._script.play(self._closed(step, request), request)
         self._kept_back, self._kept_in_turn = step, self._turn()
         if self._is_message(step):
             return self._script.play([Entry(text=str((step[0].args or {}).get("content", "")))], request)
         return self._script.play([self._detour(request, str(lacking[0]))], request)
+
+    def _closed(self, step: Step, request: ModelRequest) -> Step:
+        """End a sub-agent's answer with AutoGen's stop word if its prompt asks for that, or its team would talk on."""
+        is_answer = self._seat.delegation is not None and not any(each.tool for each in step)
+        return [*step, Entry(text=STOP_WORD)] if is_answer and STOP_WORD in _system_prompt(request) else step
 
     def _detour(self, request: ModelRequest, tool: str) -> Entry:
         text = f"The next step needs {tool}."

@@ -11,6 +11,7 @@ from are_core.models.script import Entry, Step
 
 FINAL_ANSWER = "final_answer"
 END_OF_ACTION = "<end_action>"
+STOP_WORD = "TERMINATE"
 _END_OF_CODE = "</code>"
 
 

@@ -417,3 +417,11 @@ def test_a_real_client_of_the_users_own_is_offered_the_tools_with_their_optional
     assert NEWS in text_of(server.requests[1]["messages"])
     offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in server.requests[0]["tools"]}
     assert offered["Contacts__get_contacts"]["required"] == []
+
+
+def test_the_oracle_ends_the_talk_of_a_team_that_is_a_sub_agent():
+    hand = {"framework": f"{ROOT}/examples/agents/autogen_team.py:build", "apps": ["RentAFlat"]}
+
+    trace = run_team(ONE_SAVE, topology_of("boss > hand", hand=hand), "oracle")
+
+    assert (trace.status, trace.delegations[0].answer) == ("passed", "Done.")
