@@ -88,7 +88,7 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     axes.set_xlim(min(ends) - margin, max(ends) + margin)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(
-        lambda value, _: f"{100 * value:+.0f}".replace("-", "\N{MINUS SIGN}") if round(value, 6) else "0"
+        lambda value, _: f"{100 * value:+g}".replace("-", "\N{MINUS SIGN}") if round(value, 6) else "0"
     )
     axes.set_xlabel("Difference in pass@1 (points), with its 95% interval")
     axes.grid(axis="x")
@@ -113,7 +113,7 @@ def budget(arms: Sequence[ArmResult], curves: BudgetCurves) -> Axes:
     axes = _keyed(arms, set(curves.rates), has_lines=True)
     for position, arm in enumerate(arms):
         if arm.name in curves.rates:
-            look = _look(position) | {"linestyle": _DASHES[position % len(_DASHES)], "markevery": [-1]}
+            look: dict[str, Any] = _look(position) | {"linestyle": _DASHES[position % len(_DASHES)], "markevery": [-1]}
             axes.plot(curves.budgets, curves.rates[arm.name], drawstyle="steps-post", linewidth=1.5, **look)
     _resource_axis(axes, curves.resource, curves.budgets, f"Budget of {RESOURCES[curves.resource]} for each episode")
     return axes
@@ -205,7 +205,7 @@ def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Ax
     columns = max(1, min(int((_HALF - 0.3) // (width + 0.45)), len(names)))
     key_inches = -(-len(names) // columns) * (height + 0.2 * LINE_INCHES)
     axes = new_axes(_HALF, 2.5, left=0.7, bottom=0.78 + key_inches)
-    dashes = {position: _DASHES[position % len(_DASHES)] if has_lines else "none" for position in names}
+    dashes: dict[int, Any] = {position: _DASHES[position % len(_DASHES)] if has_lines else "none" for position in names}
     handles = [Line2D([], [], linestyle=dashes[position], **_look(position)) for position in names]
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (-0.12, -0.2), "columnspacing": 1.2}
     # Matplotlib hides a label that starts with an underscore.
@@ -240,4 +240,6 @@ def _resource_axis(axes: Axes, resource: Resource, amounts: Sequence[float], tit
 
 
 def _short_number(value: float) -> str:
-    return f"{value / 1e6:g}M" if value >= 1e6 else f"{value / 1e3:g}k" if value >= 1e4 else f"{value:,g}"
+    if value >= 1e4:
+        return f"{value / 1e6:g}M" if value >= 1e6 else f"{value / 1e3:g}k"
+    return f"{value:,.8f}".rstrip("0").rstrip(".")
