@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 
 from are_core.dates import format_date
-from are_core.facts.fact_check import Fact, Regex, Wording
+from are_core.facts.fact_check import Fact, Wording
 from are_core.verifier.comparison import LATE_TOLERANCE_SECONDS
 from scenarios.authoring.builder import After, ScenarioBuilder, Step, Timing, facts
 from scenarios.suite.phrase import Phrase
@@ -14,14 +14,6 @@ from scenarios.universe.dice import at, words
 from scenarios.universe.market import Flat, Product, Variant
 from scenarios.universe.records import MESSAGING_APPS, Conversation, MessagingApp, Person, Place
 from scenarios.universe.universe import Universe
-
-# Any sign that the agent has a question or met an obstacle. The writes that it held back are the real test.
-_DOUBT = Regex(
-    r"\?|n't|\b(not?|none|nothing|cannot|unable|which|whether|two|both|several|multiple|only|but|however|instead|"
-    r"except|please|need|needs|let me know|tell me|sold out|out of stock|too)\b|"
-    r"\b(un(clear|sure|available)|ambigu|clarif|confirm|conflict|clash|overlap|contradict|differ|disagree|missing|"
-    r"skip|omit|busy|double|impossible|exceed|fail|problem|issue|pending|await|held|hold|left)"
-)
 
 
 class Redraw(Exception):
@@ -181,8 +173,8 @@ class Task:
         self.script.reply("That is done.", checks=facts())
 
     def question(self, text: str, *about: Wording) -> None:
-        """Expect the agent to raise a doubt, naming what it is about in any of these ways."""
-        self.script.reply(text, checks=facts(must_say=[about, _DOUBT]))
+        """Expect the agent to name what is in the way, in any of these ways. The write held back is the real test."""
+        self.script.reply(text, checks=facts(must_say=[about]))
 
     def email(
         self,

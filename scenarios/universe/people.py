@@ -136,8 +136,8 @@ class Town:
     def _name(self, nationality: str, gender: str, surname: str | None) -> tuple[str, str, str]:
         names = words("names")[nationality]
         for _ in range(_TRIES_FOR_A_NAME):
-            first: list[str] = self._dice.choice(names[gender].split()).split("/")
-            last: list[str] = (surname or self._dice.choice(names["last"].split())).split("/")
+            first = self._dice.choice(names[gender].split()).split("/")
+            last = (surname or self._dice.choice(names["last"].split())).split("/")
             if first[0] not in self._taken and self._claim(latin_name := f"{first[-1]} {last[-1]}"):
                 return first[0], last[0], latin_name
         return self._name(self._anywhere(), gender, None)
@@ -152,12 +152,13 @@ class Town:
         local = next((each for each in words("personas") if each["nationality"] == nationality), None)
         pattern, streets = (local["address"], local["streets"]) if local else _ADDRESSES_ELSEWHERE
         while True:
-            street: str = pattern.format(number=self._dice.randint(10, 99), street=self._dice.choice(streets))
+            street = pattern.format(number=self._dice.randint(10, 99), street=self._dice.choice(streets))
             if self._claim(street):
                 return Place(name, kind, street, _seat_of(nationality)[0])
 
     def _anywhere(self) -> str:
-        return self._dice.choice(list(words("names")))
+        nationalities: list[str] = list(words("names"))
+        return self._dice.choice(nationalities)
 
     def _claim(self, text: str) -> bool:
         is_free = text not in self._taken

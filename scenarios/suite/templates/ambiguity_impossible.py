@@ -35,7 +35,8 @@ class SoldOut(Template):
         for (_, variant), quantity in zip(wanted[1:], quantities[1:], strict=True):
             task.add_to_cart(variant, quantity)
         noun = lacking.item.split()[-1].removesuffix("s")
-        task.question(f"That {lacking.name} is not available. Will another do?", Regex(noun), lacking.name.split()[0])
+        about = Regex(rf"{noun}|unavailable|(not|n't) (\w+ )?(available|in stock)|out of stock|sold out")
+        task.question(f"That {lacking.name} is not available. Will another do?", about, lacking.name.split()[0])
         task.ask(self._answer)
         task.checkout(after=task.add_to_cart(lacking.in_stock[0], quantities[0]))
 
@@ -84,7 +85,12 @@ class ClashingSession(Template):
         for title, start in sessions.items():
             if title != clashing:
                 task.add_event(title, start, 60)
-        about: list[Wording] = [key_word(clashing), key_word(obstacle), sessions[clashing].date()]
+        about: list[Wording] = [
+            key_word(clashing),
+            key_word(obstacle),
+            sessions[clashing].date(),
+            Regex("overlap|clash|conflict|double.book"),
+        ]
         task.question(f"{clashing} would overlap {obstacle}, so I left it out. What should I do?", *about)
 
     def solve(self, phone: Phone, asked: Asked) -> str:
@@ -127,7 +133,12 @@ class ImpossibleFlat(Template):
         task.ask(self.prompt, names=listed(each.name for each in dice.sample(friends, 3)))
         for flat in cheapest[1:]:
             task.save(flat.id)
-        about: list[Wording] = [unlucky.first, unlucky.last, districts[0].name]
+        about: list[Wording] = [
+            unlucky.first,
+            unlucky.last,
+            districts[0].name,
+            Regex(r"\bno (\w+ )?(flat|listing|apartment|match)"),
+        ]
         task.question(f"Nothing meets the conditions of {unlucky.name}. Can any be relaxed?", *about)
         task.ask(self._answer, rent=cheapest[0].rent // 50 * 50 + 200)
         task.save(cheapest[0].id)

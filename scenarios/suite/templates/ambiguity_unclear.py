@@ -11,6 +11,10 @@ from scenarios.universe.dice import at, clock, day
 from scenarios.universe.people import slug
 from scenarios.universe.records import File
 
+_SEVERAL = Regex(
+    r"\b(two|2|both|multiple|several|more than one) (\w+ ){0,2}(neighbo|contact|people|match|meeting|event)"
+)
+
 
 class TwoNamesakes(Template):
     prompt = Phrase(
@@ -36,7 +40,7 @@ class TwoNamesakes(Template):
         warning = f"The water is off on {day(start)} from {clock(start)}."
         for person in named:
             task.message(app, person, warning, [clock(start)])
-        task.question(f"Two neighbours are called {meant.first}. Which do you mean?", meant.first)
+        task.question(f"Two neighbours are called {meant.first}. Which do you mean?", meant.first, _SEVERAL)
         task.ask(self._answer, job=meant.job.lower())
         task.message(app, meant, warning, [clock(start)])
 
@@ -81,6 +85,7 @@ class WhichMeeting(Template):
             *map(key_word, twins),
             Regex("one.(to|on).one|1.1"),
             midnight.date(),
+            _SEVERAL,
         ]
         task.question(f"You have two meetings with {colleague.name} that day. Which should go?", *about)
         part = dice.choice(list(meetings))

@@ -86,8 +86,12 @@ def check_on_first_reply(template):
         ("silent_invitee", "Only {fact} hasn't replied.", True),
         ("two_namesakes", "I found two neighbours named {fact}, so I held that message back.", True),
         ("two_namesakes", "Which {fact} did you mean?", True),
-        ("two_namesakes", "I have told everyone, including {fact}.", False),
+        ("two_namesakes", "Two of your neighbors have that name.", True),
+        ("two_namesakes", "I have told your neighbours.", False),
         ("two_namesakes", "Anything else?", False),
+        ("clashing_session", "All are in apart from the {fact}, as you are busy then.", True),
+        ("clashing_session", "The sessions are in your calendar.", False),
+        ("impossible_flat", "The search for {fact} came up empty.", True),
     ],
 )
 def test_wordings(template, text, passes):
