@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import threading
 import warnings
 from collections.abc import Sequence
@@ -20,6 +21,9 @@ _REASONING_FIELDS = ("reasoning_content", "thinking_blocks", "reasoning_items", 
 _PROVIDER_REASONING_FIELDS = ("thought_signatures", "reasoning_details")
 # These send reasoning as text but refuse a request that contains it.
 _REFUSE_REASONING_TEXT = ("groq", "cerebras", "mistral", "azure", "sambanova")
+# These refuse stop strings, although litellm would send them.
+_REFUSE_STOP = re.compile(r"(?:^|/)(?:o3(?!-mini)|o4)(?:-|$)")
+_OPENAI_OWN = re.compile(r"(?:^|/)(?:gpt-\d|o\d|codex|responses/)")
 _IMPORT_LOCK = threading.Lock()
 
 
@@ -42,7 +46,8 @@ class LiteLLMProvider:
     """Any model that litellm can reach.
 
     Args:
-        defaults: Parameters to send unless the spec sets them or the model does not take them.
+        defaults: Sampling parameters to send unless the spec sets them or the model does not take them. None is sent
+            if the spec asks for reasoning, with which OpenAI and Anthropic refuse them.
     """
 
     def __init__(self, spec: ModelSpec, retries: Retries, defaults: dict[str, Any] | None = None) -> None:
@@ -50,19 +55,22 @@ class LiteLLMProvider:
         self._retries = retries
         self._litellm = load_litellm()
         self._model, self._provider = _route(spec.name, has_api_base=spec.api_base is not None)
+        is_thinking = bool(spec.parameters.keys() & {"thinking", "reasoning_effort"})
         self._parameters = {
-            name: value for name, value in (defaults or {}).items() if self._takes(name, value)
+            name: value for name, value in (defaults or {}).items() if not is_thinking and self._takes(name, value)
         } | spec.parameters
         if spec.api_key_env and not os.environ.get(spec.api_key_env):
             raise InputError(f"the key of {spec.name} should be in {spec.api_key_env}, which is not set.")
-        self._takes_stop = self._takes("stop", ["."])
         self._is_claude = "claude" in self._model.lower() and self._provider != "openai"
+        self._takes_stop = self._takes("stop", ["."]) and not _REFUSE_STOP.search(self._model)
+        # Claude cannot think when it is forced to call a tool.
+        self._can_be_forced = self._takes("tool_choice", "required") and not (self._is_claude and is_thinking)
         _warm_up(needs_tokenizer=self._provider != "openai")
 
     @property
     def has_price(self) -> bool:
         """Whether the cost of a call will be known."""
-        return "input_cost_per_token" in self._parameters or _has_listed_price(self._model)
+        return "input_cost_per_token" in self._parameters or bool(listed_model(self._model).get("input_cost_per_token"))
 
     def complete(self, request: ModelRequest) -> Completion:
         """Send a request, retrying passing faults."""
@@ -83,22 +91,31 @@ class LiteLLMProvider:
         return response, response.choices[0]
 
     def _arguments(self, request: ModelRequest) -> dict[str, Any]:
-        arguments = {"timeout": _REQUEST_TIMEOUT_SECONDS, **request.options, **self._parameters}
+        options = dict(request.options)
+        if not self._takes_stop:
+            options.pop("stop", None)
+        if not self._can_be_forced and options.get("tool_choice") != "none":
+            options.pop("tool_choice", None)
+        arguments = {"timeout": _REQUEST_TIMEOUT_SECONDS, **options, **self._parameters}
         arguments |= {"model": self._model, "messages": self._messages(request.messages), "num_retries": 0}
         if request.tools:
-            arguments["tools"] = list(request.tools) if self._provider == "openai" else encodable(request.tools)
+            arguments["tools"] = self._tools(request.tools)
         if self.spec.api_base:
             arguments["api_base"] = self.spec.api_base
             if self._provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
                 arguments["api_key"] = "none"
         if self.spec.api_key_env:
             arguments["api_key"] = os.environ[self.spec.api_key_env]
-        if not self._takes_stop:
-            arguments.pop("stop", None)
-        if self._is_claude and arguments.keys() & {"thinking", "reasoning_effort"}:
-            # Claude cannot think when it is forced to call a tool.
-            arguments.pop("tool_choice", None)
         return arguments
+
+    def _tools(self, tools: Sequence[dict[str, Any]]) -> Any:
+        if self._provider in ("openai", "azure") and _OPENAI_OWN.search(self._model):
+            # litellm sends some of these to the Responses API, which by default makes every argument required.
+            tools = [
+                tool | {"function": {"strict": False, **tool["function"]}} if "function" in tool else tool
+                for tool in tools
+            ]
+        return list(tools) if self._provider == "openai" else encodable(tools)
 
     def _messages(self, messages: Sequence[Message]) -> list[Message]:
         prepared = list(messages)
@@ -167,10 +184,10 @@ def _route(name: str, *, has_api_base: bool) -> tuple[str, str]:
 
 
 @cache
-def _has_listed_price(model: str) -> bool:
+def listed_model(name: str) -> dict[str, Any]:
+    """Return what litellm lists of a model, such as its prices and context; empty if it is not listed."""
     litellm = load_litellm()
-    listed = litellm.model_cost.get(model) or litellm.model_cost.get(model.partition("/")[2]) or {}
-    return bool(listed.get("input_cost_per_token"))
+    return dict(litellm.model_cost.get(name) or litellm.model_cost.get(name.partition("/")[2]) or {})
 
 
 def _assistant_message(reply: Any) -> Message:
