@@ -1,7 +1,10 @@
 """A run's own copies of its scenarios, so that it can be judged, replayed and shown whatever becomes of the sources."""
 
+import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
+import xxhash
 import zstandard
 
 from are_arena.atomic_files import write_whole
@@ -9,25 +12,52 @@ from are_core.errors import InputError
 from are_core.scenario.loading import Document
 from are_core.user_files import MAX_DOCUMENT_BYTES
 
+_MAX_CUTS = 100
+_BEFORE_A_STATE = b'app_state"'
+
 
 class ScenarioStore:
-    """Compressed documents, each named by its digest."""
+    """Each document is a list of compressed parts, cut before each app's state, since scenarios share most of those."""
 
     def __init__(self, run_folder: Path) -> None:
         self._folder = run_folder / "scenarios"
 
     def keep(self, document: Document) -> None:
-        if not self._path(document.digest).exists():
-            write_whole(self._path(document.digest), zstandard.compress(document.content, level=1))
+        listing = self._listing(document.digest)
+        if listing.exists():
+            return
+        parts = list(_cut(document.content))
+        names = [xxhash.xxh3_128_hexdigest(part) for part in parts]
+        for name, part in zip(names, parts, strict=True):
+            if not self._part(name).exists():
+                write_whole(self._part(name), zstandard.compress(part, level=1))
+        write_whole(listing, "\n".join(names).encode())
 
     def read(self, digest: str) -> bytes:
         """Return a document's content. Raises `InputError`."""
-        path = self._path(digest)
+        listing, content = self._listing(digest), bytearray()
         try:
-            with path.open("rb") as stored, zstandard.ZstdDecompressor().stream_reader(stored) as content:
-                return content.read(MAX_DOCUMENT_BYTES)
-        except (OSError, zstandard.ZstdError) as error:
-            raise InputError(f"{path}: the run's copy of a scenario cannot be read: {error}.") from None
+            for name in listing.read_text(encoding="utf-8").split():
+                with zstandard.open(self._part(name), "rb") as part:
+                    content += part.read(max(MAX_DOCUMENT_BYTES - len(content), 0))
+        except (OSError, UnicodeDecodeError, zstandard.ZstdError) as error:
+            raise InputError(f"{listing}: the run's copy of a scenario cannot be read: {error}.") from None
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise InputError(f"{listing}: the run's copy of a scenario is damaged.")
+        return bytes(content)
 
-    def _path(self, digest: str) -> Path:
-        return self._folder / f"{Path(digest).name}.json.zst"
+    def _listing(self, digest: str) -> Path:
+        return self._folder / f"{Path(digest).name}.txt"
+
+    def _part(self, name: str) -> Path:
+        return self._folder / "parts" / f"{Path(name).name}.zst"
+
+
+def _cut(content: bytes) -> Iterator[memoryview]:
+    view, start = memoryview(content), 0
+    for _ in range(_MAX_CUTS):
+        if (end := content.find(_BEFORE_A_STATE, start + 1)) < 0:
+            break
+        yield view[start:end]
+        start = end
+    yield view[start:]

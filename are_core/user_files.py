@@ -22,7 +22,12 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
     """Return a whole file as UTF-8 without a byte-order mark."""
     with _opened(path) as stream:
-        content = within_limit(stream.read(max_bytes + 1), str(path), max_bytes)
+        # Asking for the limit at once would allocate that much. The size is only a guess for a pipe or a gzip file.
+        expected = min(path.stat().st_size, max_bytes) + 1
+        content = stream.read(expected)
+        if len(content) == expected:
+            content += stream.read(max_bytes + 1 - expected)
+        within_limit(content, str(path), max_bytes)
         if content.startswith(_UTF16_MARKS):
             return content.decode("utf-16").encode()
         return content.removeprefix(codecs.BOM_UTF8)

@@ -125,9 +125,24 @@ class ScriptEnded(Exception):
     """A scripted model has nothing left to do."""
 
 
+class _LastTools:
+    """An agent sends the same 60 KB of schemas with every request, and comparing is quicker than measuring."""
+
+    measured: tuple[list[dict[str, Any]], int] = ([], 0)
+
+    def __call__(self, tools: Sequence[dict[str, Any]]) -> int:
+        known, size = self.measured
+        if list(tools) != known:
+            known, size = self.measured = list(tools), len(dump_json(tools)) if tools else 0
+        return size
+
+
+_size_of = _LastTools()
+
+
 def estimate_usage(request: ModelRequest, reply: Message) -> Usage:
     """Count tokens by the size of the request and the reply, for a model that reports none."""
-    request_bytes = len(dump_json(request.messages)) + (len(dump_json(request.tools)) if request.tools else 0)
+    request_bytes = len(dump_json(request.messages)) + _size_of(request.tools)
     return Usage(
         input_tokens=-(-request_bytes // _BYTES_PER_TOKEN),
         output_tokens=-(-len(dump_json(reply)) // _BYTES_PER_TOKEN),
