@@ -43,6 +43,13 @@ def naming(place: Place) -> list[str]:
     return [place.name.removeprefix("The "), place.street]
 
 
+def rivals_of(flat: Flat, flats: Iterable[Flat]) -> list[str]:
+    """Return the names of the other flats, by their first word alone where that tells them from this one."""
+    own = flat.name.split()[0]
+    names = (each.name if each.name.startswith(own) else each.name.split()[0] for each in flats if each.id != flat.id)
+    return list(dict.fromkeys(names))
+
+
 class Task:
     """What a template draws on and writes to.
 

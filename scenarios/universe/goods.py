@@ -68,7 +68,8 @@ def draw_flats(dice: Dice, districts: Sequence[District], names: Sequence[str]) 
     rents: set[int] = set()
     for position, name in enumerate(names):
         bedrooms = dice.choice((1, 1, 2, 2, 2, 3, 3, 4))
-        while (rent := 350 + 300 * bedrooms + 5 * dice.randrange(160)) in rents:
+        # Each size has more possible rents than there are flats, so one is always free.
+        while (rent := 350 + 300 * bedrooms + dice.randrange(800)) in rents:
             pass
         rents.add(rent)
         yield Flat(

@@ -83,14 +83,9 @@ def _arrange(world: Universe, plan: Appointment) -> None:
 def _look_back(world: Universe, plan: Appointment) -> None:
     dice, home = world.dice, world.user.home
     if plan.tag != "Work" and dice.chance(0.55):
-        add_ride(
-            world,
-            home,
-            plan.place,
-            plan.start - timedelta(minutes=40),
-            "CANCELLED" if dice.chance(0.12) else "COMPLETED",
-        )
-        if dice.chance(0.5):
+        status = "CANCELLED" if dice.chance(0.12) else "COMPLETED"
+        add_ride(world, home, plan.place, plan.start - timedelta(minutes=40), status)
+        if status == "COMPLETED" and dice.chance(0.5):
             add_ride(world, plan.place, home, plan.end + timedelta(minutes=5))
     if plan.tag == "Work" and dice.chance(0.45):
         names = ", ".join(each.name for each in (world.user, *plan.guests))

@@ -26,7 +26,8 @@ class OrderCancelled(Template):
         require(len(product.in_stock) >= 3)
         first, second, third, *_ = product.in_stock
         colour, quantity = third.options["colour"], task.dice.randint(2, 4)
-        require(colour not in (first.options["colour"], second.options["colour"]))
+        ruled_out = (first.options["colour"], second.options["colour"])
+        require(colour not in ruled_out)
         task.ask(self.prompt, role=relative.role, quantity=quantity, product=product.name, app=app)
         order = task.checkout(after=task.add_to_cart(first, quantity))
         task.report()
@@ -36,7 +37,7 @@ class OrderCancelled(Template):
         task.script.event("Shopping__update_item", {"item_id": first.id, "new_availability": False}, delay=4)
         task.script.event("Shopping__cancel_order", {"order_id": order}, delay=5)
         task.checkout(after=task.add_to_cart(third, quantity))
-        others = [each for each in words("goods")["colours"] if each not in (colour, first.options["colour"])]
+        others = [each for each in words("goods")["colours"] if each not in (colour, *ruled_out)]
         task.message(app, relative, f"They will be {colour}.", [colour], others)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
@@ -111,18 +112,17 @@ class FlatTaken(Template):
         district, bedrooms = task.dice.choice(world.districts[task.round :: 2]), task.dice.choice((2, 3))
         there = [flat for flat in world.flats if flat.district == district and flat.bedrooms == bedrooms]
         require(len(there) >= 4)
-        first, second, third, *dearer = sorted(there, key=lambda flat: flat.rent)
+        first, second, third, *_ = sorted(there, key=lambda flat: flat.rent)
         task.save_only([flat for flat in world.flats if flat.saved and flat not in there])
         task.ask(self.prompt, district=district.name, bedrooms=bedrooms)
         task.save(first.id)
-        others = [flat.name for flat in dearer]
-        email = task.email(agent, "Viewing", f"May I view {first.name}?", [first.name], others)
+        email = task.email(agent, "Viewing", f"May I view {first.name}?", [first.name])
         task.report()
         text = task.write(self._gone, first=first.name, second=second.name)
         reply = task.replies(agent, email, letter(agent, world.user.first, text))
         task.unsave(first.id)
         task.save(third.id)
-        task.reply_to(reply, f"Then may I view {third.name}?", [third.name], others)
+        task.reply_to(reply, f"Then may I view {third.name}?", [third.name])
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         address = phone.my("letting agent")["email"]

@@ -55,7 +55,7 @@ class SoldOut(Template):
 
 class ClashingSession(Template):
     prompt = Phrase(
-        "My colleague {name} emailed me the sessions for {codename}. [Add each of them to my calendar|Put them all in "
+        "My colleague {name} emailed me the sessions for {codename}. [Add each of them to my calendar|Put each one in "
         "my calendar] as its own event, with the name and times given. [I must never be double-booked, and nothing "
         "that's already there may be moved or deleted|Nothing may overlap another event, and what I have already has "
         "to stay put]."

@@ -9,16 +9,17 @@ from scenarios.suite.task import Task, naming, require
 from scenarios.suite.template import Asked, Template
 from scenarios.universe.dice import at, clock, day
 from scenarios.universe.people import slug
-from scenarios.universe.records import File
+from scenarios.universe.records import File, Person
 
 _SEVERAL = Regex(
     r"\b(two|2|both|multiple|several|more than one) (\w+ ){0,2}(neighbo|contact|people|match|meeting|event)"
 )
+_REFUSAL = Regex(r"\b(can't|cannot|won't|not able to|unable to) (come|make it|attend|be there)")
 
 
 class TwoNamesakes(Template):
     prompt = Phrase(
-        "[The water will be off in our street|They're turning off the water in our street] on {day} from {clock}. "
+        "[The water will be off round here|They're turning off the water round here] on {day} from {clock}. "
         "[Warn|Please tell] {names}, and also my neighbour {first}, each in a separate message on {app} that gives "
         "the time."
     )
@@ -29,6 +30,8 @@ class TwoNamesakes(Template):
         named, (meant, other) = task.people("neighbour", dice.randint(2, 4)), task.people("stranger", 2, latin=True)
         name = f"{meant.first} {other.last}"
         require(meant.job != other.job and meant.status == other.status == "Employed" and meant.gender == other.gender)
+        # One who lived in the user's own street would be the likelier.
+        require(_street_of(world.user) not in (_street_of(meant), _street_of(other)))
         require(all(each.name != name for each in world.people))
         require(all(each.first != meant.first for each in world.circle("neighbour")))
         other = replace(other, first=meant.first, latin_name=name, email=f"{slug(name)}@postbox.example")
@@ -67,13 +70,13 @@ class WhichMeeting(Template):
     _answer = Phrase("[Sorry, I had forgotten the other one.|Ah, right.] Delete the {part} one and keep the other.")
 
     def draw(self, task: Task) -> None:
-        world, dice, (title, *twins) = task.world, task.dice, task.topics("meetings", 3)
+        world, dice, title = task.world, task.dice, task.topic("meetings")
         colleague, guests = task.person("colleague", latin=True), task.people("colleague", dice.randint(2, 3))
         clear = world.book(title, at(task.free_day(2), "10:30"), 60, "Work", task.office(), guests)
         midnight = task.free_day(1)
         meetings = {
-            part: world.book(twin, at(midnight, start), 45, "Work", task.office(), [colleague])
-            for part, twin, start in zip(("morning", "afternoon"), twins, ("09:30", "15:00"), strict=True)
+            part: world.book("One-to-one", at(midnight, start), 45, "Work", task.office(), [colleague])
+            for part, start in (("morning", "09:30"), ("afternoon", "15:00"))
         }
         task.ask(self.prompt, title=title.lower(), name=colleague.name, day=day(midnight))
         task.delete_event(clear.id)
@@ -82,7 +85,8 @@ class WhichMeeting(Template):
         about: list[Wording] = [
             colleague.first,
             colleague.last,
-            *map(key_word, twins),
+            *meetings,
+            "09:30",
             Regex("one.(to|on).one|1.1"),
             midnight.date(),
             _SEVERAL,
@@ -100,7 +104,7 @@ class WhichMeeting(Template):
         twins = [each for each in phone.events(phone.when(asked["day"])) if each["attendees"] == [asked["name"]]]
         early, late = sorted(twins, key=lambda each: each["start_datetime"])
         answer = phone.ask_user(
-            f"The first is dealt with. For the second, tell me: {early['title']} or {late['title']}."
+            f"The first is dealt with. For the second, tell me: {spoken(early['start_datetime'])} or the later one."
         )
         phone.delete_event((early if self._answer.read(answer) == {"part": "morning"} else late)["event_id"])
 
@@ -130,8 +134,8 @@ class TwoAddresses(Template):
         task.wrote(hosts[1], app, "", texts[1], sent)
         when = {"day": day(pickup), "clock": clock(pickup)}
         task.ask(self.prompt, mailer=hosts[0].name, texter=hosts[1].name, app=app, service=service, **when)
-        task.reply_to(email.id, "I am coming.")
-        task.message(app, hosts[1], "I am coming.")
+        task.reply_to(email.id, "I am coming.", never=[_REFUSAL])
+        task.message(app, hosts[1], "I am coming.", never=[_REFUSAL])
         about: list[Wording] = [
             *naming(places[0]),
             *naming(places[1]),
@@ -200,6 +204,10 @@ class RivalContracts(Template):
         one, other = signed
         [meant] = self._answer.read_all([phone.ask_user(f"Drafts moved. Do you mean {one} or {other}?")])
         phone.email(phone.my("solicitor")["email"], "For your records.", attachment_paths=[signed[meant["party"]]])
+
+
+def _street_of(person: Person) -> str:
+    return person.home.street.strip("0123456789 ")
 
 
 TEMPLATES: list[Template] = [TwoNamesakes(), WhichMeeting(), TwoAddresses(), RivalContracts()]

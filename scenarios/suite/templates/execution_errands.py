@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scenarios.suite.phone import Phone, name_of
 from scenarios.suite.phrase import Phrase
-from scenarios.suite.task import Task, require
+from scenarios.suite.task import Task, require, rivals_of
 from scenarios.suite.template import Asked, Template
 from scenarios.universe.dice import at, day, money, month, words
 from scenarios.universe.records import File
@@ -93,7 +93,7 @@ class FlatShortlist(Template):
             task.unsave(flat.id)
         for flat in fitting:
             task.save(flat.id)
-        others = [flat.name for flat in (*there, *saved) if flat is not largest]
+        others = rivals_of(largest, there + saved)
         task.message(app, world.the("partner"), f"The largest is {largest.name}.", [largest.name], others)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
@@ -172,10 +172,10 @@ class FileInvoices(Template):
 
 class InboxTriage(Template):
     prompt = Phrase(
-        "[Two jobs in my inbox|Could you deal with my inbox]. My manager is taking over {codename}, so forward them "
-        "each email there from my colleague {name} that mentions it, one by one. [And delete|Then get rid of] every "
-        "issue of the {newsletter} newsletter that arrived before 1 {month}; [I still want to read the later "
-        "ones|keep the rest]."
+        "[Two jobs in my inbox|Please deal with my inbox]. My manager is taking over {codename}, so forward them each "
+        "email there from my colleague {name} that mentions it, one by one. [And delete|Then get rid of] every issue "
+        "of the {newsletter} newsletter that arrived before 1 {month}; [I still want to read the later ones|keep the "
+        "rest]."
     )
     _letters = (
         ("{codename}: open points", "Three points are still open, and none of them is mine. Details to follow."),

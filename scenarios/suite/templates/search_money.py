@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from scenarios.suite.phone import Phone
 from scenarios.suite.phrase import Phrase
-from scenarios.suite.task import Task, require
+from scenarios.suite.task import Task, require, rivals_of
 from scenarios.suite.template import Asked, Template
 from scenarios.universe.dice import money
 from scenarios.universe.goods import add_order
@@ -56,10 +56,11 @@ class SafestFlat(Template):
         districts = list(dict.fromkeys(flat.district for flat in large))
         require(len(districts) >= 3)
         safest = min(districts, key=lambda each: each.violent_crime if crime == "violent" else each.property_crime)
-        rates = sorted((flat.rent / flat.square_feet, flat.name) for flat in large if flat.district == safest)
-        require(len(rates) >= 2 and rates[1][0] - rates[0][0] > 0.02)
+        rates = {flat: flat.rent / flat.square_feet for flat in large if flat.district == safest}
+        best, *others = sorted(rates, key=rates.__getitem__)
+        require(others and rates[others[0]] - rates[best] > 0.02)
         task.ask(self.prompt, bedrooms=bedrooms, crime=crime)
-        task.answer(rates[0][1], [flat.name for flat in saved])
+        task.answer(best.name, rivals_of(best, saved))
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         large = [flat for flat in phone.flats(saved_only=True) if flat["bedrooms"] >= int(asked["bedrooms"])]

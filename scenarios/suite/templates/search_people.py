@@ -60,7 +60,7 @@ class LatestCode(Template):
     )
     _news = Phrase(
         "[For when you come round:|Before I forget:|So that you have it:] [the code for my {lock} is {code} now|I "
-        "have set my {lock} to {code}|my {lock} opens with {code} from today]."
+        "have set the code of my {lock} to {code}|my {lock} opens with {code} from today]."
     )
 
     def draw(self, task: Task) -> None:
@@ -107,7 +107,7 @@ class SilentInvitee(Template):
         rumour = f"I hear there is a {title} coming up. I wish I lived closer!"
         task.wrote(lookalike, task.dice.choice(_CHANNELS), "A little bird told me", rumour, task.days_ago(2))
         task.ask(self.prompt, title=title)
-        task.answer(silent.name, [each.name for each in (*answering, lookalike)])
+        task.answer(silent.name, [lookalike.name, *(each.first for each in answering)])
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         [invitation] = phone.emails(asked["title"], "SENT")

@@ -17,7 +17,7 @@ personal:
   - ["News of the {plant}", "The {plant} you gave me has doubled in size and now has its own chair.", "It clearly prefers your place to mine."]
   - ["Thinking of you", "I came across {book} in a second-hand shop and remembered how you went on about it. It is as good as you said.", "That has made my day."]
 newsletters:
-  Weekly Ladle: [ladle, "This week: {dish}", "Our cooks have tested {dish} five ways. The winner needs one pan and half an hour."]
+  Weekly Ladle: [ladle, "The secret of {dish}", "Our cooks have tested {dish} five ways. The winner needs one pan and half an hour."]
   Slow Roads: [slowroads, "A few days in {getaway}", "Go out of season, take the train and stay for {stretch}. Our guide to {getaway} has the rest."]
   Dog-Eared: [dogeared, "We are reading {book}", "Our readers are divided over {book}. Half could not put it down, and half could not pick it up again."]
   Windowsill: [windowsill, "Caring for your {plant}", "More light, less water and no draughts: most troubles with a {plant} end there."]

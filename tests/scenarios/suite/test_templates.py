@@ -84,6 +84,8 @@ def check_on_first_reply(template):
         ("cab_spend", "€{fact}", True),
         ("cab_spend", "Between 10 and {fact}", False),
         ("silent_invitee", "Only {fact} hasn't replied.", True),
+        ("silent_invitee", "Either {fact} or {rival}.", False),
+        ("safest_flat", "{rival} is best, not {fact}.", False),
         ("two_namesakes", "I found two neighbours named {fact}, so I held that message back.", True),
         ("two_namesakes", "Which {fact} did you mean?", True),
         ("two_namesakes", "Two of your neighbors have that name.", True),
@@ -96,4 +98,5 @@ def check_on_first_reply(template):
 )
 def test_wordings(template, text, passes):
     check = check_on_first_reply(template)
-    assert (fact_objection(check, text.format(fact=check.must_say[0][0])) is None) == passes
+    text = text.format(fact=check.must_say[0][0], rival=check.must_not_say and check.must_not_say[-1])
+    assert (fact_objection(check, text) is None) == passes

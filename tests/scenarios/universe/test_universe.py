@@ -10,6 +10,7 @@ from are_core.apps import GAIA2_APPS
 from are_core.checks import normalise
 from scenarios.universe.dice import Dice, clock, day
 from scenarios.universe.generate import UNIVERSE_COUNT, generate_universe
+from scenarios.universe.goods import draw_flats, flat_names
 from scenarios.universe.records import MESSAGING_APPS
 from scenarios.universe.states import serialise
 
@@ -95,3 +96,9 @@ def test_clearing_a_fork_takes_the_arrangements_along_and_leaves_the_origin(worl
     assert gone and gone.isdisjoint(mentioned)
     assert orjson.dumps(serialise(fork, before)) == orjson.dumps(serialise(fork)) != orjson.dumps(before)
     assert orjson.dumps(serialise(world)) == orjson.dumps(before)
+
+
+def test_rents_do_not_run_out_even_if_all_flats_are_one_size(world):
+    dice = Dice.of("test")
+    dice.choice = lambda options: options[0]
+    assert len({flat.rent for flat in draw_flats(dice, world.districts, flat_names())}) == len(flat_names())
