@@ -6,6 +6,7 @@ import re
 import threading
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -24,6 +25,11 @@ _REFUSE_REASONING_TEXT = ("groq", "cerebras", "mistral", "azure", "sambanova")
 # These refuse stop strings, although litellm would send them.
 _REFUSE_STOP = re.compile(r"(?:^|/)(?:o3(?!-mini)|o4)(?:-|$)")
 _OPENAI_OWN = re.compile(r"(?:^|/)(?:gpt-\d|o\d|codex|responses/)")
+# litellm raises at these replies as if the server had failed, but they are what the model wrote.
+_UNREADABLE_CALL = re.compile(
+    r"finished with MALFORMED_FUNCTION_CALL|Invalid response object.*RecursionError", re.DOTALL
+)
+_ONLY_REASONING = re.compile(r"Unknown items in responses API response: \[ResponseReasoningItem")
 _IMPORT_LOCK = threading.Lock()
 
 
@@ -75,20 +81,36 @@ class LiteLLMProvider:
     def complete(self, request: ModelRequest) -> Completion:
         """Send a request, retrying passing faults."""
         arguments = self._arguments(request)
-        (response, choice), latency = self._retries.run(
-            lambda: self._attempt(arguments), self.spec.name, self.spec.api_base
+        completion, latency = self._retries.run(
+            lambda: self._attempt(request, arguments), self.spec.name, self.spec.api_base
         )
+        return replace(completion, latency_seconds=latency)
+
+    def _attempt(self, request: ModelRequest, arguments: dict[str, Any]) -> Completion:
+        try:
+            # litellm edits what it is given, and the originals are in the trace.
+            response = self._litellm.completion(**arguments | {"messages": encodable(arguments["messages"])})
+        except (self._litellm.InternalServerError, self._litellm.APIConnectionError) as error:
+            if (message := _withheld_reply(str(error), request)) is None:
+                raise
+            return Completion(message, self._estimate(request, message), 0.0, "unreadable")
+        choice = response.choices[0]
         message = _assistant_message(choice.message)
         if not self._takes_stop and message["content"]:
             for stop in request.options.get("stop") or ():
                 message["content"] = message["content"].partition(stop)[0]
         usage = self._usage(response) or estimate_usage(request, message)
-        return Completion(message, usage, latency, choice.finish_reason, response.model)
+        return Completion(message, usage, 0.0, choice.finish_reason, response.model)
 
-    def _attempt(self, arguments: dict[str, Any]) -> tuple[Any, Any]:
-        # litellm edits what it is given, and the originals are in the trace.
-        response = self._litellm.completion(**arguments | {"messages": encodable(arguments["messages"])})
-        return response, response.choices[0]
+    def _estimate(self, request: ModelRequest, message: Message) -> Usage:
+        """Price estimated tokens, so that one unreadable reply does not leave the episode's cost unknown."""
+        usage = estimate_usage(request, message)
+        if not self.has_price:
+            return usage
+        prices = listed_model(self._model) | self._parameters
+        cost = usage.input_tokens * prices["input_cost_per_token"]
+        cost += usage.output_tokens * prices.get("output_cost_per_token", 0)
+        return usage.model_copy(update={"cost_usd": cost})
 
     def _arguments(self, request: ModelRequest) -> dict[str, Any]:
         options = dict(request.options)
@@ -188,6 +210,19 @@ def listed_model(name: str) -> dict[str, Any]:
     """Return what litellm lists of a model, such as its prices and context; empty if it is not listed."""
     litellm = load_litellm()
     return dict(litellm.model_cost.get(name) or litellm.model_cost.get(name.partition("/")[2]) or {})
+
+
+def _withheld_reply(error: str, request: ModelRequest) -> Message | None:
+    """Stand in for a reply that litellm does not pass on; None if the error is a real fault.
+
+    Retrying it would give the model a free second try, and in the end leave its mistake unscored.
+    """
+    nothing: Message = {"role": "assistant", "content": None}
+    if _UNREADABLE_CALL.search(error):
+        # No tool has this name, so the model is told of an error, as after any other malformed call.
+        call = {"type": "function", "function": {"name": "malformed-call", "arguments": "{}"}}
+        return nothing | {"tool_calls": [call]} if request.tools else nothing
+    return nothing if _ONLY_REASONING.search(error) else None
 
 
 def _assistant_message(reply: Any) -> Message:
