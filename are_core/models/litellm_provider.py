@@ -107,7 +107,7 @@ class LiteLLMProvider:
         usage = estimate_usage(request, message)
         if not self.has_price:
             return usage
-        prices = listed_model(self._model) | self._parameters
+        prices: dict[str, Any] = listed_model(self._model) | self._parameters
         cost = usage.input_tokens * prices["input_cost_per_token"]
         cost += usage.output_tokens * prices.get("output_cost_per_token", 0)
         return usage.model_copy(update={"cost_usd": cost})

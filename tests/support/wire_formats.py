@@ -14,7 +14,7 @@ TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 class Hosted:
-    """A side effect for respx that gives these assistant messages or raw responses in order. `bodies` holds the requests."""
+    """A side effect for respx that gives these messages or raw responses in order. `bodies` holds the requests."""
 
     def __init__(self, name, replies, **parameters):
         self.spec = ModelSpec(name=name, api_base=LOOPBACK, parameters=parameters)
@@ -182,8 +182,9 @@ class Anthropic(Hosted):
 
 class Gemini(Hosted):
     SCHEMA_FIELDS = frozenset(
-        "type format title description nullable enum maxItems minItems properties required minProperties maxProperties "
-        "minLength maxLength pattern example anyOf propertyOrdering default items minimum maximum".split()
+        {"type", "format", "title", "description", "nullable", "enum", "default", "example", "anyOf"}
+        | {"items", "minItems", "maxItems", "minimum", "maximum", "minLength", "maxLength", "pattern"}
+        | {"properties", "required", "minProperties", "maxProperties", "propertyOrdering"}
     )
 
     def answer(self, text, calls):
