@@ -19,6 +19,7 @@ from are_core.apps.app import App
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
 from are_core.errors import suggest, unknown
+from are_core.real_apps.mcp_app import McpApp
 from are_core.user_files import decode_text, read_document
 
 TOPOLOGY_SUFFIXES = (".yaml", ".yml", ".json", ".graphml")
@@ -47,6 +48,9 @@ class LoadedTopology:
         """Raise `InputError` for a framework, app or tool that is neither Gaia2's nor any scenario's."""
         kinds = {**GAIA2_APPS, **scenario_apps}
         apps = {name: kind for name, kind in kinds.items() if any(spec.for_agent for spec in kind.tools.values())}
+        # Only a running server knows its tools.
+        servers = {name: kind for name, kind in kinds.items() if issubclass(kind, McpApp)}
+        apps |= servers
         tools = {
             f"{app}__{name}": kind for app, kind in apps.items() for name, spec in kind.tools.items() if spec.for_agent
         }
@@ -60,6 +64,8 @@ class LoadedTopology:
                     place: Place = ["agents", name, key, position]
                     kind = next((kind for each, kind in known.items() if each.lower() == listed.lower()), None)
                     if kind is None and key == "tools":
+                        if listed.lower().rpartition("__")[0] in map(str.lower, servers):
+                            continue
                         message = f"unknown tool {listed!r}.{suggest(listed, tools)} A tool is named App__function."
                         raise self.origin.error(place, message)
                     if kind is None:

@@ -1,7 +1,7 @@
 """Checking scenarios, topologies and experiments without calling a model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from are_arena.sources import SourceOptions, open_source
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.noise.material import noise_warnings
+from are_core.real_apps.permissions import describe
 from are_core.scenario.loading import load_scenario
 from are_core.user_files import parse_json, read_document
 from are_core.verifier.scenario_check import check_scenario, unchecked_text
@@ -92,7 +93,7 @@ def _check_scenarios(
     finding: Finding, scenario_apps: dict[str, type[App[Any]]], options: SourceOptions, limit: int | None
 ) -> None:
     origins: dict[str, str] = {}
-    judged = 0
+    judged = reviewed = 0
     for document in islice(open_source(finding.source, options).documents(), limit):
         try:
             scenario = load_scenario(document)
@@ -103,13 +104,20 @@ def _check_scenarios(
             finding.warnings += check_scenario(scenario, run_seed=0)
             if scenario.augmentation:
                 finding.warnings += [f"{scenario.origin}: {warning}" for warning in noise_warnings(scenario)]
-            finding.warnings += rehearse(scenario)
+            if scenario.real_apps:
+                deeds = describe(scenario.real_apps, scenario.origin)
+                finding.warnings.append(f"{scenario.origin}: was not played, since {deeds}.")
+            elif scenario.has_oracle:
+                finding.warnings += rehearse(replace(scenario, rubric=None))
+            reviewed += scenario.rubric is not None
             judged += bool(unchecked_text(scenario))
         except InputError as error:
             finding.errors.append(str(error))
     if not origins and not finding.errors:
         raise InputError(f"{finding.source}: holds no scenarios.")
     finding.summary = _counted(len(origins), "scenario")
+    if reviewed:
+        finding.summary += f", {reviewed} with a rubric"
     if judged:
         finding.summary += f", {judged} with free text that no fact check reads, which needs a judge model"
 

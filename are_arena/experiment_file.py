@@ -35,6 +35,8 @@ def read_experiment(path: Path, overrides: Mapping[str, Any]) -> RunSettings:
     for key in content:
         if sum(canonical_key(other) == canonical_key(key) for other in content) > 1:
             raise origin.error([key], "is given twice, in different spellings")
+        if canonical_key(key).startswith("allow_"):
+            raise origin.error([key], "is not for a file to say. Pass it as a flag of `are run`")
     # On its own first, so that an error points at the file only if the file is at fault.
     checked = Origin(origin.name, lines).validate(RunSettings, canonical_keys(content))
     merged = _located(checked.model_dump(exclude_unset=True), path.parent)

@@ -20,6 +20,7 @@ from are_core.episode.providers import script_of
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
 from are_core.models.provider import ModelSpec
+from are_core.real_apps.permissions import Permissions
 from are_core.seeds import digest
 
 MAX_ARMS = 1000
@@ -54,6 +55,7 @@ def build_arms(run: RunSettings) -> list[Arm]:
         raise InputError("--pass-env is for cmd: agents, and there is none. A team's node has pass_env in its options.")
     judge = _judge(run, [model.model for _, model in pairs])
     shared = run.model_dump(include={"seed", "notifications", "rules", "limits", "retry_seconds"})
+    shared["allow"] = Permissions(mcp=run.allow_mcp, hosts=sorted(set(run.allow_host)), env=sorted(set(run.allow_env)))
     arms = []
     for (contestant, model), (ratio, noise, time) in itertools.product(pairs, conditions):
         varied = {"a2a": f"{ratio:g}"} if ratio is not None and len(run.a2a) > 1 else {}

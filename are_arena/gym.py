@@ -84,7 +84,7 @@ class _Play:
         self.digest = digest([self.digest, self.observation])
         if self.episode.ending is not None:
             trace = score(self.episode)
-            if trace.verdict is None:
+            if trace.verdict is None and trace.review is None:
                 raise UnscoredEpisode(f"{trace.scenario_id}: {trace.status}: {trace.stop_detail}")
 
     def opening(self) -> _Info:
@@ -100,8 +100,10 @@ class _Play:
     def progress(self) -> _Info:
         trace = self.episode.trace
         info: _Info = {"sim_seconds": float(self.episode.world.now - trace.start_time)}
-        if trace.verdict is not None:
-            failure = trace.verdict.failure.message if trace.verdict.failure else ""
+        if trace.verdict or trace.review:
+            failure = trace.review.explanation if trace.review else ""
+            if trace.verdict:
+                failure = trace.verdict.failure.message if trace.verdict.failure else ""
             info |= {"status": trace.status, "stop_reason": trace.stop_reason, "failure": failure}
         return info
 
@@ -122,7 +124,7 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
             if name not in _SETTINGS:
                 raise InputError(unknown("setting", name, _SETTINGS))
         limits = {"model_calls": settings.pop("max_calls")} if "max_calls" in settings else None
-        plan = plan_run(sources, settings | {"time": "fixed", "limits": limits})
+        plan = plan_run(sources, settings | {"model": "idle", "time": "fixed", "limits": limits})
         if len(plan.experiment.arms) > 1:
             raise InputError("an environment has one set of conditions. Make one for each noise level or arm.")
         for warning in dict.fromkeys([*plan.warnings, *judge_warnings(plan.experiment)]):

@@ -13,6 +13,7 @@ from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.play import STATUS_WITHOUT_VERDICT
 from are_core.episode.providers import open_judge
 from are_core.errors import InfraError, InputError
+from are_core.real_apps.mounts import Mounts
 from are_core.scenario.loading import Document, load_scenario
 from are_core.trace import StopReason, Trace, Usage
 
@@ -53,19 +54,21 @@ class Job:
     def run(self, on_start: Callable[[Episode], None]) -> Played:
         """Play the episode. `on_start` is handed it, to be able to stop it."""
         arm = self.arm
-        try:
-            judge = open_judge(arm.settings, self.judge_cache)
-            episode = Episode(_load_recent(self.document), arm.settings, arm=arm.name, repeat=self.repeat, judge=judge)
-            play = seat_arm(arm, episode)
-        except (InputError, InfraError) as error:
-            return self.give_up("infra_error", str(error))
-        on_start(episode)
-        trace = play()
+        with Mounts(arm.settings.allow) as mounts:
+            try:
+                scenario, judge = _load_recent(self.document), open_judge(arm.settings, self.judge_cache)
+                episode = Episode(scenario, arm.settings, arm=arm.name, repeat=self.repeat, judge=judge, mounts=mounts)
+                play = seat_arm(arm, episode)
+            except (InputError, InfraError) as error:
+                return self.give_up("infra_error", str(error))
+            on_start(episode)
+            trace = play()
         episode.world.release()
         played = Played.of(trace, self._row(trace, judge.spent if judge else ()))
         if self.has_report:
             # Here the oracle has been played already, which the report would otherwise do again.
-            played.files.update(episode_files(trace, played.row.trace, episode.verifier.reference))
+            reference = episode.verifier.reference if trace.scoring == "oracle" else None
+            played.files.update(episode_files(trace, played.row.trace, reference))
         return played
 
     def give_up(self, reason: StopReason, detail: str) -> Played:

@@ -13,6 +13,7 @@ from are_arena.record import RunRecord, Task, installed_versions
 from are_arena.sources import Source
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
+from are_core.episode.episode import require_playable
 from are_core.episode.offer import apps_warnings, file_warnings
 from are_core.episode.providers import script_of
 from are_core.errors import InputError, unknown
@@ -20,6 +21,7 @@ from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
 from are_core.models.retries import Retries
 from are_core.noise.material import noise_warnings
+from are_core.real_apps.mounts import require_software
 from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
 from are_core.verifier.scenario_check import check_scenario
@@ -29,11 +31,15 @@ class Plan:
     """The tasks of an experiment. Raises `InputError` if any part of it cannot be run.
 
     It keeps no scenario in memory: a real one is megabytes, so the sources are read again as episodes start.
+
+    Attributes:
+        refusals: What scenarios would start or reach without the user's leave. Such a plan can be shown, but not run.
     """
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.warnings: list[str] = []
+        self.refusals: list[str] = []
         self._settings = experiment.settings
         self._origins: dict[tuple[str, str | None], str] = {}
         self._apps: dict[str, type[App[Any]]] = {}
@@ -91,6 +97,7 @@ class Plan:
             repeats = {arm.name: self._repeats(arm, scenario.id, source) for arm in self.experiment.arms}
             if any(repeats.values()):
                 self.warnings += check_scenario(scenario, self._settings.seed)
+                self._check_real_apps_and_rubric(scenario)
                 self._remarks.update(self._remarks_on(scenario, condition))
                 self._apps |= {app.name: app.kind for app in scenario.apps.values()}
                 self._positions.append(position)
@@ -103,6 +110,17 @@ class Plan:
                     digest=scenario.digest,
                     repeats=repeats,
                 )
+
+    def _check_real_apps_and_rubric(self, scenario: Scenario) -> None:
+        settings = self.experiment.arms[0].settings
+        require_playable(scenario, has_judge=settings.judge is not None, can_mount=True)
+        if refusal := settings.allow.refusal(scenario.real_apps, scenario.origin):
+            self.refusals.append(refusal)
+            self.warnings.append(refusal)
+        else:
+            require_software(scenario)
+        if not scenario.has_oracle and any(arm.model.name == "oracle" for arm in self.experiment.arms):
+            self._remarks["it has a rubric and no oracle, so the oracle model has nothing to play."] += 1
 
     def _remarks_on(self, scenario: Scenario, condition: str | None) -> list[str]:
         """Say what the run's settings mean for a scenario. The same remark tends to hold for many."""

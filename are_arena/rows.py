@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from are_arena.arms import CONDITIONS, Arm
 from are_arena.file_names import file_name
-from are_core.trace import Status, StopReason, TeamNode, Trace, Usage
+from are_core.review.review import Review
+from are_core.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 
 EpisodeKey = tuple[str, str, str, int]
 """Scenario id, capability, arm and repeat."""
@@ -76,7 +77,8 @@ class Outcome(BaseModel):
     failure: RowFailure | None
     rules_disagree: bool | None
     used_judge: bool
-    scoring: Literal["oracle", "rubric"] = "oracle"
+    scoring: Scoring = "oracle"
+    rubric_passed: bool | None = None
     deterministic: bool = True
     trace: str
 
@@ -115,7 +117,10 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         passed=None if trace.status in _UNSCORED else trace.status == "passed",
         failure=_failure(trace),
         rules_disagree=trace.rules_disagree,
-        used_judge=trace.verdict is not None and trace.verdict.used_judge,
+        used_judge=trace.verdict.used_judge if trace.verdict else trace.review is not None,
+        scoring=trace.scoring,
+        rubric_passed=trace.review.passed if trace.review else None,
+        deterministic=trace.deterministic,
         trace=_trace_path(trace, attempt),
         model_calls=len(usages),
         tool_calls=len(trace.tool_calls),
@@ -169,6 +174,8 @@ def total_cost(costs: Sequence[float | None]) -> float | None:
 def _failure(trace: Trace) -> RowFailure | None:
     if trace.status == "passed":
         return None
+    if trace.scoring == "rubric" and trace.review:
+        return _rubric_failure(trace, trace.review)
     rejection, blame = trace.verdict.failure if trace.verdict else None, trace.blame
     cause = trace.stop_reason if trace.status == "budget" else trace.status
     sentences = [trace.stop_detail, rejection.message if rejection else None, blame.message if blame else None]
@@ -176,4 +183,13 @@ def _failure(trace: Trace) -> RowFailure | None:
         kind=rejection.kind if trace.status == "failed" and rejection else cause,
         message=" ".join(filter(None, sentences)),
         node=blame.node if blame else None,
+    )
+
+
+def _rubric_failure(trace: Trace, review: Review) -> RowFailure:
+    step = review.first_failure and review.first_failure.first_wrong_step
+    return RowFailure(
+        kind=trace.stop_reason if trace.status == "budget" else "rubric",
+        message=" ".join(filter(None, [trace.stop_detail, review.explanation])),
+        node=trace.tool_calls[step - 1].node if step and trace.team else None,
     )

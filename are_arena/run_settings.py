@@ -16,12 +16,20 @@ from are_core.episode.settings import Limits
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 from are_core.models.time_policy import TimePolicy
+from are_core.real_apps.declarations import VariableName
+from are_core.real_apps.hosts import HostText
 from are_core.verifier.verdict import Rules
 
 Item = TypeVar("Item")
 
 _SAMPLING = ("temperature", "top_p", "max_tokens", "reasoning_effort")
-_SYNONYMS = {"agents": "agent", "models": "model", "source": "sources", "own_apps": "own_app"}
+_SYNONYMS = {
+    "agents": "agent",
+    "models": "model",
+    "source": "sources",
+    "own_apps": "own_app",
+    "allow_hosts": "allow_host",
+}
 
 
 def _listed(given: Any) -> Any:
@@ -145,6 +153,10 @@ class RunSettings(Endpoint):
     apps: Annotated[OneOrMany[str], AfterValidator(_split_commas)] = Field(default_factory=list)
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     limits: Limits = Limits()
+
+    allow_mcp: bool = False
+    allow_host: OneOrMany[HostText] = Field(default_factory=list)
+    allow_env: OneOrMany[VariableName] = Field(default_factory=list)
 
     judge: _Model | None = None
     judge_api_base: str | None = None

@@ -30,6 +30,9 @@ _SATURATED_CPU_SHARE = 0.7
 @rare_collections()
 def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = None) -> Run:
     """Play the episodes that the run's folder does not hold a score for, and return all its results."""
+    if plan.refusals:
+        # All of them, since one flag allows every command.
+        raise InputError("\n".join(dict.fromkeys(plan.refusals)))
     settings = plan.experiment.settings
     is_scripted = all(arm.model.is_scripted for arm in plan.experiment.arms)
     record = plan.record(choose_concurrency(settings, plan.episode_count, is_scripted=is_scripted), command)

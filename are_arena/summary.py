@@ -26,22 +26,17 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
     for row in sorted(rows, key=lambda row: row.arm):
         by_arm.setdefault(row.arm, []).append(row)
     by_arm = {_short_name(arm, by_arm): arm_rows for arm, arm_rows in by_arm.items()}
-    capabilities = [
-        each for each in (*CAPABILITIES, *CONDITIONS, "other") if any(row.capability == each for row in rows)
-    ]
     scripted = " (scripted model)" if all(row.scripted for row in rows) else ""
-
-    passes = _table(f"Passed / scored episodes{scripted}", *capabilities, "all")
+    labelled = {
+        f"{arm} (scripted)" if arm_rows[0].scripted and not scripted else arm: arm_rows
+        for arm, arm_rows in by_arm.items()
+    }
     usage = _table("Mean for each episode", *_USAGE_COLUMNS)
-    for arm, arm_rows in by_arm.items():
-        label = plain(f"{arm} (scripted)" if arm_rows[0].scripted and not scripted else arm)
-        by_capability = [_passes([row for row in arm_rows if row.capability == each]) for each in capabilities]
-        passes.add_row(label, *by_capability, _passes(arm_rows, with_rate=True))
-        usage.add_row(label, *_means(arm_rows, arm_rows))
+    for label, arm_rows in labelled.items():
+        usage.add_row(plain(label), *_means(arm_rows, arm_rows))
     teams = [part for arm, arm_rows in by_arm.items() for part in _by_node(arm, arm_rows)]
     return Group(
-        passes,
-        "",
+        *_pass_tables(labelled, scripted),
         usage,
         "",
         *teams,
@@ -75,6 +70,32 @@ def _table(title: str, *columns: str, first: str = "arm") -> Table:
     for column in columns:
         table.add_column(column, justify="right", no_wrap=True)
     return table
+
+
+def _pass_tables(by_arm: dict[str, list[Row]], scripted: str) -> Iterator[Table | str]:
+    """Yield one table for the oracle's verdicts and one for the rubrics'. A scenario with both counts in each."""
+    by_oracle = {arm: [row for row in rows if row.scoring == "oracle"] for arm, rows in by_arm.items()}
+    reviewed = {row.scenario_id for rows in by_arm.values() for row in rows if row.rubric_passed is not None}
+    by_rubric = {arm: _as_reviewed(rows, reviewed) for arm, rows in by_arm.items()}
+    has_rubrics = any(by_rubric.values())
+    for scorer, scored in ((" by oracle" * has_rubrics, by_oracle), (" by rubric", by_rubric)):
+        present = {row.capability for rows in scored.values() for row in rows}
+        capabilities = [each for each in (*CAPABILITIES, *CONDITIONS, "other") if each in present]
+        table = _table(f"Passed / scored episodes{scorer}{scripted}", *capabilities, "all")
+        for arm, rows in scored.items():
+            by_capability = [_passes([row for row in rows if row.capability == each]) for each in capabilities]
+            table.add_row(plain(arm), *by_capability, _passes(rows, with_rate=True))
+        if present or not scorer:
+            yield from (table, "")
+
+
+def _as_reviewed(rows: Sequence[Row], scenario_ids: set[str]) -> list[Row]:
+    """Give rows the rubric's outcome. An agent that crashed or ran out of real time was not reviewed, and fails."""
+    return [
+        row.model_copy(update={"passed": None if row.passed is None else bool(row.rubric_passed)})
+        for row in rows
+        if row.scoring == "rubric" or row.scenario_id in scenario_ids
+    ]
 
 
 def _passes(rows: Sequence[Row], *, with_rate: bool = False) -> str:
@@ -125,6 +146,8 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
     if suite := next((source for source in record.sources if source.kind == "builtin"), None):
         identity = f"version {suite.version}, seed {suite.suite_seed}, digest {(suite.digest or '')[:12]}"
         yield plain(f"Built-in suite ({identity}). Its scores are not Gaia2 scores.")
+    if real := sum(not row.deterministic for row in rows):
+        yield plain(f"{real:,} of the episodes ran on real apps, so they are not deterministic.", "yellow")
     if any(row.unmetered for row in rows):
         yield plain("An agent used its own model, so its calls, tokens and cost are unknown.", "yellow")
 

@@ -12,12 +12,14 @@ from pydantic import BaseModel, Field, ValidationError
 from are_core.changes import Change
 from are_core.errors import InputError, describe_invalid
 from are_core.json_text import dump_json
+from are_core.review.review import Review
 from are_core.user_files import parse_json
 from are_core.verifier.verdict import Verdict
 
 MAIN_NODE = "main"
 
 NotificationKind = Literal["user", "app", "timeout", "answer"]
+Scoring = Literal["oracle", "rubric"]
 Status = Literal["passed", "failed", "budget", "agent_error", "infra_error", "judge_error"]
 StopReason = Literal[
     "last_turn_closed",
@@ -61,6 +63,7 @@ class ToolCall(Action):
         called_as: The name that the agent used, if noise had renamed the tool.
         injected_fault: Whether its error came from noise.
         changes: What a write changed in the apps; the first 100.
+        images: Its screenshot, or the images in its result, as keys of `Trace.images`.
     """
 
     node: str = MAIN_NODE
@@ -69,6 +72,14 @@ class ToolCall(Action):
     called_as: str | None = None
     injected_fault: bool = False
     changes: list[Change] = Field(default_factory=list)
+    images: list[str] = Field(default_factory=list)
+
+
+class Image(BaseModel):
+    """A picture from a real app, in base64."""
+
+    media_type: Literal["image/png", "image/jpeg"]
+    data: str
 
 
 class Notification(BaseModel):
@@ -165,7 +176,7 @@ class Blame(BaseModel):
 
 
 class JudgeAnswer(BaseModel):
-    """One question to the judge model and its whole reply."""
+    """One question to the judge model and its whole reply. The last two fields are a review's."""
 
     key: str
     checker: str
@@ -173,6 +184,8 @@ class JudgeAnswer(BaseModel):
     evidence: str
     reply: str
     usage: Usage
+    screenshots: int = 0
+    left_out: list[str] = Field(default_factory=list)
 
 
 class Trace(BaseModel):
@@ -181,6 +194,9 @@ class Trace(BaseModel):
     Attributes:
         unmetered: Whether an agent used a model that the gateway did not see.
         briefed: False if an agent opted out of the briefing.
+        deterministic: False if the scenario has real apps.
+        scoring: Whether `status` follows from the oracle's `verdict` or from the rubric's `review`.
+        images: By a digest of each. Those that came after the episode's limit on their size are missing.
     """
 
     format: Literal["are-arena-trace"] = "are-arena-trace"
@@ -194,6 +210,8 @@ class Trace(BaseModel):
     scripted: bool = False
     unmetered: bool = False
     briefed: bool = True
+    deterministic: bool = True
+    scoring: Scoring = "oracle"
     settings: dict[str, Any] = Field(default_factory=dict)
     team: TeamRecord | None = None
     a2a_apps: list[str] | None = None
@@ -204,6 +222,7 @@ class Trace(BaseModel):
     stop_detail: str | None = None
     traceback: str | None = None
     verdict: Verdict | None = None
+    review: Review | None = None
     blame: Blame | None = None
     rules_disagree: bool | None = None
     wall_seconds: float = 0.0
@@ -213,6 +232,7 @@ class Trace(BaseModel):
     model_calls: list[ModelCall] = Field(default_factory=list)
     delegations: list[Delegation] = Field(default_factory=list)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
+    images: dict[str, Image] = Field(default_factory=dict)
     messages: list[dict[str, Any]] = Field(default_factory=list)
     toolsets: list[list[dict[str, Any]]] = Field(default_factory=list)
 

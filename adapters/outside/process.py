@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BufferedReader
-from pathlib import Path
 
-_KEEPER = Path(__file__).with_name("keeper.py")
+from are_core import keeper
+
 _STDOUT_BYTES = 100_000
 _STDERR_BYTES = 8000
 _END_SECONDS = 10.0
@@ -45,7 +45,7 @@ class Process:
         pipe = subprocess.PIPE
         # In a session of its own, or Ctrl-C would reach the agent first and look like its crash.
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", _KEEPER],
+            [sys.executable, "-P", keeper.__file__],
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

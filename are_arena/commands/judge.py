@@ -14,6 +14,7 @@ from are_arena.commands.source_options import OwnApps, SuiteSeed
 from are_arena.judges import judge_spec
 from are_arena.own_apps import load_own_apps
 from are_arena.peer_traces.importing import import_traces
+from are_arena.report.writing import write_report
 from are_arena.rescoring.rescore import Rescoring, rescore
 from are_arena.run import open_run
 from are_arena.run_folder import RECORD_FILE
@@ -39,6 +40,7 @@ def command(
     own_app: OwnApps = None,
     concurrency: Annotated[int, typer.Option(help="Episodes judged at once.", metavar="N", min=1, max=256)] = 4,
     out: Annotated[Path | None, typer.Option(help="The new run's folder (default: beside DIR).", metavar="DIR")] = None,
+    report: Annotated[bool, typer.Option(help="Write the HTML report.")] = True,
 ) -> None:
     """Score saved traces again into a new run folder, and print what flipped. DIR is not changed.
 
@@ -62,7 +64,10 @@ def command(
             rescored = rescore(
                 run, Rescoring(scoring, path, out and out.expanduser(), concurrency, lambda: bar.advance(task))
             )
-    Console(width=None if sys.stdout.isatty() else 200).print(rescored)
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    console.print(rescored)
+    if report:
+        console.print(plain(f"Report: {write_report([rescored.run])}"))
     raise typer.Exit(1 if any(row.passed is None for row in rescored.run.rows) else 0)
 
 

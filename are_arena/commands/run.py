@@ -91,6 +91,15 @@ def command(
     notifications: Annotated[str | None, _option("World", "low, medium (default) or high.")] = None,
     apps: Annotated[list[str] | None, _option("World", "Offer only these apps' tools.", "APP,APP")] = None,
     seed: Annotated[int | None, _option("World", "Seeds new ids, prices and noise (default 0).", "N")] = None,
+    allow_mcp: Annotated[
+        bool | None, _option("Real apps", "Let scenarios start and use MCP servers.", None, "--allow-mcp")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, _option("Real apps", "For the browser, or a server's URL. Repeatable.", "HOST[:PORT]")
+    ] = None,
+    allow_env: Annotated[
+        list[str] | None, _option("Real apps", "A variable that servers may ask for. Repeatable.", "NAME")
+    ] = None,
     max_calls: Annotated[int | None, _option(_EACH_EPISODE, "The main agent's model calls (default 200).", "N")] = None,
     max_team_calls: Annotated[int | None, _option(_EACH_EPISODE, "A whole team's (default 1000).", "N")] = None,
     max_episode_tokens: Annotated[int | None, _option(_EACH_EPISODE, "Input plus output.", "N")] = None,

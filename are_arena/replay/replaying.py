@@ -62,7 +62,7 @@ def choose_rows(run: Run, arms: Sequence[str], scenarios: Sequence[str], repeats
     """Return the episodes that match every filter that is given. Raises `InputError`."""
     if (run.folder / FIRST_VERDICTS_FILE).exists():
         raise InputError(
-            f"{run.folder}: was written by `are judge`, and its turns were played under the first verdicts. "
+            f"{run.folder}: was judged again or reviewed, and its turns were played under the first verdicts. "
             "Replay the run that it came from."
         )
     rows = sorted(run.rows, key=lambda row: row.episode)
@@ -108,6 +108,8 @@ class _Replayer:
     def replay(self, row: Row) -> Replay:
         """Raises `InputError` if the episode cannot be replayed."""
         arm = self._run.record.arm(row.arm).under(row.capability)
+        if not row.deterministic:
+            raise InputError("it was played on real apps, which a replay never starts.")
         if row.unmetered:
             raise InputError("its agent used a model that the gateway did not see, so no replies were recorded.")
         if row.tool_calls is None:

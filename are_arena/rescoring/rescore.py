@@ -19,7 +19,7 @@ from are_arena.rescoring.flips import FIRST_VERDICTS_FILE, FirstVerdict, Rescore
 from are_arena.rescoring.verdicts import judged_again
 from are_arena.rows import Measurements, Row, row_from, total_cost
 from are_arena.run import Run, open_run
-from are_arena.run_folder import JUDGE_CACHE_FILE
+from are_arena.run_folder import JUDGE_CACHE_FILE, read_record
 from are_arena.run_writer import RunWriter
 from are_core.episode.providers import open_judge
 from are_core.errors import InputError
@@ -37,7 +37,7 @@ class Rescoring:
     """How to judge a run again.
 
     Attributes:
-        scoring: New values for the settings `judge` and `rules`. Only a judge that is named here is ever called: the
+        scoring: New values for `judge`, `rules` and `rubric`. Only a judge that is named here is ever called: the
             run's own could send a key wherever its folder says, so that one answers from the traces alone.
         origin: What the user named, which the default folder is put beside.
     """
@@ -63,6 +63,10 @@ def rescore(run: Run, rescoring: Rescoring) -> Rescored:
     ]
     if rescoring.scoring.get("judge"):
         open_judge(arms[0].settings, Path())  # A wrong name is refused before a folder is made.
+    if arms[0].settings.judge is None and any(
+        row.scoring == "rubric" or row.rubric_passed is not None for row in run.rows
+    ):
+        raise InputError(f"{rescoring.origin}: has rubrics, which the exact judge cannot decide. Pass --judge MODEL.")
     rows = sorted(run.rows, key=lambda row: row.episode)
     first = [FirstVerdict(**row.model_dump(), trace_digest=_digest(run, row)) for row in rows]
     first_lines = b"".join(dump_json(each.model_dump()) + b"\n" for each in first)
@@ -118,7 +122,10 @@ def _folder(rescoring: Rescoring, arm: Arm, first_lines: bytes) -> Path:
     def is_usable(folder: Path) -> bool:
         kept = folder / FIRST_VERDICTS_FILE
         is_empty = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-        return is_empty or (kept.is_file() and kept.read_bytes() == first_lines)
+        return is_empty or (kept.is_file() and kept.read_bytes() == first_lines and has_same_rubric(folder))
+
+    def has_same_rubric(folder: Path) -> bool:
+        return read_record(folder).arms[0].settings.rubric == arm.settings.rubric
 
     if rescoring.out is not None:
         if not is_usable(rescoring.out) or rescoring.out.resolve() == rescoring.origin.resolve():
@@ -127,7 +134,8 @@ def _folder(rescoring: Rescoring, arm: Arm, first_lines: bytes) -> Path:
     origin = rescoring.origin if rescoring.origin.name not in ("", "..") else rescoring.origin.resolve()
     judge = arm.settings.judge
     label = re.sub(r"[^\w.-]+", "-", judge.name)[-60:] if judge else "exact"
-    name = f"{origin.name if origin.is_dir() else origin.stem}.{label}.{arm.settings.rules}"
+    scorer = "rubric" if arm.settings.rubric else arm.settings.rules
+    name = f"{origin.name if origin.is_dir() else origin.stem}.{label}.{scorer}"
     names = (f"{name}.{number}" if number > 1 else name for number in itertools.count(1))
     return next(filter(is_usable, map(origin.with_name, names)))
 

@@ -3,6 +3,7 @@
 from agent2agent.blame import find_blame
 from agent2agent.roster import Roster
 from are_arena.arms import Arm
+from are_core.episode.episode import scoring_of
 from are_core.episode.play import give_verdict
 from are_core.errors import JudgeError
 from are_core.scenario.scenario import Scenario
@@ -17,14 +18,15 @@ CUT_SHORT = "Cut short:"
 def judged_again(saved: Trace, scenario: Scenario, arm: Arm, judge: Judge | None) -> Trace:
     """Return a copy of a trace with the outcome that the arm's rules and this judge give it."""
     rules = arm.settings.rules
-    scoring = arm.settings.model_dump(include={"rules", "judge"})
-    cleared = dict.fromkeys(("verdict", "blame", "rules_disagree"))
+    scoring = arm.settings.model_dump(include={"rules", "judge", "rubric"})
+    cleared = dict.fromkeys(("verdict", "review", "blame", "rules_disagree"))
     trace = saved.model_copy(update={**cleared, "settings": saved.settings | scoring})
-    if saved.status == "judge_error":
+    trace.scoring = scoring_of(scenario, arm.settings)
+    if saved.status == "judge_error" and not (trace.scoring == "rubric" and saved.stop_reason == "judge_error"):
         trace.stop_detail = None
     verifier = Verifier(scenario, Seed(trace.seed, scenario.id, trace.repeat), judge)
     try:
-        if trace.stop_reason in ("gate_failed", "judge_error"):
+        if trace.scoring == "oracle" and trace.stop_reason in ("gate_failed", "judge_error"):
             turns = closed_turns(trace, scenario)
             is_open = verifier.verify(trace, rules, turns).passed
             trace.stop_reason = "gate_failed"
@@ -33,7 +35,7 @@ def judged_again(saved: Trace, scenario: Scenario, arm: Arm, judge: Judge | None
                     f"{CUT_SHORT} turn {turns} of {scenario.turn_count} passes now, but the episode was stopped there, "
                     "so the later turns were never played."
                 )
-        give_verdict(trace, verifier, rules)
+        give_verdict(trace, verifier, arm.settings)
     except JudgeError as error:
         trace.status, trace.stop_reason, trace.stop_detail = "judge_error", saved.stop_reason, str(error)
     trace.judge_answers = list(judge.answers.values()) if judge else []

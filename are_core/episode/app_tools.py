@@ -9,6 +9,8 @@ from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Tool
 from are_core.errors import ToolError
 from are_core.noise.noise import FAULT, Noise
+from are_core.real_apps.images import keep_pictures
+from are_core.real_apps.real_app import RealApp
 from are_core.scenario.scenario import AppTool
 from are_core.trace import ToolCall
 
@@ -31,6 +33,9 @@ def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
         call.injected_fault = True
         raise ToolError(f"{call.called_as or call.tool} {FAULT}")
     returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
+    if isinstance(app := seat.episode.world.apps[tool.app], RealApp):
+        keep_pictures(app.pictures, call, seat.episode.trace)
+        app.pictures.clear()
     if call.error is not None:
         return None
     if tool.speaks_to_user:

@@ -11,12 +11,15 @@ from are_core.episode.scheduler import Scheduler
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
 from are_core.episode.wall_clock import WallClock
+from are_core.errors import InputError
 from are_core.models.provider import ModelSpec, Provider
 from are_core.models.time_policy import TimePolicy
 from are_core.noise.noise import Noise
+from are_core.real_apps.mounts import Mounts
+from are_core.real_apps.permissions import describe
 from are_core.scenario.scenario import AppTool, Scenario
 from are_core.seeds import Seed
-from are_core.trace import Notification, NotificationKind, StopReason, Trace, WorldEvent
+from are_core.trace import Notification, NotificationKind, Scoring, StopReason, Trace, WorldEvent
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
 from are_core.world import World
@@ -34,6 +37,9 @@ class Ending:
 class Episode:
     """One play of one scenario by one arm.
 
+    Args:
+        mounts: Starts the scenario's real apps. Without it, a scenario that has any is refused.
+
     Attributes:
         apps: The apps that agents are offered and hear from.
         audience: Gives the inboxes that hear of an event by a tool. Whoever seats the agents sets it.
@@ -41,14 +47,23 @@ class Episode:
     """
 
     def __init__(
-        self, scenario: Scenario, settings: EpisodeSettings, *, arm: str, repeat: int, judge: Judge | None = None
+        self,
+        scenario: Scenario,
+        settings: EpisodeSettings,
+        *,
+        arm: str,
+        repeat: int,
+        judge: Judge | None = None,
+        mounts: Mounts | None = None,
     ) -> None:
         seed = Seed(settings.seed, scenario.id, repeat)
-        self.scenario = scenario
+        require_playable(scenario, has_judge=judge is not None, can_mount=mounts is not None)
+        # Made first, so that the oracle is played on apps that are connected to nothing.
+        self.verifier = Verifier(scenario, seed, judge)
+        self.scenario = scenario = mounts.connect(scenario) if mounts and scenario.real_apps else scenario
         self.settings = settings
         self.judge = judge
         self.time_policy = TimePolicy.parse(settings.time)
-        self.verifier = Verifier(scenario, seed, judge)
         self.apps = offered_apps(scenario, settings.apps)
         self.noise = Noise(scenario, seed, settings.noise)
         self.world = World(
@@ -59,6 +74,8 @@ class Episode:
             on_outage=partial(self.stop, "infra_error"),
         )
         self.scheduler = Scheduler(self.world, on_deadline=lambda: self.stop("duration"))
+        if mounts:
+            self.scheduler.clean_ups.push(mounts)
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
         self.stand_in: Callable[[ModelSpec], Provider] | None = None
@@ -102,6 +119,17 @@ class Episode:
                 self.notify(inbox, "user" if tool.speaks_to_agent else "app", text)
 
 
+def require_playable(scenario: Scenario, *, has_judge: bool, can_mount: bool) -> None:
+    """Raise `InputError` if a scenario needs real apps or a judge model, and cannot have them."""
+    if scenario.real_apps and not can_mount:
+        deeds = describe(scenario.real_apps, scenario.origin)
+        raise InputError(f"{scenario.origin}: {deeds}. Only `are run` and `evaluate` start real apps.")
+    if scenario.rubric and not has_judge:
+        raise InputError(
+            f"{scenario.origin}: its rubric needs a judge model. Pass --judge MODEL (in Python, judge=...)."
+        )
+
+
 def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat: int) -> Trace:
     """Return the trace of an episode in which nothing has happened yet."""
     return Trace(
@@ -111,7 +139,14 @@ def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat:
         arm=arm,
         repeat=repeat,
         seed=settings.seed,
+        deterministic=not scenario.real_apps,
+        scoring=scoring_of(scenario, settings),
         settings=settings.model_dump(exclude={"seed"}),
         start_time=scenario.start_time,
         end_time=scenario.start_time,
     )
+
+
+def scoring_of(scenario: Scenario, settings: EpisodeSettings) -> Scoring:
+    """Tell whose verdict an episode's status is. A rubric beside an oracle has its own, which is kept apart."""
+    return "oracle" if scenario.has_oracle and settings.rubric is None else "rubric"

@@ -9,12 +9,15 @@ from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
 from are_core.episode.episode import Episode
 from are_core.episode.seat import Seat
+from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import BoundTool, send_answer
 from are_core.errors import InfraError, JudgeError, shorten
 from are_core.models.provider import Provider
 from are_core.redaction import redact
+from are_core.review.reviewer import review
+from are_core.review.rubric import Rubric
 from are_core.trace import MAIN_NODE, Status, StopReason, Trace
-from are_core.verifier.verdict import Rules, Verdict
+from are_core.verifier.verdict import Verdict
 from are_core.verifier.verify import Verifier
 
 _UNWIND_REAL_SECONDS = 1.0
@@ -117,25 +120,31 @@ def score(episode: Episode) -> Trace:
     trace.stop_reason, trace.stop_detail, trace.traceback = ending.reason, ending.detail, ending.traceback
     trace.unmetered |= bool(trace.tool_calls) and not trace.model_calls
     trace.scripted &= bool(trace.model_calls) or not trace.unmetered
-    give_verdict(trace, episode.verifier, episode.settings.rules)
+    give_verdict(trace, episode.verifier, episode.settings)
     trace.judge_answers = list(episode.judge.answers.values()) if episode.judge else []
     trace.wall_seconds = round(episode.wall_clock.total_seconds, 3)
     return trace
 
 
-def give_verdict(trace: Trace, verifier: Verifier, rules: Rules) -> None:
-    """Set the status of a trace that has its stop reason, and its verdict if that reason allows one."""
+def give_verdict(trace: Trace, verifier: Verifier, settings: EpisodeSettings) -> None:
+    """Set the status of a trace that has its stop reason, and its verdict and review if that reason allows them."""
     assert trace.stop_reason is not None
     trace.status = STATUS_WITHOUT_VERDICT.get(trace.stop_reason)
-    if trace.status is None:
-        try:
-            trace.verdict = verifier.verify(trace, rules)
-        except JudgeError as error:
-            trace.status, trace.stop_detail = "judge_error", str(error)
-        else:
-            trace.status = "passed" if trace.verdict.passed else "budget" if trace.stop_reason in _LIMITS else "failed"
-            with suppress(JudgeError):
-                trace.rules_disagree = _other_rules_disagree(trace, verifier, trace.verdict)
+    if trace.status is not None:
+        return
+    rubric = settings.rubric if isinstance(settings.rubric, Rubric) else verifier.scenario.rubric
+    try:
+        verdict = verifier.verify(trace, settings.rules) if trace.scoring == "oracle" else None
+        trace.review = review(trace, rubric, verifier.judge) if rubric else None
+    except JudgeError as error:
+        trace.status, trace.stop_detail = "judge_error", str(error)
+        return
+    trace.verdict, outcome = verdict, verdict or trace.review
+    assert outcome is not None
+    trace.status = "passed" if outcome.passed else "budget" if trace.stop_reason in _LIMITS else "failed"
+    if verdict:
+        with suppress(JudgeError):
+            trace.rules_disagree = _other_rules_disagree(trace, verifier, verdict)
 
 
 def _other_rules_disagree(trace: Trace, verifier: Verifier, verdict: Verdict) -> bool:

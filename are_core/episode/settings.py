@@ -8,6 +8,8 @@ from are_core.apps.tool import NotificationLevel
 from are_core.config_files import Settings
 from are_core.models.provider import ModelSpec
 from are_core.models.time_policy import TimePolicy
+from are_core.real_apps.permissions import Permissions
+from are_core.review.rubric import Rubric
 from are_core.verifier.verdict import Rules
 
 
@@ -38,6 +40,8 @@ class EpisodeSettings(BaseModel):
         noise: The level of tool failures, renamed tools and background events; None for none.
         apps: The only apps that agents are offered; None for all.
         judge: The judge model; None for the exact judge.
+        rubric: Set by `are review`: what scores every episode in place of its oracle, or `own` for its scenario's.
+        allow: What the user allowed. Only a run that is being played acts on it, never one read from a folder.
         retry_seconds: How long a provider's passing faults are retried.
     """
 
@@ -50,6 +54,8 @@ class EpisodeSettings(BaseModel):
     apps: list[str] | None = None
     rules: Rules = "gaia2"
     judge: ModelSpec | None = None
+    rubric: Rubric | Literal["own"] | None = None
+    allow: Permissions = Permissions()
     limits: Limits = Limits()
     retry_seconds: float = Field(default=60.0, ge=0)
 

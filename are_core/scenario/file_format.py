@@ -6,8 +6,11 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from are_core.config_files import Settings
 from are_core.facts.fact_check import FactCheck
+from are_core.real_apps.declarations import AskedBrowser, McpServer
+from are_core.review.rubric import Rubric
 
 MAX_EVENTS = 10_000
+MAX_SERVERS = 20
 EXTENSION_VERSION = 1
 MAX_DURATION_SECONDS = 365 * 86_400
 _YEAR_9000 = 221_845_392_000
@@ -59,11 +62,15 @@ class StoredExtension(Settings):
 
     Attributes:
         checks: The fact checks of expected actions, by event id.
+        mcp: Servers, by the names of the apps that they become.
     """
 
     version: Literal[1] = 1
     cluster: str | None = None
     checks: dict[str, tuple[FactCheck, ...]] = Field(default_factory=dict)
+    mcp: dict[str, McpServer] = Field(default_factory=dict, max_length=MAX_SERVERS)
+    browser: AskedBrowser = None
+    rubric: Rubric | None = None
 
 
 class StoredScenario(BaseModel):

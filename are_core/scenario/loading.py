@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
@@ -16,6 +16,10 @@ from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.errors import InputError, ToolError, describe_invalid, suggest, unknown
 from are_core.facts.fact_check import FactCheck
+from are_core.real_apps.browser import BrowserApp
+from are_core.real_apps.declarations import BROWSER, BrowserSetup, Declaration
+from are_core.real_apps.mcp_app import unconnected_class
+from are_core.real_apps.real_app import RealApp
 from are_core.scenario.arguments import decode_argument, placeholder_in
 from are_core.scenario.file_format import StoredApp, StoredEvent, StoredScenario
 from are_core.scenario.graph import arrange
@@ -61,6 +65,7 @@ def load_scenario(document: Document) -> Scenario:
     try:
         stored = StoredScenario.model_validate(parsed)
         apps = _install(stored.apps, states, document.own_apps)
+        real_apps = _install_real_apps(stored, apps)
         checks = stored.arena.checks
         events = arrange([_event(event, apps, checks.get(event.event_id, ())) for event in stored.events])
         for event_id in checks.keys() - events.keys():
@@ -85,6 +90,8 @@ def load_scenario(document: Document) -> Scenario:
         augmentation=stored.augmentation,
         files=document.files,
         warnings=tuple(_oddities(stored, tags, events)),
+        real_apps=real_apps,
+        rubric=stored.arena.rubric,
     )
 
 
@@ -131,6 +138,29 @@ def _install(
     return apps
 
 
+def _install_real_apps(stored: StoredScenario, apps: dict[str, InstalledApp]) -> dict[str, Declaration]:
+    """Add a class for each that is connected to nothing, and return how they would be started."""
+    browser = [(BROWSER, stored.arena.browser)] if stored.arena.browser else []
+    real_apps: list[tuple[str, Declaration]] = [*browser, *stored.arena.mcp.items()]
+    for name, declared in real_apps:
+        if problem := real_name_problem(name, apps):
+            raise InputError(f"arena: {problem}")
+        expected: dict[str, list[str]] = {}
+        for action in (event.action for event in stored.events):
+            if action and action.app == name and action.function:
+                expected.setdefault(action.function, []).extend(argument.name for argument in action.args or ())
+        kind = BrowserApp if isinstance(declared, BrowserSetup) else unconnected_class(name, declared, expected)
+        apps[name] = InstalledApp(name, kind)
+    return dict(real_apps)
+
+
+def real_name_problem(name: str, taken: Iterable[str]) -> str | None:
+    """Say why a real app cannot have a name, if it cannot. Teams and `--apps` name apps in any letter case."""
+    if name.lower() in map(str.lower, taken):
+        return f"the name {name!r} is taken by another app. Each needs its own."
+    return name_problem(name)
+
+
 def name_problem(name: str) -> str | None:
     """Say why an app cannot be installed under a name, if it cannot."""
     if re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,24}", name):
@@ -157,6 +187,12 @@ def _event(stored: StoredEvent, apps: Mapping[str, InstalledApp], fact_checks: t
     if action.function not in tools:
         raise InputError(f"{place}: {unknown(f'function of {action.app}', action.function, tools)}")
     tool, kind = tools[action.function], _EVENT_KINDS[stored.event_type]
+    if issubclass(tool.kind, RealApp) and kind != "oracle":
+        raise InputError(f"{place}: {tool.app} is a real app, which only agents act on. It cannot have events.")
+    if tool.kind is BrowserApp and tool.spec.writes:
+        raise InputError(
+            f"{place}: an oracle cannot expect {tool.name}. Have a rubric judge what is done in the browser."
+        )
     if kind == "oracle" and tool.spec.writes and not tool.spec.for_agent:
         raise InputError(f"{place}: no agent can call {tool.name}, so it cannot be an AGENT event. Make it ENV.")
 

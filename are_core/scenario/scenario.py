@@ -1,7 +1,7 @@
 """A loaded scenario. It is never changed, so episodes share it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -15,6 +15,8 @@ from are_core.apps.system import WAIT_FOR_NOTIFICATION, SystemApp
 from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
 from are_core.facts.fact_check import FactCheck
+from are_core.real_apps.declarations import Declaration
+from are_core.review.rubric import Rubric
 
 CAPABILITIES = ("execution", "search", "adaptability", "time", "ambiguity")
 
@@ -75,6 +77,20 @@ class AppTool:
         return self.kind is AgentUserInterface and self.function == MESSAGE_TO_AGENT
 
 
+class _Tools(dict[str, AppTool]):
+    """A saved trace may name any tool of a server, which a scenario does not list until the server runs."""
+
+    def __init__(self, apps: Mapping[str, InstalledApp], real_apps: Iterable[str]) -> None:
+        super().__init__({tool.name: tool for app in apps.values() for tool in app.tools.values()})
+        self._real_kinds = {name: apps[name].kind for name in real_apps}
+
+    def __missing__(self, name: str) -> AppTool:
+        app, _mark, function = name.rpartition("__")
+        if app not in self._real_kinds:
+            raise KeyError(name)
+        return AppTool(app, self._real_kinds[app], function)
+
+
 @dataclass(frozen=True)
 class Event:
     """A node of the event graph: something the user or the world does, or an action the oracle expects.
@@ -124,6 +140,7 @@ class Scenario:
         cluster: What it shares with scenarios whose outcomes are not independent of its own.
         augmentation: The file's block of that name, which noise draws on.
         warnings: Oddities that do not stop it from running.
+        real_apps: How to start or reach those of its apps that are real software.
     """
 
     id: str
@@ -138,6 +155,8 @@ class Scenario:
     augmentation: Mapping[str, Any] | None = None
     files: FileSource | None = None
     warnings: tuple[str, ...] = ()
+    real_apps: Mapping[str, Declaration] = field(default_factory=dict)
+    rubric: Rubric | None = None
 
     @property
     def deadline(self) -> float:
@@ -147,6 +166,11 @@ class Scenario:
     def capability(self) -> str:
         """Its Gaia2 capability in lower case, or `other`."""
         return next((tag.lower() for tag in self.tags if tag.lower() in CAPABILITIES), "other")
+
+    @cached_property
+    def has_oracle(self) -> bool:
+        """Whether it expects any write of the agent."""
+        return any(event.kind == "oracle" and event.tool.spec.writes for event in self.events.values())
 
     @cached_property
     def turn_count(self) -> int:
@@ -164,7 +188,7 @@ class Scenario:
     @cached_property
     def tools(self) -> dict[str, AppTool]:
         """Every tool by name, hidden ones included."""
-        return {tool.name: tool for app in self.apps.values() for tool in app.tools.values()}
+        return _Tools(self.apps, self.real_apps)
 
     @cached_property
     def wait_tool(self) -> AppTool:

@@ -35,6 +35,7 @@ class Judge:
         self.spent: list[Usage] = []
         self.unreadable_replies = 0
         self._stored: dict[str, JudgeAnswer] = {}
+        self.spec = provider.spec
         self._provider = provider
         self._cache = cache
 
@@ -47,7 +48,7 @@ class Judge:
         criteria = load_prompt(__package__, checker)
         instructions = load_prompt(__package__, "frame").format(criteria=criteria)
         reply = self._ask(checker, instructions, evidence, is_usable=lambda text: parse_verdict(text) is not None)
-        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", _after_thinking(reply)).split())
+        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", after_thinking(reply)).split())
 
     def subtask(self, request: str, tool: str, reference: str) -> str:
         """Return the part of the user's request that one expected call serves; empty if the model does not say."""
@@ -55,34 +56,57 @@ class Judge:
             return ""
         evidence = {"request": request, "tool": tool, "reference": reference}
         reply = self._ask("subtask", load_prompt(__package__, "subtask"), evidence, is_usable=lambda _text: True)
-        return str(["", *_SUBTASK.findall(_after_thinking(reply))][-1].strip())
+        return str(["", *_SUBTASK.findall(after_thinking(reply))][-1].strip())
+
+    def answer_once(self, key: str, ask: Callable[[], JudgeAnswer]) -> JudgeAnswer:
+        """Return the answer that stands for a question, calling `ask` only if there is none yet."""
+        answer = self.answers.get(key) or self._stored.get(key) or (self._cache.get(key) if self._cache else None)
+        if answer is None:
+            answer = self._cache.keep_first(ask()) if self._cache else ask()
+        self.answers[key] = answer
+        return answer
 
     def _ask(
         self, checker: str, instructions: str, evidence: Mapping[str, str], is_usable: Callable[[str], bool]
     ) -> str:
         question = _delimited(evidence)
-        key = digest(self._provider.spec.model_dump(), instructions, question)
-        answer = self.answers.get(key) or self._stored.get(key) or (self._cache.get(key) if self._cache else None)
-        if answer is None:
-            messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
-            reply, usage = self._usable_reply(checker, ModelRequest(messages), is_usable)
-            model = self._provider.spec.name
-            fresh = JudgeAnswer(key=key, checker=checker, model=model, evidence=question, reply=reply, usage=usage)
-            answer = self._cache.keep_first(fresh) if self._cache else fresh
-        self.answers[key] = answer
-        return answer.reply
+        key = digest(self.spec.model_dump(), instructions, question)
 
-    def _usable_reply(self, checker: str, request: ModelRequest, is_usable: Callable[[str], bool]) -> tuple[str, Usage]:
+        def ask() -> JudgeAnswer:
+            messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
+            try:
+                reply, usage = self.usable_reply(checker, ModelRequest(messages), is_usable)
+            except ContextOverflow as error:
+                raise JudgeError(f"The judge failed: {error}") from None
+            return JudgeAnswer(
+                key=key, checker=checker, model=self.spec.name, evidence=question, reply=reply, usage=usage
+            )
+
+        return self.answer_once(key, ask).reply
+
+    def usable_reply(
+        self,
+        checker: str,
+        request: ModelRequest,
+        is_usable: Callable[[str], bool],
+        correction: Callable[[str], str] | None = None,
+    ) -> tuple[str, Usage]:
+        """Ask until a reply can be used, saying what was wrong if `correction` tells. Raises `ContextOverflow` too."""
+        asked = request
         for _attempt in range(_ATTEMPTS_FOR_A_VERDICT):
             try:
-                completion = self._provider.complete(request)
-            except (InfraError, ContextOverflow) as error:
+                completion = self._provider.complete(asked)
+            except InfraError as error:
                 raise JudgeError(f"The judge failed: {error}") from None
             self.spent.append(completion.usage)
             # A reply that was cut off may have named a marker while it was still weighing the two.
-            if is_usable("" if completion.finish_reason == "length" else completion.text):
+            text = "" if completion.finish_reason == "length" else completion.text
+            if is_usable(text):
                 return completion.text, completion.usage
             self.unreadable_replies += 1
+            if correction and text.strip():
+                exchange = [{"role": "assistant", "content": text}, {"role": "user", "content": correction(text)}]
+                asked = ModelRequest([*request.messages, *exchange])
         cut_off = ", cut off at its token limit" if completion.finish_reason == "length" else ""
         raise JudgeError(
             f"The judge gave no verdict on the {checker} check in {_ATTEMPTS_FOR_A_VERDICT} replies. "
@@ -92,11 +116,11 @@ class Judge:
 
 def parse_verdict(reply: str) -> bool | None:
     """Read the last verdict marker, in any letter case. None if there is none."""
-    markers = list(VERDICT_MARKER.finditer(_after_thinking(reply)))
+    markers = list(VERDICT_MARKER.finditer(after_thinking(reply)))
     return markers[-1]["passes"] is not None if markers else None
 
 
-def _after_thinking(reply: str) -> str:
+def after_thinking(reply: str) -> str:
     """Some servers leave a model's reasoning in the reply, and a marker there is not yet its verdict."""
     _thinking, end, answer = reply.rpartition("</think>")
     return "" if not end and reply.lstrip().startswith("<think>") else answer

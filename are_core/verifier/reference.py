@@ -1,6 +1,6 @@
 """The oracle's own run, which gives the expected actions their times and full arguments."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from are_core.trace import WorldEvent
 from are_core.world import World
 
 _REMEMBERED_RUNS = 4096
-_runs: dict[Hashable, dict[str, WorldEvent]] = {}
+_runs: dict[tuple[object, ...], dict[str, WorldEvent]] = {}
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ class Reference:
 
     def _problems(self) -> Iterator[str]:
         events = self.scenario.events.values()
-        if not any(event.kind == "oracle" and event.tool.spec.writes for event in events):
-            yield "no AGENT event writes anything, so there is nothing to score. Add the expected actions."
+        if not self.scenario.has_oracle and self.scenario.rubric is None:
+            yield "no AGENT event writes anything, so there is nothing to score. Add the expected actions, or a rubric."
         if not any(event.tool.speaks_to_agent for event in events):
             yield "the agent is never given a task. Add a USER event that calls send_message_to_agent."
         for record in self.played.values():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import Scenario
 from are_core.seeds import Seed
 from are_core.trace import Action, ToolCall, Trace, WorldEvent
@@ -23,17 +24,17 @@ class Verifier:
 
     def __init__(self, scenario: Scenario, seed: Seed, judge: Judge | None) -> None:
         self.reference = Reference(scenario, seed)
-        self._scenario = scenario
-        self._judge = judge
+        self.scenario = scenario
+        self.judge = judge
 
     def verify(self, trace: Trace, rules: Rules, turns: int | None = None) -> Verdict:
         """Check the first `turns` turns, or all, stopping at the first failure. Raises `JudgeError`."""
-        soft_checks = SoftChecks(self.reference, self._judge, rules)
+        soft_checks = SoftChecks(self.reference, self.judge, rules)
         comparison = Comparison(self.reference, soft_checks)
         matches: dict[str, Action] = {}
         failure = None
         observed_turns = self._observed_turns(trace)
-        for turn in range(turns or self._scenario.turn_count):
+        for turn in range(turns or self.scenario.turn_count):
             matches, failure = self._verify_turn(comparison, turn, next(observed_turns), matches, rules)
             if failure:
                 break
@@ -49,7 +50,7 @@ class Verifier:
         self, comparison: Comparison, turn: int, observed: ObservedTurn, earlier: dict[str, Action], rules: Rules
     ) -> tuple[dict[str, Action], Failure | None]:
         failures = TurnFailures(comparison, turn, observed)
-        if turn < self._scenario.turn_count - 1 and not observed.is_closed:
+        if turn < self.scenario.turn_count - 1 and not observed.is_closed:
             return earlier, failures.never_closed()
         if failure := failures.wrong_counts(earlier):
             return earlier, failure
@@ -71,8 +72,9 @@ class Verifier:
             if not isinstance(action, ToolCall):
                 events[action.event_id] = action
                 continue
-            tool = self._scenario.tools[action.tool]
-            calls.setdefault(tool.key, []).append(action)
+            tool = self.scenario.tools[action.tool]
+            if tool.kind is not BrowserApp:
+                calls.setdefault(tool.key, []).append(action)
             if tool.speaks_to_user:
                 yield ObservedTurn(calls, events, is_closed=True)
                 calls, events = {}, {}

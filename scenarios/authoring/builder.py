@@ -19,9 +19,14 @@ from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER
 from are_core.config_files import Origin, Place
 from are_core.errors import InputError, ToolError, describe_invalid, unknown
 from are_core.facts.fact_check import Fact, FactCheck, Wording
+from are_core.real_apps.browser import BrowserApp
+from are_core.real_apps.declarations import BROWSER, BrowserSetup, McpServer
+from are_core.real_apps.mcp_app import McpApp, unconnected_class
+from are_core.real_apps.mcp_schemas import plain_name, room_after
+from are_core.review.rubric import Rubric
 from are_core.scenario.arguments import encode_argument, placeholder_in
 from are_core.scenario.file_format import EXTENSION_VERSION
-from are_core.scenario.loading import GAIA2_START_TIME, Document, misfit, name_problem
+from are_core.scenario.loading import GAIA2_START_TIME, Document, misfit, name_problem, real_name_problem
 from are_core.scenario.moments import Moment, to_timestamp
 from are_core.scenario.scenario import AppTool
 from scenarios.authoring.furnishing import Furnisher
@@ -114,6 +119,8 @@ class ScenarioBuilder:
         self._states = dict(base.states)
         self._events: dict[str, dict[str, Any]] = {}
         self._checks: dict[str, Sequence[FactCheck]] = {}
+        self._servers: dict[str, McpServer] = {}
+        self._extras: dict[str, Any] = {}
         self._last_message: list[str] = []
         self._last_cue: list[str] = []
         self._loose_ends: list[str] = []
@@ -131,6 +138,23 @@ class ScenarioBuilder:
         self.kinds[name] = kind or self.kinds[name]
         if state is not None:
             self._states[name] = state
+
+    def mcp(self, name: str, **server: object) -> None:
+        """Mount an MCP server as an app, by its `command` or `url`. docs/open-ended.md lists the other keywords."""
+        if problem := real_name_problem(name, [*self.kinds, *self._servers, BROWSER]):
+            raise InputError(problem)
+        self._servers[name] = Origin(f"the server {name}").validate(McpServer, server)
+        self._extras.setdefault("mcp", {})[name] = self._servers[name].model_dump(exclude_defaults=True)
+
+    def browser(self, start_url: str | None = None, **setup: object) -> None:
+        """Add the Browser app, open at a page. `hosts` names what else it may reach."""
+        checked = Origin("the browser").validate(BrowserSetup, {"start_url": start_url, **setup})
+        self._extras["browser"] = checked.model_dump(exclude_defaults=True)
+
+    def rubric(self, criteria: Sequence[str], **settings: object) -> None:
+        """Have a judge model decide these criteria, in place of expected actions or beside them."""
+        checked = Origin("the rubric").validate(Rubric, {"criteria": criteria, **settings})
+        self._extras["rubric"] = checked.model_dump(exclude_defaults=True)
 
     def add(self, **records: object) -> None:
         """Add a `user`, `contacts`, `calendar`, `emails`, `chats`, `messages`, `shopping`, `apartments` or `files`."""
@@ -237,7 +261,7 @@ class ScenarioBuilder:
         return {
             "version": "are_simulation_v1",
             "metadata": {"definition": {**definition, "tags": self.tags}},
-            "arena": {"version": EXTENSION_VERSION, "cluster": self.cluster, "checks": checks},
+            "arena": {"version": EXTENSION_VERSION, "cluster": self.cluster, "checks": checks, **self._extras},
             "events": list(self._events.values()),
         }
 
@@ -254,11 +278,18 @@ class ScenarioBuilder:
 
     def _tool(self, name: str) -> AppTool:
         app, _mark, function = name.rpartition("." if "." in name else "__")
-        if app not in self.kinds:
-            raise InputError(f"{name!r} should be App__function: {unknown('app', app or name, self.kinds)}")
-        if function not in self.kinds[app].tools:
-            raise InputError(unknown(f"function of {app}", function, self.kinds[app].tools))
-        return AppTool(app, self.kinds[app], function)
+        for server, declared in self._servers.items():
+            if name.startswith((f"{server}.", f"{server}__")):
+                function = plain_name(name.removeprefix(server), room_after(server))
+                return AppTool(server, unconnected_class(server, declared, {function: ()}), function)
+        kinds = self.kinds | ({BROWSER: BrowserApp} if "browser" in self._extras else {})
+        if app not in kinds:
+            raise InputError(
+                f"{name!r} should be App__function: {unknown('app', app or name, [*kinds, *self._servers])}"
+            )
+        if function not in kinds[app].tools:
+            raise InputError(unknown(f"function of {app}", function, kinds[app].tools))
+        return AppTool(app, kinds[app], function)
 
     def _add(
         self, event_type: str, id: str | None, name: str, arguments: Mapping[str, Any], after: list[str], delay: float
@@ -319,6 +350,8 @@ def stored_arguments(tool: AppTool, arguments: Mapping[str, Any]) -> list[dict[s
     """Give each argument the tool's own type, and leave out those that are unset: Meta ARE insists on both."""
     signature = tool.spec.signature
     given = {name: f"{{{{{value.id}}}}}" if isinstance(value, Step) else value for name, value in arguments.items()}
+    if issubclass(tool.kind, McpApp):
+        return [{"name": plain_name(name), **encode_argument(value)} for name, value in given.items()]
     try:
         signature.check_names(given)
         return [

@@ -77,9 +77,10 @@ def _world(source: str, folder: Path, own_apps: OwnApps, dependants: tuple[Path,
         raise InputError(f"{path}: a base must hold exactly one scenario.")
     scenario = load_scenario(documents[0])
     check_app_states(scenario)
+    simulated = [app for app in scenario.apps.values() if app.name not in scenario.real_apps]
     return BaseWorld(
-        states={name: app.stored_state for name, app in scenario.apps.items()},
-        kinds={name: app.kind for name, app in scenario.apps.items()},
+        states={app.name: app.stored_state for app in simulated},
+        kinds={app.name: app.kind for app in simulated},
         start_time=scenario.start_time,
         cluster=scenario.cluster,
         augmentation=scenario.augmentation,

@@ -13,8 +13,10 @@ from are_core.apps.app import App
 from are_core.config_files import Misplaced, Origin, Place
 from are_core.errors import InputError, unknown
 from are_core.facts.fact_check import FactCheck
+from are_core.real_apps.declarations import AskedBrowser, McpServer
+from are_core.review.rubric import Rubric
 from are_core.scenario.arguments import placeholder_in
-from are_core.scenario.file_format import MAX_DURATION_SECONDS, MAX_EVENTS
+from are_core.scenario.file_format import MAX_DURATION_SECONDS, MAX_EVENTS, MAX_SERVERS
 from are_core.scenario.loading import OWN_APP_ADVICE, Document, load_scenario
 from are_core.verifier.scenario_check import check_scenario
 from scenarios.authoring.builder import BaseWorld, ScenarioBuilder, Step, Timing
@@ -79,6 +81,9 @@ class _Scenario(Written):
     world: Records | None = None
     apps: dict[str, _App] = Field(default_factory=dict)
     augmentation: dict[str, JsonValue] | None = None
+    mcp: dict[str, McpServer] = Field(default_factory=dict, max_length=MAX_SERVERS)
+    browser: AskedBrowser = None
+    rubric: Rubric | None = None
     steps: list[_Step] = Field(min_length=1, max_length=MAX_EVENTS)
 
 
@@ -92,6 +97,13 @@ def yaml_document(
     settings = written.model_dump(include={"tags", "start_time", "duration", "cluster", "augmentation"})
     builder = ScenarioBuilder(written.id or Path(origin.name).stem, base=base, **settings)
     _install(builder, written.apps, origin, own_apps)
+    for name, server in written.mcp.items():
+        with _at(origin, ["mcp", name]):
+            builder.mcp(name, **server.model_dump())
+    if written.browser:
+        builder.browser(**written.browser.model_dump())
+    if written.rubric:
+        builder.rubric(**written.rubric.model_dump())
     builder.furnish(written.world or Records(), origin, ["world"])
     positions: dict[str, int] = {}
     for position, step in enumerate(written.steps):

@@ -2,6 +2,9 @@
 
 Its standard input brings one line of JSON, and is then a lifeline: a further byte ends the command, and so does the end
 of the file, which comes even if the run was killed. It imports nothing of the project, so that it starts quickly.
+
+A server needs standard input for itself. It is given as arguments instead (`PARENT_PID VARIABLES_AS_JSON WORD...`), and
+ends with that parent.
 """
 
 import ctypes
@@ -15,6 +18,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import psutil
 
@@ -25,7 +30,13 @@ _CANNOT_START = 126
 
 def keep() -> int:
     """Run the command and return its exit status, in a shell's way for a signal."""
-    order = json.loads(sys.stdin.buffer.readline())
+    order: dict[str, Any]
+    is_server = len(sys.argv) > 1
+    if is_server:
+        order = {"words": sys.argv[3:], "environment": os.environ | json.loads(sys.argv[2]), "input": ""}
+        lifeline: Callable[[], object] = partial(_await_end_of, int(sys.argv[1]))
+    else:
+        order, lifeline = json.loads(sys.stdin.buffer.readline()), partial(os.read, 0, 1)
     if sys.platform == "linux":
         # Orphans become our children, so that not even a daemon leaves the tree.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -35,16 +46,25 @@ def keep() -> int:
         task.write(order["input"].encode())
         task.seek(0)
         try:
-            command = subprocess.Popen(order["words"], stdin=task, env=order["environment"], start_new_session=True)
+            command = subprocess.Popen(
+                order["words"], stdin=None if is_server else task, env=order["environment"], start_new_session=True
+            )
         except OSError as error:
             print(f"{order['words'][0]} cannot be started: {error.strerror}.", file=sys.stderr)
             return _CANNOT_START
-    for wait in (command.wait, lambda: os.read(0, 1)):
+    for wait in (command.wait, lifeline):
         threading.Thread(target=_set_after, args=(wait, is_over), daemon=True).start()
     is_over.wait()
     _end_tree(command.pid)
     status = command.wait()
     return status if status >= 0 else 128 - status
+
+
+def _await_end_of(pid: int) -> None:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        while _is_alive(process):
+            time.sleep(_GRACE_SECONDS)
 
 
 def _set_after(wait: Callable[[], object], event: threading.Event) -> None:

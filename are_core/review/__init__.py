@@ -1,0 +1,1 @@
+"""Grading a recorded run against a rubric, with a judge model."""

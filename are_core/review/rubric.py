@@ -1,0 +1,56 @@
+"""A rubric, as a scenario or a file of its own gives it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+
+from are_core.config_files import MAX_CONFIG_BYTES, SCENARIO_YAML, Dialect, Settings, read_config
+
+MAX_CRITERIA = 50
+LEAST_CONTEXT_TOKENS = 4000
+
+_RUBRIC_YAML = Dialect(SCENARIO_YAML.loader, MAX_CONFIG_BYTES, 1000)
+
+
+def _sentence(given: Any) -> Any:
+    if isinstance(given, Mapping):
+        raise ValueError("should be a sentence. Put one that holds `: ` in quotes")
+    return given
+
+
+_Criterion = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), BeforeValidator(_sentence)
+]
+
+
+class Rubric(Settings):
+    """What a run must achieve. It passes if it meets every criterion. Agents see none of this.
+
+    Attributes:
+        guidance: What the judge should know besides, such as the right answer.
+        screenshots: The most that the judge is shown.
+        context_tokens: The judge's context, for a model that litellm does not list.
+    """
+
+    version: Annotated[Literal[1], BeforeValidator(lambda given: 1 if given == "1" else given)] = 1
+    criteria: list[_Criterion] = Field(min_length=1, max_length=MAX_CRITERIA)
+    guidance: Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)] = ""
+    screenshots: int = Field(default=20, ge=0, le=100)
+    context_tokens: int | None = Field(default=None, ge=LEAST_CONTEXT_TOKENS, le=10_000_000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _criteria_alone(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            raise ValueError("should be a list of criteria, each on a line that starts with `- `")
+        return {"criteria": given} if isinstance(given, list | tuple) else given
+
+
+def read_rubric(path: Path) -> Rubric:
+    """Read a YAML or JSON file. Raises `InputError`."""
+    content, origin = read_config(path, _RUBRIC_YAML)
+    if isinstance(content, list):
+        origin = type(origin)(origin.name, {("criteria", *place): line for place, line in origin.lines.items()})
+    return origin.validate(Rubric, content)
