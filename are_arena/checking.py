@@ -18,6 +18,7 @@ from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.noise.material import noise_warnings
 from are_core.real_apps.permissions import describe
+from are_core.review.rubric import is_rubric_file, read_rubric
 from are_core.scenario.loading import load_scenario
 from are_core.user_files import parse_json, read_document
 from are_core.verifier.scenario_check import check_scenario, unchecked_text
@@ -43,7 +44,9 @@ def check_sources(sources: Sequence[str], options: SourceOptions, limit: int | N
     for source in sorted(sources, key=_is_topology):
         finding = Finding(source)
         try:
-            if _is_topology(source):
+            if is_rubric_file(path := Path(source).expanduser()):
+                finding.summary = f"a rubric of {len(read_rubric(path).criteria)} criteria"
+            elif _is_topology(source):
                 _check_topology(finding, scenario_apps)
             elif is_experiment_file(source):
                 _check_experiment(finding)

@@ -75,6 +75,8 @@ def _file_name(scenario_id: str) -> str:
 
 
 def _exported(document: Document, scenario: Scenario) -> bytes:
+    if scenario.real_apps or (scenario.rubric and not scenario.has_oracle):
+        raise InputError(f"{scenario.origin}: Meta ARE has no real apps and no rubrics, so it could not play this.")
     for app in scenario.apps.values():
         if app.kind not in APP_CLASSES.values():
             raise InputError(f"{scenario.origin}: {app.name} is a {app.kind.__name__}. {_NO_OWN_APPS}")
@@ -96,6 +98,8 @@ def _event(stored: dict[str, Any], event: Event) -> dict[str, Any]:
 def _losses(scenario: Scenario) -> Iterator[str]:
     if any(event.fact_checks for event in scenario.events.values()):
         yield "Meta ARE ignores fact checks. Its judge compares free text with the oracle's."
+    if scenario.rubric:
+        yield "Meta ARE ignores rubrics."
     trees = (app.stored_state["files"] for app in scenario.apps.values() if app.kind is SandboxLocalFileSystem)
     if any(map(_has_content, trees)):
         yield "Meta ARE ignores inline file content. A task that needs to read such a file cannot be solved there."

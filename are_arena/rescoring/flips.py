@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from pydantic import BaseModel
 from rich import box
@@ -63,13 +64,15 @@ class Rescored:
         table.add_column("arm", overflow="fold")
         for column in ("passed before", "passed now", "fail to pass", "pass to fail", "cut short", "other unscored"):
             table.add_column(column, justify="right")
-        for arm in self.run.record.arms:
-            pairs = [(first, row) for first, row in self.pairs if row.arm == arm.name]
+        scorings = sorted({row.scoring for row in self.run.rows})
+        for arm, scoring in product(self.run.record.arms, scorings):
+            pairs = [(first, row) for first, row in self.pairs if (row.arm, row.scoring) == (arm.name, scoring)]
+            name = f"{arm.name}, by {scoring}" if "rubric" in scorings else arm.name
             moves = Counter((first.passed, row.passed) for first, row in pairs)
             cut_short = sum(_is_cut_short(row) for _first, row in pairs)
             unscored = sum(row.passed is None for _first, row in pairs)
             table.add_row(
-                plain(f"{arm.name} (scripted)" if any(row.scripted for _first, row in pairs) else arm.name),
+                plain(f"{name} (scripted)" if any(row.scripted for _first, row in pairs) else name),
                 _passes([first.passed for first, _row in pairs]),
                 _passes([row.passed for _first, row in pairs]),
                 *map(str, (moves[False, True], moves[True, False], cut_short, unscored - cut_short)),

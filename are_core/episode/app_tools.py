@@ -32,10 +32,9 @@ def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
     if seat.episode.noise.fails_next(tool):
         call.injected_fault = True
         raise ToolError(f"{call.called_as or call.tool} {FAULT}")
+    if tool.app in seat.episode.scenario.real_apps:
+        return _run_real_tool(tool, seat.episode, call)
     returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
-    if isinstance(app := seat.episode.world.apps[tool.app], RealApp):
-        keep_pictures(app.pictures, call, seat.episode.trace)
-        app.pictures.clear()
     if call.error is not None:
         return None
     if tool.speaks_to_user:
@@ -47,4 +46,15 @@ def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
         # The trace keeps base64, but a model reads text far better.
         with suppress(UnicodeDecodeError):
             return returned.decode()
+    return call.result
+
+
+def _run_real_tool(tool: AppTool, episode: Episode, call: ToolCall) -> Any:
+    """A slow or hung app is not the agent's doing, so it must not run the agent into the wall limit."""
+    app = episode.world.apps[tool.app]
+    assert isinstance(app, RealApp)
+    with episode.wall_clock.paused():
+        episode.world.perform(tool, call, strict=True)
+        keep_pictures(app.pictures, call, episode.trace)
+    app.pictures.clear()
     return call.result

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from are_core.config_files import MAX_CONFIG_BYTES, SCENARIO_YAML, Dialect, Settings, read_config
+from are_core.config_files import MAX_CONFIG_BYTES, SCENARIO_YAML, Dialect, Origin, Settings, read_config
+from are_core.errors import InputError
 
 MAX_CRITERIA = 50
 LEAST_CONTEXT_TOKENS = 4000
@@ -48,9 +49,22 @@ class Rubric(Settings):
         return {"criteria": given} if isinstance(given, list | tuple) else given
 
 
+def is_rubric_file(path: Path) -> bool:
+    """Tell a rubric from the other files that users write."""
+    if path.suffix.lower() not in (".yaml", ".yml", ".json"):
+        return False
+    try:
+        content, _origin = read_config(path, _RUBRIC_YAML)
+    except InputError:
+        return False
+    if isinstance(content, Mapping):
+        return any(str(key).lower() == "criteria" for key in content)
+    return isinstance(content, list) and any(isinstance(each, str) for each in content)
+
+
 def read_rubric(path: Path) -> Rubric:
     """Read a YAML or JSON file. Raises `InputError`."""
     content, origin = read_config(path, _RUBRIC_YAML)
     if isinstance(content, list):
-        origin = type(origin)(origin.name, {("criteria", *place): line for place, line in origin.lines.items()})
+        origin = Origin(origin.name, {("criteria", *place): line for place, line in origin.lines.items()})
     return origin.validate(Rubric, content)

@@ -73,7 +73,8 @@ def test_only_allowed_hosts_are_reached(tmp_path):
             <script>
               fetch("{away}"); navigator.sendBeacon("{away}"); new WebSocket("ws://{other.host}/");
               new Worker(URL.createObjectURL(new Blob(['fetch("{away}")'])));
-              const peer = new RTCPeerConnection({{iceServers: [{{urls: "stun:127.0.0.1:{datagrams.getsockname()[1]}"}}]}});
+              const urls = "stun:127.0.0.1:{datagrams.getsockname()[1]}";
+              const peer = new RTCPeerConnection({{iceServers: [{{urls}}]}});
               peer.createDataChannel("x"); peer.setLocalDescription(); document.title = "ran";
             </script>"""
         pages = {

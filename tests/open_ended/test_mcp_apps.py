@@ -200,13 +200,15 @@ def test_errors_of_a_live_server_go_to_the_agent(tmp_path):
     ("scenario", "tool", "words"),
     [
         (wild(), "die", "The disk is on fire."),
-        (wild(timeout=1), "hang", "did not answer within 1 s"),
+        (wild(timeout=3), "hang", "did not answer within 3 s"),
         (wild(read_only="peak"), "peek", "Did you mean 'peek'?"),
         (wild(command=[sys.executable, "-c", "exit('No licence.')"]), "peek", "No licence."),
     ],
 )
 def test_a_server_that_dies_or_hangs_is_an_infra_error(tmp_path, scenario, tool, words):
-    run = play(tmp_path, scenario, [call(f"Wild__{tool}")], allow_mcp=True, retry_seconds=0)
+    limits = {"wall_seconds": 2.5}
+
+    run = play(tmp_path, scenario, [call(f"Wild__{tool}")], allow_mcp=True, retry_seconds=0, limits=limits)
 
     assert [(row.status, row.passed, row.deterministic) for row in run.rows] == [("infra_error", None, False)]
     assert words in run.rows[0].failure.message
@@ -260,11 +262,11 @@ def test_nothing_is_started_without_the_flag(tmp_path, are, server):
         "run plan.yaml": (2, "line 2: allow-mcp: is not for a file to say"),
         "check task.yaml": (0, "was not played, since Wild would run"),
         "serve task.yaml": (2, "Only `are run`"),
-        "judge run": (0, "0 of 1 outcomes changed"),
+        "judge run --no-report": (0, "0 of 1 outcomes changed"),
         "replay run --run-code": (3, "played on real apps"),
         "report run": (0, "index.html"),
         "export run --format csv --out rows.csv": (0, "rows.csv"),
-        f"review run --rubric rubric.yaml --judge reviewer --judge-api-base {server.url}": (0, "by rubric"),
+        f"review run --no-report --rubric rubric.yaml --judge reviewer --judge-api-base {server.url}": (0, "by rubric"),
     }
 
     for command, (status, words) in outcomes.items():

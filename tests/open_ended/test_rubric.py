@@ -152,7 +152,7 @@ def test_a_rubric_scores_a_run_in_place_of_an_oracle(tmp_path, server, are, verd
     if verdict == "fail":
         assert row.failure.kind == "rubric"
         assert "Criterion 2 (It told the time), first wrong at step 1: Reason 2." in row.failure.message
-    for command in ("replay run", "judge run", "check task.yaml", "export run --format csv --out rows.csv"):
+    for command in ("replay run", "judge run --no-report", "check task.yaml", "export run --format csv --out rows.csv"):
         assert are(*command.split())[0] == 0, command
     assert len(server.requests) == 1
 
@@ -164,7 +164,10 @@ def test_an_unreadable_answer_is_corrected_or_becomes_a_judge_error(tmp_path, se
 
     assert (row.status, row.passed, row.scoring, len(server.requests)) == ("judge_error", None, "rubric", 3)
     server.answer = lambda body: deciding("pass", "pass", step=2 if len(body["messages"]) > 2 else 7)(body)
-    assert are("review", "run", "--judge", "reviewer", "--judge-api-base", server.url, "--out", "again")[0] == 0
+    assert (
+        are("review", "run", "--judge", "reviewer", "--judge-api-base", server.url, "--out", "again", "--no-report")[0]
+        == 0
+    )
     assert "a number from 1 to 2" in server.requests[-1]["messages"][-1]["content"]
     assert [(row.status, row.failure) for row in open_run(tmp_path / "again").rows] == [("passed", None)]
 
@@ -177,7 +180,7 @@ def test_a_rubric_without_a_judge_model_stops_before_anything_is_spent(tmp_path,
     assert not (tmp_path / "run").exists()
 
 
-def test_oracle_and_rubric_verdicts_are_never_pooled(tmp_path, server):
+def test_oracle_and_rubric_verdicts_are_never_pooled(tmp_path, server, are):
     both = {"steps": [TASK, {"reply": "Noon."}], "rubric": CRITERIA}
     for name, scenario in {"both": both, "oracle": {"steps": both["steps"]}, "rubric": OPEN_ENDED}.items():
         (tmp_path / f"{name}.yaml").write_text(json.dumps({"version": 1, **scenario}), encoding="utf-8")
@@ -193,6 +196,8 @@ def test_oracle_and_rubric_verdicts_are_never_pooled(tmp_path, server):
     assert re.search(r"by oracle.*2/2 100%.*by rubric.*0/2 +0%", repr(run), re.DOTALL)
     assert {arm.scoring: arm.overall.pass_at_1.value for arm in compare(run).arms} == {"oracle": 1, "rubric": 0}
     assert any("nothing to play" in warning for warning in run.record.warnings)
+    assert re.search(r"by oracle.*2/2.*by rubric.*0/1", are("judge", "run", "--no-report")[1], re.DOTALL)
+    assert "the exact judge cannot decide" in are("judge", "run", "--judge", "exact")[1]
 
 
 def test_are_review_grades_any_saved_run_into_a_new_folder(tmp_path, server, are):
@@ -212,9 +217,10 @@ def test_are_review_grades_any_saved_run_into_a_new_folder(tmp_path, server, are
     }
     assert (folder / "report/index.html").exists()
     assert (tmp_path / "run/results.jsonl").read_bytes() == before
-    assert "0 of 5 outcomes changed" in are("judge", folder)[1]
+    assert "0 of 5 outcomes changed" in are("judge", folder, "--no-report")[1]
     assert len(server.requests) == 5
-    assert "run.reviewer.rubric.2" in are("review", "run", "--rubric", "other.yaml", *judge)[1]
+    assert "run.reviewer.rubric.2" in are("review", "run", "--rubric", "other.yaml", "--no-report", *judge)[1]
+    assert "a rubric of 2 criteria" in are("check", "other.yaml")[1]
     assert "has no rubric of its own" in are("review", "run", *judge)[1]
     assert "Pass --judge MODEL" in are("review", "run", "--rubric", "other.yaml")[1]
 
