@@ -15,6 +15,7 @@ _FAILURE_MEANINGS = {
     "counts": "too many or too few writes",
     "unmatched": "a write with wrong arguments, text, order or timing",
     "turns": "a turn that was never closed",
+    "rubric": "the judge found a criterion not met",
     "agent_error": "the agent raised or died",
 }
 

@@ -38,7 +38,14 @@ class EpisodeText:
         model = f"{row.model} (scripted)" if row.scripted else row.model
         heading = plain(f"{row.scenario_id} ({row.capability}, repeat {row.repeat}): {row.arm}", "bold")
         return Group(
-            heading, plain(f"{model}: {self._use()}", "dim"), "", self._steps(), "", *self._expected(), *self._outcome()
+            heading,
+            plain(f"{model}: {self._use()}", "dim"),
+            "",
+            self._steps(),
+            "",
+            *self._expected(),
+            *self._review(),
+            *self._outcome(),
         )
 
     def _use(self) -> str:
@@ -117,6 +124,20 @@ class EpisodeText:
             if each.agrees is False:
                 yield plain(f"  {each.name} expected: {json_text(each.expected)}", "red")
                 yield plain(f"  {each.name} actual:   {json_text(each.actual)}", "red")
+
+    def _review(self) -> Iterator[RenderableType]:
+        review = self._trace.review
+        if review is None:
+            return
+        table = _grid("left")
+        for each in review.decisions:
+            where = f" First wrong at tool call {each.first_wrong_step}." if each.first_wrong_step else ""
+            sign = plain("met", "blue") if each.passed else plain("NOT MET", "bold red")
+            table.add_row(sign, Group(plain(each.criterion), plain(f"  {each.reason}{where}", "dim")))
+        aside = "" if self._trace.scoring == "rubric" else ", which is no part of the status"
+        yield from (plain(f"Rubric review by {review.model}{aside}", "bold"), table)
+        yield from (plain(sentence, "dim") for sentence in review.left_out)
+        yield ""
 
     def _outcome(self) -> Iterator[Text]:
         row = self._row

@@ -104,7 +104,7 @@ function episodeView(episode, panelName, item) {
   const tab = (panel) => html("a", { href: link("episode", episode.id, panel.name), "aria-current": panel === current && "page" }, panel.title);
   return html("div",
     html("div.title", html("h1", episode.row.scenario_id), badge(episode.row.status), armName(episode.row),
-      episode.trace.scoring === "rubric" && badge("scored by a rubric"), episode.trace.deterministic === false && badge("real apps: not deterministic")),
+      episode.trace.scoring === "rubric" && badge("scored by a rubric"), !episode.trace.deterministic && badge("real apps: not deterministic")),
     episodeFacts(episode), requests(episode), cause(episode),
     html("nav.tabs", { "aria-label": "Parts of the episode" }, shown.map(tab)),
     html("div.panel", current.render(episode, item)));

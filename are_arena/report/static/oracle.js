@@ -108,7 +108,7 @@ function judgeAnswers({ trace }, belongs = (answer) => answer.checker !== "rubri
 
 panels.push({
   name: "oracle", title: "Expected actions", order: 20,
-  applies: (episode) => episode.trace.scoring !== "rubric" && Boolean(episode.oracle || episode.oracle_problem),
+  applies: (episode) => Boolean(episode.oracle || episode.oracle_problem),
   render(episode, item) {
     if (!episode.oracle) return [html("p.empty", `The oracle cannot be played here, so its graph is not shown. ${episode.oracle_problem}`), judgeAnswers(episode)];
     const turns = [...Map.groupBy(episode.oracle.actions, (action) => action.turn)];

@@ -1,11 +1,8 @@
 // A judge's review against a rubric, and the screenshots of an episode in a browser.
 
-const IMAGE_TYPES = ["image/jpeg", "image/png"];
-
 function screenshot({ trace }, id, description) {
-  const image = trace.images?.[id];
+  const image = trace.images[id];
   if (!image) return html("span.note", "This image was dropped at the episode's size limit.");
-  if (!IMAGE_TYPES.includes(image.media_type)) return html("span.note", "This image is of a type that is not shown.");
   return html("img.screenshot", { src: `data:${image.media_type};base64,${image.data}`, alt: description });
 }
 
@@ -39,8 +36,8 @@ panels.push({
   },
 }, {
   name: "screenshots", title: "Screenshots", order: 27,
-  applies: (episode) => episode.trace.tool_calls.some((call) => call.images?.length),
-  render: (episode) => html("div.film", episode.trace.tool_calls.map((call, position) => (call.images ?? []).map((id) =>
+  applies: (episode) => episode.trace.tool_calls.some((call) => call.images.length),
+  render: (episode) => html("div.film", episode.trace.tool_calls.map((call, position) => call.images.map((id) =>
     html("a.card", { href: link("episode", episode.id, "timeline", call.sequence) },
       screenshot(episode, id, `After step ${position + 1}`),
       html("span", `${position + 1}. `, toolName(call.tool), " ", call.error && badge("error")))))),

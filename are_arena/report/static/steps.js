@@ -94,6 +94,6 @@ panels.push({
     if (!writes.length) return html("p.empty", "No agent wrote to an app.");
     return writes.map((step) => html("section.card",
       html("h3", stepLink(episode, step.sequence, toolName(step.tool)), html("span.muted", ` by ${step.node} at ${elapsed(episode, step.time)} `), verdictBadge(episode, step)),
-      step.changes.length ? changeList(step.changes) : note("It left the app's data as it was.")));
+      step.changes.length ? changeList(step.changes) : note(episode.trace.deterministic ? "It left the app's data as it was." : "No change is recorded. What happens inside a real app is not seen.")));
   },
 });

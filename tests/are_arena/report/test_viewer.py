@@ -1,5 +1,6 @@
 """The report in headless Chromium. A console error, a network request or live markup fails any test."""
 
+import base64
 import json
 import re
 import shutil
@@ -13,6 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 from are_arena import evaluate
 from are_arena.report.episode_files import episode_key
 from are_arena.report.writing import write_report
+from are_core.review.review import Decision, Review
+from are_core.trace import Image
 from tests.support.model_server import Fault
 from tests.support.reported_runs import CALLS, MARKUP, TEAM, flat_scenario, reported, reported_run, scripted_row
 from tests.support.scenarios import save, say, wait, write_json
@@ -55,7 +58,9 @@ def flat(tmp_path):
 
 
 def is_only_text(page):
-    return page.evaluate("!window.ran && !document.querySelector('body img, body script, body i, #view b')")
+    return page.evaluate(
+        "!window.ran && !document.querySelector('body img:not(.screenshot), body script, body i, #view b')"
+    )
 
 
 def visit(page, run, address=""):
@@ -267,6 +272,28 @@ def test_an_episode_whose_own_app_is_gone_still_shows_its_steps_and_changes(page
     expect(page.locator(".change.added")).to_contain_text("Notes")
     open_tab(page, "Expected actions")
     expect(page.locator(".panel")).to_contain_text("The oracle cannot be played here")
+
+
+def test_a_review_and_the_film_strip_lead_to_their_steps(page, flat, tmp_path, are):
+    run = evaluate(flat, model="oracle", out=tmp_path / "run", progress=False, report=False)
+    trace = run.trace(run.rows[0])
+    unmet = Decision(id=1, criterion=MARKUP, passed=False, reason="Too soon.", step=1, first_wrong_step=2)
+    trace.review = Review(passed=False, model="judge", decisions=[unmet], left_out=["One screenshot was left out."])
+    trace.images = {"kept": Image(media_type="image/png", data=base64.b64encode(page.screenshot()).decode())}
+    trace.tool_calls[0].images, trace.tool_calls[1].images = ["kept"], ["dropped"]
+    (run.folder / run.rows[0].trace).write_bytes(trace.to_json())
+    write_report([run])
+
+    visit_episode(page, run, run.rows[0], "review")
+    expect(page.locator(".title .badge")).to_have_text("✓ passed")
+    expect(page.locator(".panel")).to_contain_text("this review is no part of it")
+    expect(page.locator(".decisions")).to_contain_text(SHOWN_MARKUP)
+    page.get_by_role("link", name="First wrong: step 2").click()
+    expect(page.locator(".step[open]")).to_contain_text("dropped at the episode's size limit")
+    open_tab(page, "Screenshots")
+    page.get_by_alt_text("After step 1").click()
+    expect(page.locator(".step[open] img")).to_have_js_property("naturalWidth", page.viewport_size["width"])
+    assert "NOT MET" in are("show", run.folder)[1]
 
 
 def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path):
