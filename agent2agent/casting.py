@@ -29,11 +29,14 @@ def _real_model(node: Node, run_model: ModelSpec) -> ModelSpec:
     name = node.model or run_model.name
     is_the_runs = name == run_model.name
     api_base = run_model.api_base if run_model.api_base and (is_the_runs or is_openai_style(name)) else None
+    own_base = node.api_base if "api_base" in node.model_fields_set else api_base
+    # The run's key goes only where the run's own requests go.
+    is_the_runs_server = own_base == run_model.api_base and (is_the_runs or own_base is not None)
     # A price given for the run's model is not another model's.
     inherited = {key: value for key, value in run_model.parameters.items() if is_the_runs or "cost_per" not in key}
     return ModelSpec(
         name=name,
-        api_base=node.api_base if "api_base" in node.model_fields_set else api_base,
-        api_key_env=node.api_key_env,
+        api_base=own_base,
+        api_key_env=node.api_key_env or (run_model.api_key_env if is_the_runs_server else None),
         parameters=inherited | node.own_parameters,
     )
