@@ -19,6 +19,8 @@ from are_core.redaction import redact
 
 Factory: TypeAlias = Callable[..., Any]
 
+_COMMON_NAMES = ("adapters", "scenarios")
+
 _import_lock = threading.RLock()
 _modules: dict[tuple[Path, bytes], ModuleType] = {}
 
@@ -34,7 +36,8 @@ def load_factory(reference: str) -> Factory:
     for step in name.split("."):
         if not hasattr(found, step):
             own = [key for key, value in vars(found).items() if getattr(value, "__module__", "") == found.__name__]
-            raise InputError(f"{place} has no {step!r}.{suggest(step, own)} It defines: {', '.join(own) or 'nothing'}.")
+            hint = _name_clash(parts["module"]) or suggest(step, own)
+            raise InputError(f"{place} has no {step!r}.{hint} It defines: {', '.join(own) or 'nothing'}.")
         found = getattr(found, step)
     if not callable(found):
         raise InputError(
@@ -97,13 +100,26 @@ def _importing(place: str) -> Iterator[None]:
         with _import_lock:
             yield
     except (Exception, SystemExit) as error:
-        raise InputError(redact(f"{place} cannot be imported: {_describe(error)}")) from error
+        clash = _name_clash(error.name if isinstance(error, ImportError) else None)
+        raise InputError(redact(f"{place} cannot be imported: {_describe(error)}{clash and '.'}{clash}")) from error
 
 
 def _make_importable(folder: Path) -> None:
     # Last, so that a user's langgraph.py or adapters/ cannot replace a library.
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
+    for name in _COMMON_NAMES:
+        own, search_path = folder / name, importlib.import_module(name).__path__
+        if own.is_dir() and not (own / "__init__.py").exists() and str(own) not in search_path:
+            search_path.append(str(own))
+
+
+def _name_clash(module: str | None) -> str:
+    """Explain an import that found one of our packages where the user may have meant their own."""
+    package = (module or "").partition(".")[0]
+    if package not in _COMMON_NAMES:
+        return ""
+    return f" `{package}` is ARE Arena's own package. If you meant yours, rename it, for instance to my_{package}."
 
 
 def _describe(error: BaseException) -> str:

@@ -88,7 +88,7 @@ def test_every_adapter_keeps_the_rules(provider, agent):
 def test_renamed_tools_keep_the_rules(provider):
     play = partial(run, noisy(expect_save("loft", "loft"), expect("done", SAY, "loft", content="Done.")), noise="high")
 
-    hosted, trace = over_the_wire(PROVIDERS[provider], play, [save("loft"), say("Done.")])
+    hosted, _trace = over_the_wire(PROVIDERS[provider], play, [save("loft"), say("Done.")])
 
     assert "RentAFlat__shortlist" in hosted.tool_names(hosted.bodies[0])
 
