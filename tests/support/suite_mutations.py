@@ -40,7 +40,7 @@ def _mutations(scenario, event, call):
             name, _, key = (check.argument or "content").partition(".")
             yield "wrong", name, with_argument(name, {key: "Something else"} if key else "Something else")
         if not check.argument:
-            for rival in check.must_not_say[:3]:
+            for rival in [each for each in check.must_not_say if isinstance(each, str)][:3]:
                 yield "guessed", rival, with_argument("content", f"{call.arguments['content']} Or else {rival}.")
         if check.no_other_values and any(char.isdigit() for char in check.must_say[0][0]):
             yield "guessed", "numbers", with_argument("content", f"{call.arguments['content']} Otherwise 977.")
