@@ -209,7 +209,8 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
         Args:
             path1: What to move.
-            path2: Its full new path, including its own name. The directory above that must exist.
+            path2: Its full new path, which must end in its own name even if that stays the same. Never give only
+                the directory. That directory must exist.
             recursive: Has no effect; a directory always moves with its content.
             maxdepth: Has no effect.
         """

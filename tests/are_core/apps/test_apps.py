@@ -43,7 +43,7 @@ def test_what_models_are_told_has_not_changed():
     assert all(
         each["description"] and each["type"] for tool in tools for each in tool.parameters["properties"].values()
     )
-    assert digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12] == "b918a722a089"
+    assert digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12] == "4b8c21494ecf"
 
 
 @given(st.data())
