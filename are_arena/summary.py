@@ -1,8 +1,9 @@
 """The tables printed at the end of a run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
 from rich import box
 from rich.console import Group
@@ -81,10 +82,10 @@ def _pass_tables(by_arm: dict[str, list[Row]], scripted: str) -> Iterator[Table 
     for scorer, scored in ((" by oracle" * has_rubrics, by_oracle), (" by rubric", by_rubric)):
         present = {row.capability for rows in scored.values() for row in rows}
         capabilities = [each for each in (*CAPABILITIES, *CONDITIONS, "other") if each in present]
-        table = _table(f"Passed / scored episodes{scorer}{scripted}", *capabilities, "all")
+        table = _table(f"Passed / scored episodes{scorer}{scripted}", *capabilities, "all", "overall")
         for arm, rows in scored.items():
             by_capability = [_passes([row for row in rows if row.capability == each]) for each in capabilities]
-            table.add_row(plain(arm), *by_capability, _passes(rows, with_rate=True))
+            table.add_row(plain(arm), *by_capability, _passes(rows), _overall(rows))
         if present or not scorer:
             yield from (table, "")
 
@@ -98,11 +99,23 @@ def _as_reviewed(rows: Sequence[Row], scenario_ids: set[str]) -> list[Row]:
     ]
 
 
-def _passes(rows: Sequence[Row], *, with_rate: bool = False) -> str:
+def _passes(rows: Sequence[Row]) -> str:
     scored = [row.passed for row in rows if row.passed is not None]
-    count = f"{sum(scored)}/{len(scored)}" if scored else "-"
-    rate = f" {sum(scored) / len(scored):4.0%}" if scored and with_rate else ""
-    return count + rate + ("*" if len(scored) < len(rows) else "")
+    return (f"{sum(scored)}/{len(scored)}" if scored else "-") + _mark_if_unscored(rows)
+
+
+def _overall(rows: Sequence[Row]) -> str:
+    """Weigh capabilities equally, and tasks within one, as `are compare` does."""
+    outcomes: defaultdict[str, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if row.passed is not None:
+            outcomes[row.capability][row.scenario_id].append(row.passed)
+    rates = [fmean(map(fmean, tasks.values())) for tasks in outcomes.values()]
+    return (f"{fmean(rates):.0%}" if rates else "-") + _mark_if_unscored(rows)
+
+
+def _mark_if_unscored(rows: Sequence[Row]) -> str:
+    return "*" if any(row.passed is None for row in rows) else ""
 
 
 def _by_node(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
@@ -123,9 +136,9 @@ def _by_node(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
 
 def _means(uses: Sequence[Row | NodeUse], rows: Sequence[Row]) -> list[str]:
     """Spread what was used over the episodes that were measured."""
-    episodes = sum(row.model_calls is not None for row in rows)
 
     def mean(field: str, template: str) -> str:
+        episodes = sum(getattr(row, field) is not None for row in rows)
         return template.format(sum(getattr(use, field) or 0 for use in uses) / episodes) if episodes else "unknown"
 
     tokens = "~{:,.0f}" if any(row.tokens_estimated for row in rows) else "{:,.0f}"

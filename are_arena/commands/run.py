@@ -129,7 +129,7 @@ def command(
         return
     run = run_plan(plan, command=redact(shlex.join(["are", *sys.argv[1:]])))
     console.print(run)
-    if len(run.record.arms) > 1:
+    if len(run.record.arms) > 1 and not all(row.scripted for row in run.rows):
         console.print(plain(compare(run).answer, "bold"))
     if plan.experiment.settings.report:
         console.print(plain(f"Report: {run.folder / REPORT_FOLDER / 'index.html'}"))

@@ -60,7 +60,7 @@ def test_an_outage_is_shown_beside_the_score_and_exits_with_1(are, server, tmp_p
     status, output = are("run", source, "--model", "m", "--api-base", server.url, *flags, "--out", "run")
 
     assert status == 1
-    assert "1/1 100%*" in output
+    assert ["react", "1/1*", "1/1*", "100%*"] in [line.split() for line in output.splitlines()]
     assert "react: 2 infra_error" in output
     assert [row["passed"] for row in rows(tmp_path / "run")] == [True, None, None]
     assert server.requests[0]["seed"] == 7
