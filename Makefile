@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 
 NODE_EXAMPLE := examples/agents/node
 
-.PHONY: run test lint
+.PHONY: run test lint wheel
 
 run: $(VENV)/.frameworks
 	$(BIN)/are run builtin:smoke --agent langgraph --agent autogen --agent smolagents --model oracle
@@ -17,6 +17,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: $(VENV)/.dev
+	$(BIN)/python .ci/check_wheel
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -26,5 +26,7 @@ def install_command(extra: str) -> str:
     if url.scheme == "file" and "vcs_info" not in origin:
         editable = "-e " if origin.get("dir_info", {}).get("editable") else ""
         return f'pip install {editable}"{url2pathname(url.path)}[{extra}]"'
-    vcs = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
-    return f'pip install "are-arena[{extra}] @ {vcs}{url.geturl()}"'
+    vcs = origin.get("vcs_info")
+    # With the commit, so that adding an extra does not also change the benchmark.
+    source = f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else origin["url"]
+    return f'pip install "are-arena[{extra}] @ {source}"'
