@@ -1,7 +1,8 @@
 """The `are` command. It only parses and prints."""
 
+import io
+import sys
 from importlib import import_module, metadata
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from rich.console import Console
 
 from are_arena.summary import plain
 from are_core.errors import InputError
+from are_core.json_text import encodable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -29,14 +31,27 @@ def _are(
 
 
 for _name in ("run", "compare", "report", "show", "judge", "replay", "export", "review", "check", "list", "serve"):
-    if find_spec(f"are_arena.commands.{_name}"):
-        app.command(_name)(import_module(f"are_arena.commands.{_name}").command)
+    app.command(_name)(import_module(f"are_arena.commands.{_name}").command)
 
 
 def main() -> None:
     """Run the command, turning bad input and a failing disk into one line each."""
+    # A terminal or pipe that lacks a character must not cost a finished run its summary.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
+        _require_decoded(sys.argv[1:])
         app(prog_name="are")
     except (InputError, OSError) as error:
         Console(stderr=True).print(plain(f"Error: {error}", "red"), soft_wrap=True)
         raise SystemExit(2 if isinstance(error, InputError) else 1) from None
+
+
+def _require_decoded(arguments: list[str]) -> None:
+    """Bytes that the locale cannot decode reach Python as surrogates, which no file of a run can hold."""
+    for argument in arguments:
+        if encodable(argument) != argument:
+            raise InputError(
+                f"the argument {encodable(argument)!r} is not {sys.getfilesystemencoding()} text. "
+                "Set PYTHONUTF8=1, and name files in UTF-8."
+            )
