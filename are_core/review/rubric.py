@@ -43,9 +43,11 @@ class Rubric(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _criteria_alone(cls, given: Any) -> Any:
+    def _short_forms(cls, given: Any) -> Any:
         if isinstance(given, str):
             raise ValueError("should be a list of criteria, each on a line that starts with `- `")
+        if isinstance(given, Mapping):
+            return {key: value for key, value in given.items() if value is not None}
         return {"criteria": given} if isinstance(given, list | tuple) else given
 
 
@@ -54,7 +56,7 @@ def is_rubric_file(path: Path) -> bool:
     if path.suffix.lower() not in (".yaml", ".yml", ".json"):
         return False
     try:
-        content, _origin = read_config(path, _RUBRIC_YAML)
+        content, _origin = _read(path)
     except InputError:
         return False
     if isinstance(content, Mapping):
@@ -64,7 +66,12 @@ def is_rubric_file(path: Path) -> bool:
 
 def read_rubric(path: Path) -> Rubric:
     """Read a YAML or JSON file. Raises `InputError`."""
-    content, origin = read_config(path, _RUBRIC_YAML)
+    content, origin = _read(path)
     if isinstance(content, list):
         origin = Origin(origin.name, {("criteria", *place): line for place, line in origin.lines.items()})
     return origin.validate(Rubric, content)
+
+
+def _read(path: Path) -> tuple[Any, Origin]:
+    """In YAML, a criterion such as `no` stays text. That parser refuses JSON's escapes for emoji."""
+    return read_config(path) if path.suffix.lower() == ".json" else read_config(path, _RUBRIC_YAML)

@@ -272,8 +272,8 @@ def test_nothing_is_started_without_the_flag(tmp_path, are, server):
     for command, (status, words) in outcomes.items():
         exited, output = are(*command.split())
         assert (exited, words in output) == (status, True), (command, output)
-    with pytest.raises(InputError, match="Only `are run`"):
-        ScenarioEnv("task.yaml").reset()
+    with pytest.raises(InputError, match="Only `are run`"), pytest.warns(match="would run"):
+        ScenarioEnv("task.yaml", judge="exact")
 
     assert started(tmp_path) == []
     assert [body["model"] for body in server.requests] == ["reviewer"]

@@ -253,6 +253,19 @@ def test_mistakes_in_a_rubric_file_are_named(tmp_path, text, words):
         read_rubric(tmp_path / "rubric.yaml")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("rubric.json", json.dumps({"criteria": ["It sent 🙂", "no"]})),
+        ("rubric.yaml", "\ufeffCriteria:\r\n  - It sent 🙂\r\n\r\n  - no\r\nguidance:\r\n"),
+    ],
+)
+def test_a_rubric_file_is_read_as_people_save_it(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+
+    assert read_rubric(tmp_path / name) == Rubric(criteria=["It sent 🙂", "no"])
+
+
 VALUES = st.sampled_from([None, True, 0, 1, 2, 3, 1.5, "1", "pass", "Fail", "not pass", "\ud800", [], {}, "9" * 5000])
 ENTRIES = st.fixed_dictionaries(
     {"criterion": st.just(1) | VALUES, "verdict": st.sampled_from(["pass", "fail"]) | VALUES},
