@@ -10,7 +10,6 @@ from are_core.config_files import MAX_CONFIG_BYTES, SCENARIO_YAML, Dialect, Orig
 from are_core.errors import InputError
 
 MAX_CRITERIA = 50
-LEAST_CONTEXT_TOKENS = 4000
 
 _RUBRIC_YAML = Dialect(SCENARIO_YAML.loader, MAX_CONFIG_BYTES, 1000)
 
@@ -39,7 +38,7 @@ class Rubric(Settings):
     criteria: list[_Criterion] = Field(min_length=1, max_length=MAX_CRITERIA)
     guidance: Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)] = ""
     screenshots: int = Field(default=20, ge=0, le=100)
-    context_tokens: int | None = Field(default=None, ge=LEAST_CONTEXT_TOKENS, le=10_000_000)
+    context_tokens: int | None = Field(default=None, ge=4000, le=10_000_000)
 
     @model_validator(mode="before")
     @classmethod

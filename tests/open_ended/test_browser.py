@@ -130,11 +130,12 @@ def test_each_episode_has_a_fresh_profile_and_mistakes_go_to_the_agent(tmp_path)
         *(call("Browser__read", part=2), call("Browser__read", part=3)),
     ]
     with site(pages) as http:
-        run = browse(tmp_path, http, calls, repeats=2, workers=1)
+        scenario, calls = {"browser": True, "steps": ANSWER}, [visit(f"http://{http.host}/"), *calls]
+        run = play(tmp_path, scenario, calls, allow_host=http.host, repeats=2, workers=1)
 
     assert len(run.rows) == 2
     for trace in map(run.trace, run.rows):
-        back, unknown, twin, huge, asked, searched, second, third, _reply = trace.tool_calls
+        _opened, back, unknown, twin, huge, asked, searched, second, third, _reply = trace.tool_calls
         assert "no earlier page" in back.error
         assert "no element 'e999'" in unknown.error
         assert "several elements" in twin.error
