@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from adapters.registry import adapter_names, is_named, load_adapter
+from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
 from are_arena.evaluation import plan_run
@@ -14,6 +14,7 @@ from are_arena.experiment_file import is_experiment_file
 from are_arena.listing import installation_problem
 from are_arena.rehearsal import rehearse
 from are_arena.sources import SourceOptions, open_source
+from are_core.agent_names import is_named
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.noise.material import noise_warnings
@@ -79,7 +80,7 @@ def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) 
             load_adapter(node.framework, node.options)
         except InputError as error:
             # A file may be sound although its framework is not installed here.
-            if not is_named(node.framework) or not installation_problem(node.framework):
+            if not is_named(node.framework) or not installation_problem(node.framework_label):
                 raise loaded.origin.error(["agents", name], str(error)) from None
             if str(error) not in finding.warnings:
                 finding.warnings.append(str(error))

@@ -31,10 +31,6 @@ class ServerSignature(Signature):
         self.schema = schema or {"type": "object", "properties": {}, "required": []}
         self.parameters = dict.fromkeys(filled, _ANY_PARAMETER)
 
-    @property
-    def spelled(self) -> str:
-        return "(...)"
-
     def check_names(self, arguments: Mapping[str, Any]) -> None:
         """Accept any."""
 
