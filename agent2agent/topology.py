@@ -19,11 +19,10 @@ from pydantic import (
 from are_core.agent_names import agent_label, is_named
 from are_core.config_files import Misplaced, Settings
 from are_core.errors import unknown
-from are_core.models.provider import ModelSpec
+from are_core.models.endpoint import Endpoint
 
 MAX_NODES = 200
 _DEPTH_WITH_CYCLES = 4
-_SAMPLING = ("temperature", "top_p", "max_tokens", "reasoning_effort")
 
 
 def _require_identifier(name: str) -> str:
@@ -44,19 +43,12 @@ LowerCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word
 _Names = Annotated[list[str], BeforeValidator(_split_names)]
 
 
-class Node(Settings):
+class Node(Endpoint):
     """One agent. docs/teams.md describes each setting."""
 
     framework: str | Callable[..., Any]
     options: dict[str, JsonValue] = Field(default_factory=dict)
     model: str | None = Field(default=None, min_length=1)
-    api_base: str | None = None
-    api_key_env: str | None = None
-    temperature: float | None = Field(default=None, ge=0)
-    top_p: float | None = Field(default=None, ge=0, le=1)
-    max_tokens: int | None = Field(default=None, ge=1)
-    reasoning_effort: str | None = None
-    parameters: dict[str, JsonValue] = Field(default_factory=dict)
     apps: _Names = Field(default_factory=list)
     tools: _Names = Field(default_factory=list)
     instructions: str = ""
@@ -64,11 +56,6 @@ class Node(Settings):
     memory: Annotated[Literal["fresh", "kept"], LowerCase] = "fresh"
     max_calls: int | None = Field(default=None, ge=1)
     notifications: _Names | None = None
-
-    @property
-    def own_parameters(self) -> dict[str, JsonValue]:
-        """The model parameters that the node sets, sampling included."""
-        return {name: getattr(self, name) for name in _SAMPLING if getattr(self, name) is not None} | self.parameters
 
     @property
     def framework_label(self) -> str:
@@ -87,11 +74,6 @@ class Node(Settings):
     @field_serializer("framework", when_used="json")
     def _as_label(self, _agent: object) -> str:
         return self.framework_label
-
-    @model_validator(mode="after")
-    def _usable_endpoint(self) -> Self:
-        ModelSpec(name="any", api_base=self.api_base, api_key_env=self.api_key_env, parameters=self.parameters)
-        return self
 
 
 class Edge(Settings):

@@ -3,18 +3,18 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import networkx as nx
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from agent2agent.topology import LowerCase
 from are_arena.sources import FULL, parse_name
 from are_core.apps.tool import NotificationLevel
-from are_core.config_files import Origin, Place, Settings
+from are_core.config_files import Origin, Place
 from are_core.episode.settings import Limits
 from are_core.errors import InputError
-from are_core.models.provider import ModelSpec
+from are_core.models.endpoint import Endpoint
 from are_core.models.time_policy import TimePolicy
 from are_core.real_apps.declarations import VariableName
 from are_core.real_apps.hosts import HostText
@@ -22,7 +22,6 @@ from are_core.verifier.verdict import Rules
 
 Item = TypeVar("Item")
 
-_SAMPLING = ("temperature", "top_p", "max_tokens", "reasoning_effort")
 _SYNONYMS = {
     "agents": "agent",
     "models": "model",
@@ -67,32 +66,6 @@ _Axis = Annotated[list[Item], Field(min_length=1), BeforeValidator(_listed)]
 _Noise = Annotated[Literal["off", "low", "medium", "high"], BeforeValidator(_noise_level)]
 _Time = Annotated[str, BeforeValidator(lambda policy: TimePolicy.parse(str(policy)).name)]
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
-
-
-class Endpoint(Settings):
-    """Where a model is served and what is sent with each request. A narrower block adds to a wider one."""
-
-    api_base: str | None = None
-    api_key_env: str | None = None
-    temperature: float | None = Field(default=None, ge=0)
-    top_p: float | None = Field(default=None, ge=0, le=1)
-    max_tokens: int | None = Field(default=None, ge=1)
-    reasoning_effort: str | None = None
-    parameters: dict[str, JsonValue] = Field(default_factory=dict)
-
-    @property
-    def all_parameters(self) -> dict[str, JsonValue]:
-        return {name: getattr(self, name) for name in _SAMPLING if getattr(self, name) is not None} | self.parameters
-
-    def applied_to(self, model: ModelSpec) -> ModelSpec:
-        """Return the model with what this block sets."""
-        own = self.model_dump(include={"api_base", "api_key_env"}, exclude_unset=True)
-        return model.model_copy(update=own | {"parameters": model.parameters | self.all_parameters})
-
-    @model_validator(mode="after")
-    def _is_usable(self) -> Self:
-        ModelSpec(name="any", api_base=self.api_base, api_key_env=self.api_key_env, parameters=self.parameters)
-        return self
 
 
 class ModelEntry(Endpoint):

@@ -177,7 +177,7 @@ class Furnisher:
         product: _State | None = next((each for each in products.values() if each["name"] == item.product), None)
         if product is None:
             key = _new_id(None, f"product {item.product}", products)
-            product = products[key] = {"name": item.product, "product_id": key}
+            product = products[key] = dict[str, Any](name=item.product, product_id=key)
         taken = {key for each in products.values() for key in each.get("variants", ())}
         key = _new_id(item.id, " ".join([item.product, *map(str, item.options.values())]), taken)
         details = item.model_dump(include={"price", "available", "options"})
