@@ -12,8 +12,8 @@ __all__ = ["Comparison", "InputError", "Limits", "Row", "Run", "Trace", "compare
 if TYPE_CHECKING:
     from are_arena.comparison import Comparison, compare
     from are_arena.evaluation import evaluate
-    from are_arena.rows import Row
-    from are_arena.run import Run, open_run
+    from are_arena.store.rows import Row
+    from are_arena.store.run import Run, open_run
     from are_core.episode.settings import Limits
     from are_core.errors import InputError
     from are_core.trace import Trace, read_trace
@@ -23,12 +23,12 @@ else:
         "Comparison": "are_arena.comparison",
         "InputError": "are_core.errors",
         "Limits": "are_core.episode.settings",
-        "Row": "are_arena.rows",
-        "Run": "are_arena.run",
+        "Row": "are_arena.store.rows",
+        "Run": "are_arena.store.run",
         "Trace": "are_core.trace",
         "compare": "are_arena.comparison",
         "evaluate": "are_arena.evaluation",
-        "open_run": "are_arena.run",
+        "open_run": "are_arena.store.run",
         "read_trace": "are_core.trace",
     }
 

@@ -1,7 +1,7 @@
 """Writing scenarios and apps. docs/authoring.md is the guide."""
 
-from are_arena.own_apps import load_own_apps
-from are_arena.scenario_export import export_scenarios
+from are_arena.export.scenario_export import export_scenarios
+from are_arena.planning.own_apps import load_own_apps
 from are_core.apps.app import App, Record
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_set, same_time, same_trimmed

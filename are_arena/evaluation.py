@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from are_arena.env_file import load_env_file
 from are_arena.execution.collector import rare_collections
-from are_arena.experiment import Experiment
-from are_arena.experiment_file import is_experiment_file, read_experiment
-from are_arena.plan import Plan
-from are_arena.run import Run
-from are_arena.run_settings import canonical_keys, from_flags
-from are_arena.runner import run_plan
-from are_arena.sources import BuiltScenario
+from are_arena.execution.runner import run_plan
+from are_arena.planning.env_file import load_env_file
+from are_arena.planning.experiment import Experiment
+from are_arena.planning.experiment_file import is_experiment_file, read_experiment
+from are_arena.planning.plan import Plan
+from are_arena.planning.run_settings import canonical_keys, from_flags
+from are_arena.planning.sources import BuiltScenario
+from are_arena.store.run import Run
 from are_core.errors import InputError
 
 Source = str | os.PathLike[str] | BuiltScenario

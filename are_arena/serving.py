@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from adapters.outside.visitor import Visitor
-from are_arena.default_judge import judge_warnings
-from are_arena.env_file import load_env_file
-from are_arena.experiment import Experiment
-from are_arena.plan import Plan
-from are_arena.run import Run
-from are_arena.run_folder import RECORD_FILE
-from are_arena.run_settings import ModelEntry, canonical_keys, from_flags
-from are_arena.runner import run_plan
-from are_arena.sources import Source, open_source
+from are_arena.execution.runner import run_plan
+from are_arena.planning.default_judge import judge_warnings
+from are_arena.planning.env_file import load_env_file
+from are_arena.planning.experiment import Experiment
+from are_arena.planning.plan import Plan
+from are_arena.planning.run_settings import ModelEntry, canonical_keys, from_flags
+from are_arena.planning.sources import Source, open_source
+from are_arena.store.run import Run
+from are_arena.store.run_folder import RECORD_FILE
 from are_core.episode.episode import Episode
 from are_core.episode.play import seat_alone
 from are_core.errors import InputError, suggest

@@ -10,10 +10,10 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from are_arena.arms import CONDITIONS
-from are_arena.record import RunRecord
-from are_arena.rows import NodeUse, Row
-from are_arena.run_folder import RESULTS_FILE
+from are_arena.planning.arms import CONDITIONS
+from are_arena.store.record import RunRecord
+from are_arena.store.rows import NodeUse, Row
+from are_arena.store.run_folder import RESULTS_FILE
 from are_core.errors import shorten
 from are_core.scenario.scenario import CAPABILITIES
 

@@ -25,8 +25,8 @@ from are_arena import evaluate
 from are_arena.peer_traces.importing import import_traces
 from are_arena.peer_traces.spelling_out import spelled_out
 from are_arena.peer_traces.writing import to_simulation_v1
+from are_arena.planning.sources import SourceOptions
 from are_arena.rescoring.rescore import Rescoring, rescore
-from are_arena.sources import SourceOptions
 from are_core.scenario.loading import load_scenario
 from are_core.trace import ToolCall
 

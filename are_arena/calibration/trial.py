@@ -13,8 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from are_arena.calibration.pairs import Pair, shipped_pairs
-from are_arena.judges import judge_spec
-from are_arena.rows import total_cost
+from are_arena.rescoring.judges import judge_spec
+from are_arena.store.rows import total_cost
 from are_arena.summary import plain
 from are_core.episode.providers import open_judge
 from are_core.episode.settings import EpisodeSettings

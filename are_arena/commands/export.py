@@ -9,7 +9,7 @@ from rich.console import Console
 
 from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported
-from are_arena.run import open_run
+from are_arena.store.run import open_run
 from are_arena.summary import plain
 from are_core.errors import InputError
 
@@ -65,7 +65,7 @@ def _export_run(folder: str, output: Format, out: Path, arms: list[str], include
 
 
 def _export_scenarios(source: str, out: Path, suite_seed: int, limit: int | None) -> Exported:
-    from are_arena.scenario_export import export_scenarios
+    from are_arena.export.scenario_export import export_scenarios
 
     exported = export_scenarios(source, out, suite_seed=suite_seed, limit=limit)
     return Exported(counted(len(exported.paths), "scenario"), exported.notes)

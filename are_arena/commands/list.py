@@ -8,10 +8,10 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from are_arena.checks.listing import Row, agent_rows, scenario_rows, subset_rows, tool_rows
 from are_arena.commands.source_options import Limit, OwnApps, SuiteSeed
-from are_arena.listing import Row, agent_rows, scenario_rows, subset_rows, tool_rows
-from are_arena.own_apps import load_own_apps
-from are_arena.sources import SourceOptions, open_source
+from are_arena.planning.own_apps import load_own_apps
+from are_arena.planning.sources import SourceOptions, open_source
 from are_arena.summary import plain
 from are_core.apps import GAIA2_APPS
 from are_core.errors import InputError, shorten, unknown

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import track
 
 from are_arena.commands.source_options import OwnApps
-from are_arena.own_apps import load_own_apps
+from are_arena.planning.own_apps import load_own_apps
 from are_arena.replay.replaying import choose_rows, replay
-from are_arena.run import open_run
+from are_arena.store.run import open_run
 from are_arena.summary import plain
 
 _DIVERGENCES_SHOWN = 10

@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.progress import Progress
 
 from are_arena.commands.source_options import OwnApps
-from are_arena.judges import judge_spec
-from are_arena.own_apps import load_own_apps
+from are_arena.planning.own_apps import load_own_apps
 from are_arena.report.writing import write_report
+from are_arena.rescoring.judges import judge_spec
 from are_arena.rescoring.rescore import Rescoring
 from are_arena.rescoring.reviewing import criteria_table, review_run
-from are_arena.run import open_run
+from are_arena.store.run import open_run
 from are_arena.summary import plain
 from are_core.errors import InputError
 from are_core.review.rubric import read_rubric

@@ -7,7 +7,7 @@ import typer
 from rich.console import Console
 
 from are_arena.report.episode_files import Oracles
-from are_arena.run import open_run
+from are_arena.store.run import open_run
 from are_arena.summary import plain
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from are_arena.comparison.result import Comparison
-from are_arena.run import Run, open_run
+from are_arena.store.run import Run, open_run
 
 __all__ = ["Comparison", "compare"]
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from are_arena.comparison.entries import Entry, Scores, task_key
 from are_arena.comparison.result import BudgetCurves, Resource
-from are_arena.rows import Row
 from are_arena.statistics.clustered import ratio
+from are_arena.store.rows import Row
 
 _MOST_POINTS = 41
 

@@ -12,8 +12,8 @@ from are_arena.comparison.factors import Crossing
 from are_arena.comparison.measures import arm_results
 from are_arena.comparison.notes import method_of, notes_on, suite_of
 from are_arena.comparison.result import ArmResult, Comparison, Pair, RunSummary
-from are_arena.record import SourceRecord
-from are_arena.run import Run
+from are_arena.store.record import SourceRecord
+from are_arena.store.run import Run
 from are_core.errors import InputError, unknown
 
 

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from are_arena.comparison.result import ArmResult, Comparison, Contrast, Estimate, Measures
 from are_arena.comparison.tables import INDENT, TextTable, commands, provenance, tables_of
-from are_arena.spreadsheets import write_csv
+from are_arena.export.spreadsheets import write_csv
 from are_arena.summary import plain
 
 # An underscore inside a word and a lone pair of brackets are not markup, and read better unescaped.

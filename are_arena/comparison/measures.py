@@ -9,11 +9,11 @@ import numpy as np
 
 from are_arena.comparison.entries import Entry, Scores
 from are_arena.comparison.result import ArmResult, Estimate, Measures, Repeated, Spending, Use
-from are_arena.rows import Row
-from are_arena.run import Run
 from are_arena.statistics.clustered import ratio
 from are_arena.statistics.intervals import Intervals, rate_intervals
 from are_arena.statistics.repeats import all_of_k, any_of_k
+from are_arena.store.rows import Row
+from are_arena.store.run import Run
 
 _DIGITS = 12
 

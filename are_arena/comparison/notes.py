@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from are_arena.comparison.entries import Entry, task_key
 from are_arena.comparison.result import ArmResult, Difference, Effect, Pair
 from are_arena.comparison.wording import counted, listed, percent
-from are_arena.run import Run
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
+from are_arena.store.run import Run
 
 SUITES = {"gaia2": "Gaia2", "builtin": "the built-in suite", "files": "scenario files"}
 _TASKS_TO_SUSPECT_A_CACHE = 10

@@ -9,9 +9,9 @@ from scipy import special
 
 from are_arena.comparison.entries import layout_of
 from are_arena.comparison.wording import counted
-from are_arena.record import Task
 from are_arena.statistics.clustered import clustered_means
 from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS
+from are_arena.store.record import Task
 
 _POWER = 0.8
 _DISAGREEMENT = 0.2

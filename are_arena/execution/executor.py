@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from are_arena.execution.hosts import Host, HostLost, SharedWorker, ThisProcess
-from are_arena.job import Job, Played
-from are_arena.run_settings import RunSettings
+from are_arena.execution.job import Job, Played
+from are_arena.planning.run_settings import RunSettings
 from are_core.extras import require_extra
 
 _TRIES_WHEN_HOSTS_ARE_LOST = 3

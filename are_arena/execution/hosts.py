@@ -3,8 +3,8 @@
 import threading
 from typing import Protocol
 
+from are_arena.execution.job import INTERRUPTED, Job, Played
 from are_arena.execution.worker import Worker, WorkerLost
-from are_arena.job import INTERRUPTED, Job, Played
 from are_core.episode.episode import Episode
 
 # A worker that many episodes share can be slow to answer without being stuck.

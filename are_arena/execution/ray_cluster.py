@@ -14,8 +14,8 @@ from typing import Any
 import ray
 
 from are_arena.execution.hosts import Host, HostLost, ThisProcess
+from are_arena.execution.job import Job, Played
 from are_arena.execution.worker import pack
-from are_arena.job import Job, Played
 from are_core.errors import InputError, shorten
 
 

@@ -23,7 +23,7 @@ import cloudpickle
 import psutil
 
 from are_arena.execution.collector import rare_collections
-from are_arena.job import INTERRUPTED, Job, Played
+from are_arena.execution.job import INTERRUPTED, Job, Played
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
 

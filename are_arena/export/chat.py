@@ -12,8 +12,8 @@ import orjson
 
 from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported, new_file
-from are_arena.rows import Row
-from are_arena.run import Run
+from are_arena.store.rows import Row
+from are_arena.store.run import Run
 from are_core.errors import InputError
 from are_core.json_text import dump_json
 from are_core.models.provider import Message

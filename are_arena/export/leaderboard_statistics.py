@@ -7,7 +7,7 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import Any
 
-from are_arena.rows import Row
+from are_arena.store.rows import Row
 
 _CONDITIONS = {"agent2agent": "mini_a2a", "noise": "mini_noise"}
 

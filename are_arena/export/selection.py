@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from are_arena.comparison.entries import require_planned_rows
-from are_arena.run import Run
+from are_arena.store.run import Run
 from are_core.errors import InputError, unknown
 
 

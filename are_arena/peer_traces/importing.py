@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from are_arena.arms import Arm
-from are_arena.job import Played
+from are_arena.execution.job import Played
 from are_arena.peer_traces.reading import PeerTrace
-from are_arena.record import RunRecord, SourceRecord, Task, installed_versions
-from are_arena.rows import row_from
-from are_arena.run import Run, open_run
-from are_arena.run_writer import RunWriter
-from are_arena.scenario_store import ScenarioStore
-from are_arena.sources import SourceOptions, open_source
+from are_arena.planning.arms import Arm
+from are_arena.planning.sources import SourceOptions, open_source
+from are_arena.store.record import RunRecord, SourceRecord, Task, installed_versions
+from are_arena.store.rows import row_from
+from are_arena.store.run import Run, open_run
+from are_arena.store.run_writer import RunWriter
+from are_arena.store.scenario_store import ScenarioStore
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 from are_core.scenario.loading import Document, load_scenario

@@ -6,16 +6,16 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from adapters.registry import runs_foreign_code
-from are_arena.arms import Arm
+from are_arena.execution.job import Job, Played
+from are_arena.execution.playing import seat_arm
 from are_arena.execution.worker import Worker, WorkerLost
-from are_arena.job import Job, Played
-from are_arena.judges import stored_judge
-from are_arena.playing import seat_arm
+from are_arena.planning.arms import Arm
 from are_arena.replay.divergence import Divergence, first_divergence, was_interrupted
 from are_arena.replay.recording import RecordedModel
 from are_arena.rescoring.flips import FIRST_VERDICTS_FILE
-from are_arena.rows import Row
-from are_arena.run import Run
+from are_arena.rescoring.judges import stored_judge
+from are_arena.store.rows import Row
+from are_arena.store.run import Run
 from are_core.agent_names import is_named
 from are_core.episode.episode import Episode
 from are_core.errors import InfraError, InputError, shorten, unknown

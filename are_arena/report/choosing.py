@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from are_arena.comparison.wording import listed
 from are_arena.report.episode_files import episode_key
-from are_arena.rows import Row
-from are_arena.run import Run
+from are_arena.store.rows import Row
+from are_arena.store.run import Run
 from are_core.errors import InputError, shorten, suggest
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import orjson
 
-from are_arena.atomic_files import write_whole
 from are_arena.report.expectations import Expectations, set_beside_oracle
-from are_arena.rows import Row
-from are_arena.run import Run
+from are_arena.store.atomic_files import write_whole
+from are_arena.store.rows import Row
+from are_arena.store.run import Run
 from are_core.errors import InfraError, InputError
 from are_core.json_text import dump_json
 from are_core.redaction import redact

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from rapidfuzz import fuzz
 
 from are_core.facts.fact_check import FactCheck, Regex
+from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
 from are_core.trace import Action, ToolCall, Trace
 from are_core.verifier.comparison import Comparison, Window
@@ -94,9 +95,11 @@ class _Pairing:
     def _writes_by_turn(self) -> list[list[ToolCall]]:
         turns: list[list[ToolCall]] = [[]]
         for call in self._trace.tool_calls:
-            if call.write and call.error is None and call.tool in self._tools:
+            # A server's tools are not among the scenario's, and the verifier ignores the browser.
+            app = self._reference.scenario.apps.get(call.tool.rpartition("__")[0])
+            if call.write and call.error is None and app and app.kind is not BrowserApp:
                 turns[-1].append(call)
-                if self._tools[call.tool].speaks_to_user:
+                if self._is_message(call):
                     turns.append([])
         return turns[: self._failure.turn + 1] if self._failure else turns
 
@@ -110,7 +113,8 @@ class _Pairing:
             for expected in expected_in_turn
             if expected.is_agents and expected.event.id not in self._pairs
             for call in writes
-            if self._tools[call.tool].key == expected.event.tool.key
+            if call.tool in self._tools
+            and self._tools[call.tool].key == expected.event.tool.key
             and not (blamed and (expected.event.id == blamed.expected_event or call.sequence == blamed.closest_call))
         ]
         for expected, call in sorted(candidates, key=lambda pair: self._distance(*pair)):
@@ -118,7 +122,10 @@ class _Pairing:
                 self._pairs[expected.event.id] = call
                 taken.add(call.sequence)
         left = (call for call in writes if call.sequence not in taken)
-        return [call.sequence for call in left if not self._tools[call.tool].speaks_to_user]
+        return [call.sequence for call in left if not self._is_message(call)]
+
+    def _is_message(self, call: ToolCall) -> bool:
+        return call.tool in self._tools and self._tools[call.tool].speaks_to_user
 
     def _distance(self, expected: Expected, call: Action) -> tuple[int, float]:
         texts = (str(each)[:_LIKENESS_CHARACTERS] for each in (expected.arguments, call.arguments))

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from are_arena.comparison import wording
 from are_arena.comparison.result import Comparison
 from are_arena.report.figures import Figure, failure_kinds
-from are_arena.run import Run
+from are_arena.store.run import Run
 
 _FAILURE_MEANINGS = {
     "counts": "too many or too few writes",

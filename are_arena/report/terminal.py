@@ -9,7 +9,7 @@ from rich.text import Text
 
 from are_arena.comparison import wording
 from are_arena.report.expectations import Expectation, Expectations
-from are_arena.rows import Row
+from are_arena.store.rows import Row
 from are_arena.summary import plain
 from are_core.errors import shorten
 from are_core.json_text import json_text

@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from are_arena.atomic_files import write_whole
 from are_arena.report.episode_files import DATA_FOLDER, REPORT_FOLDER, complete_episodes
-from are_arena.run import Run
+from are_arena.store.atomic_files import write_whole
+from are_arena.store.run import Run
 from are_core.errors import InputError
 from are_core.seeds import digest
 

@@ -12,8 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from are_arena.rescoring.verdicts import CUT_SHORT
-from are_arena.rows import EpisodeKey, Row, RowFailure
-from are_arena.run import Run
+from are_arena.store.rows import EpisodeKey, Row, RowFailure
+from are_arena.store.run import Run
 from are_arena.summary import plain
 from are_core.errors import shorten
 from are_core.trace import Status

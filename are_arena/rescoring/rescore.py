@@ -11,16 +11,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from are_arena.arms import Arm
-from are_arena.atomic_files import write_whole
-from are_arena.job import Played
-from are_arena.judges import stored_judge
+from are_arena.execution.job import Played
+from are_arena.planning.arms import Arm
 from are_arena.rescoring.flips import FIRST_VERDICTS_FILE, FirstVerdict, Rescored
+from are_arena.rescoring.judges import stored_judge
 from are_arena.rescoring.verdicts import judged_again
-from are_arena.rows import Measurements, Row, row_from, total_cost
-from are_arena.run import Run, open_run
-from are_arena.run_folder import JUDGE_CACHE_FILE, read_record
-from are_arena.run_writer import RunWriter
+from are_arena.store.atomic_files import write_whole
+from are_arena.store.rows import Measurements, Row, row_from, total_cost
+from are_arena.store.run import Run, open_run
+from are_arena.store.run_folder import JUDGE_CACHE_FILE, read_record
+from are_arena.store.run_writer import RunWriter
 from are_core.episode.providers import open_judge
 from are_core.errors import InputError
 from are_core.json_text import dump_json

@@ -2,7 +2,7 @@
 
 from agent2agent.blame import find_blame
 from agent2agent.roster import Roster
-from are_arena.arms import Arm
+from are_arena.planning.arms import Arm
 from are_core.episode.episode import scoring_of
 from are_core.episode.play import give_verdict
 from are_core.errors import JudgeError

@@ -55,7 +55,7 @@ def test_an_own_app_reaches_a_process_that_cannot_import_it(tmp_path):
     (sent,) = scenario_documents(TAKE_NOTE, load_own_apps(tmp_path / "notes.py"))
     (tmp_path / "notes.py").unlink()
     play = (
-        "import pickle, sys; from are_arena.rehearsal import rehearse; from are_core.scenario.loading import *\n"
+        "import pickle, sys; from are_arena.checks.rehearsal import rehearse; from are_core.scenario.loading import *\n"
         "print(rehearse(load_scenario(pickle.load(sys.stdin.buffer))))"
     )
     done = subprocess.run([sys.executable, "-c", play], input=cloudpickle.dumps(sent), capture_output=True, check=False)

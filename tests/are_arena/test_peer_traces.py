@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from are_arena import open_run
-from are_arena.arms import Arm
 from are_arena.peer_traces.reading import PeerTrace
 from are_arena.peer_traces.writing import to_lite, to_simulation_v1
+from are_arena.planning.arms import Arm
 from are_arena.rescoring.verdicts import judged_again
 from are_core.models.provider import ModelSpec
 from are_core.scenario.loading import Document, load_scenario

@@ -23,6 +23,7 @@ from mcp.server.mcpserver import MCPServer
 from are_arena import InputError, evaluate
 from are_arena.authoring import ScenarioBuilder
 from are_arena.gym import ScenarioEnv
+from are_arena.report.episode_files import Oracles
 from are_core.real_apps import images
 from are_core.real_apps.mcp_schemas import plain_name, plain_names, plain_parameters
 from tests.support import wild_server
@@ -127,6 +128,7 @@ def test_tools_are_writes_unless_marked_read_only(tmp_path, tool, read_only, sta
 
     assert only_trace(run).status == status
     assert only_trace(run).tool_calls[0].result["name"] == tool
+    assert len(Oracles(run).beside(run.rows[0], only_trace(run)).surplus) == (status == "failed")
 
 
 def test_the_oracle_plays_expected_calls_and_checks_their_arguments(tmp_path):

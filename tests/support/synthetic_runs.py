@@ -3,11 +3,11 @@
 import random
 from pathlib import Path
 
-from are_arena.arms import Arm
-from are_arena.record import RunRecord, SourceRecord, Task
-from are_arena.rows import Row, RowFailure
-from are_arena.run import Run
-from are_arena.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE
+from are_arena.planning.arms import Arm
+from are_arena.store.record import RunRecord, SourceRecord, Task
+from are_arena.store.rows import Row, RowFailure
+from are_arena.store.run import Run
+from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE
 from are_core.episode.settings import EpisodeSettings
 from are_core.models.provider import ModelSpec
 from are_core.scenario.scenario import CAPABILITIES

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from are_arena import InputError, compare
 from are_arena.comparison.power import detectable_difference
-from are_arena.record import SourceRecord
 from are_arena.statistics.intervals import difference_intervals
+from are_arena.store.record import SourceRecord
 from are_core.episode.settings import Limits
 from are_core.models.provider import ModelSpec
 from tests.support.simulated_studies import Regime

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from are_arena.authoring import ScenarioBuilder, load_world
-from are_arena.rehearsal import rehearse
+from are_arena.checks.rehearsal import rehearse
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
 from scenarios.authoring.sources import scenario_documents

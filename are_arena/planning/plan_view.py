@@ -6,8 +6,8 @@ from rich import box
 from rich.console import Group
 from rich.table import Table
 
-from are_arena.arms import Arm
-from are_arena.plan import Plan
+from are_arena.planning.arms import Arm
+from are_arena.planning.plan import Plan
 from are_arena.summary import plain
 
 

@@ -12,13 +12,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from are_arena.execution.collector import rare_collections
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
-from are_arena.job import Job
-from are_arena.plan import Plan
+from are_arena.execution.job import Job
+from are_arena.planning.plan import Plan
 from are_arena.report.writing import write_report
-from are_arena.resuming import default_folder
-from are_arena.run import Run, open_run
-from are_arena.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
-from are_arena.run_writer import RunWriter
+from are_arena.store.resuming import default_folder
+from are_arena.store.run import Run, open_run
+from are_arena.store.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
+from are_arena.store.run_writer import RunWriter
 from are_arena.summary import plain
 from are_core.errors import InputError
 from are_core.models.retries import is_lasting_refusal

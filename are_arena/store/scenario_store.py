@@ -7,7 +7,7 @@ from pathlib import Path
 import xxhash
 import zstandard
 
-from are_arena.atomic_files import write_whole
+from are_arena.store.atomic_files import write_whole
 from are_core.errors import InputError
 from are_core.scenario.loading import Document
 from are_core.user_files import MAX_DOCUMENT_BYTES

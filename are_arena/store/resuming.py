@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from are_arena.record import RunRecord
-from are_arena.run_folder import RECORD_FILE, read_rows
+from are_arena.store.record import RunRecord
+from are_arena.store.run_folder import RECORD_FILE, read_rows
 from are_core.errors import shorten
 from are_core.json_text import json_text
 from are_core.seeds import digest

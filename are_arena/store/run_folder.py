@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from are_arena.record import RunRecord
-from are_arena.rows import Row
+from are_arena.store.record import RunRecord
+from are_arena.store.rows import Row
 from are_core.errors import InputError, describe_invalid
 from are_core.user_files import parse_json
 

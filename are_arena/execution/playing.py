@@ -7,7 +7,7 @@ from adapters.registry import load_adapter
 from agent2agent.casting import node_models
 from agent2agent.presets import draw_apps
 from agent2agent.team import Team
-from are_arena.arms import Arm
+from are_arena.planning.arms import Arm
 from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
 from are_core.episode.providers import open_provider

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from are_arena.arms import CONDITIONS
-from are_arena.record import SourceRecord
+from are_arena.planning.arms import CONDITIONS
+from are_arena.store.record import SourceRecord
 from are_core.apps.app import App
 from are_core.apps.file_source import FileSource, FolderFiles, folder_files
 from are_core.errors import InputError, unknown

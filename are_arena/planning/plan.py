@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
-from are_arena.arms import Arm
-from are_arena.experiment import Experiment
-from are_arena.record import RunRecord, Task, installed_versions
-from are_arena.sources import Source
+from are_arena.planning.arms import Arm
+from are_arena.planning.experiment import Experiment
+from are_arena.planning.sources import Source
+from are_arena.store.record import RunRecord, Task, installed_versions
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.episode.episode import require_playable

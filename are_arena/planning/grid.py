@@ -13,8 +13,8 @@ import networkx as nx
 from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology
-from are_arena.arms import AppExperts, Arm
-from are_arena.run_settings import AgentEntry, ModelEntry, RunSettings
+from are_arena.planning.arms import AppExperts, Arm
+from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
 from are_core.agent_names import agent_label, is_command
 from are_core.episode.providers import script_of
 from are_core.episode.settings import EpisodeSettings

@@ -9,11 +9,11 @@ from typing import Any
 from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
+from are_arena.checks.listing import installation_problem
+from are_arena.checks.rehearsal import rehearse
 from are_arena.evaluation import plan_run
-from are_arena.experiment_file import is_experiment_file
-from are_arena.listing import installation_problem
-from are_arena.rehearsal import rehearse
-from are_arena.sources import SourceOptions, open_source
+from are_arena.planning.experiment_file import is_experiment_file
+from are_arena.planning.sources import SourceOptions, open_source
 from are_core.agent_names import is_named
 from are_core.apps.app import App
 from are_core.errors import InputError

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from are_arena.grid import is_topology_file
-from are_arena.run_settings import RunSettings, canonical_key, canonical_keys, from_flags
-from are_arena.sources import parse_name
+from are_arena.planning.grid import is_topology_file
+from are_arena.planning.run_settings import RunSettings, canonical_key, canonical_keys, from_flags
+from are_arena.planning.sources import parse_name
 from are_core.agent_names import anchored
 from are_core.config_files import Origin, read_config
 from are_core.models.provider import SCRIPT_PREFIX

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from are_arena import InputError
-from are_arena.scenario_store import ScenarioStore
+from are_arena.store.scenario_store import ScenarioStore
 from are_core.scenario.loading import Document
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from are_arena.arms import Arm
-from are_arena.grid import build_arms
-from are_arena.own_apps import load_own_apps
-from are_arena.run_settings import RunSettings
-from are_arena.sources import Source, SourceOptions, open_source
+from are_arena.planning.arms import Arm
+from are_arena.planning.grid import build_arms
+from are_arena.planning.own_apps import load_own_apps
+from are_arena.planning.run_settings import RunSettings
+from are_arena.planning.sources import Source, SourceOptions, open_source
 from are_core.errors import InputError, describe_invalid
 from are_core.user_files import read_document
 

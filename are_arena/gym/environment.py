@@ -9,29 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import gymnasium
 import zstandard
 
-from are_arena.default_judge import judge_warnings
 from are_arena.evaluation import Source, plan_run
-from are_arena.run_folder import JUDGE_CACHE_FILE
+from are_arena.gym.spaces import AnyText, ToolCalls
+from are_arena.planning.default_judge import judge_warnings
+from are_arena.store.run_folder import JUDGE_CACHE_FILE
 from are_core.episode.episode import Episode
 from are_core.episode.play import score, seat_alone
 from are_core.episode.providers import open_judge
 from are_core.episode.toolbox import Toolbox
 from are_core.errors import EpisodeOver, InputError, shorten, suggest, unknown
-from are_core.extras import require_extra
 from are_core.models.reply import parse_arguments
 from are_core.scenario.loading import Document, load_scenario
 from are_core.seeds import digest
 from are_core.trace import StopReason, Trace
-
-require_extra("gym", "gymnasium", "are_arena.gym")
-
-import gymnasium  # noqa: E402 - after the check that says how to install it
-
-from are_arena.gym_spaces import AnyText, ToolCalls  # noqa: E402
-
-__all__ = ["ScenarioEnv", "Snapshot", "UnscoredEpisode"]
 
 _SETTINGS = (
     *("suite_seed", "files", "own_app", "limit"),
@@ -219,6 +212,3 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
             self._scratch = self._scratch or TemporaryDirectory(prefix="are-gym-")
             judge = open_judge(settings, Path(self._scratch.name, JUDGE_CACHE_FILE))
         return _Play(Episode(scenario, settings, arm="gym", repeat=1, judge=judge))
-
-
-gymnasium.register("AreArena-v1", entry_point=f"{__name__}:ScenarioEnv")

@@ -8,11 +8,11 @@ from typing import Any
 
 from rich.console import Console, Group
 
-from are_arena.record import RunRecord, Task
-from are_arena.rows import Row
-from are_arena.run_folder import read_attempts, read_record, read_rows
-from are_arena.scenario_store import ScenarioStore
-from are_arena.sources import file_source
+from are_arena.planning.sources import file_source
+from are_arena.store.record import RunRecord, Task
+from are_arena.store.rows import Row
+from are_arena.store.run_folder import read_attempts, read_record, read_rows
+from are_arena.store.scenario_store import ScenarioStore
 from are_arena.summary import summarise
 from are_core.apps.app import App
 from are_core.errors import InputError

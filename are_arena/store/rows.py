@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from are_arena.arms import CONDITIONS, Arm
-from are_arena.file_names import file_name
+from are_arena.planning.arms import CONDITIONS, Arm
+from are_arena.store.file_names import file_name
 from are_core.review.review import Review
 from are_core.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 

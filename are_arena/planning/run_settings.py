@@ -9,7 +9,7 @@ import networkx as nx
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from agent2agent.topology import LowerCase
-from are_arena.sources import FULL, parse_name
+from are_arena.planning.sources import FULL, parse_name
 from are_core.apps.tool import NotificationLevel
 from are_core.config_files import Origin, Place
 from are_core.episode.settings import Limits

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
-from are_arena.sources import FULL
+from are_arena.planning.sources import FULL
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import Document, load_scenario

@@ -11,9 +11,9 @@ from typing import Any
 
 import orjson
 
-from are_arena.atomic_files import write_whole
 from are_arena.peer_traces.spelling_out import spelled_out
-from are_arena.sources import BuiltScenario, SourceOptions, open_source
+from are_arena.planning.sources import BuiltScenario, SourceOptions, open_source
+from are_arena.store.atomic_files import write_whole
 from are_core.apps import APP_CLASSES
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.errors import InputError

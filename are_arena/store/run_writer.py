@@ -11,13 +11,13 @@ from typing import Self
 import filelock
 import orjson
 
-from are_arena.atomic_files import write_whole
-from are_arena.job import Played
-from are_arena.record import RunRecord
-from are_arena.resuming import changes
-from are_arena.rows import EpisodeKey, Row
-from are_arena.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
-from are_arena.scenario_store import ScenarioStore
+from are_arena.execution.job import Played
+from are_arena.store.atomic_files import write_whole
+from are_arena.store.record import RunRecord
+from are_arena.store.resuming import changes
+from are_arena.store.rows import EpisodeKey, Row
+from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
+from are_arena.store.scenario_store import ScenarioStore
 from are_core.errors import InputError
 from are_core.json_text import dump_json, encodable
 from are_core.scenario.loading import Document

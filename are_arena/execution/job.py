@@ -1,14 +1,15 @@
 """One planned episode, from its scenario's document to its trace and its row."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from are_arena.arms import Arm
-from are_arena.playing import seat_arm
+from are_arena.execution.playing import seat_arm
+from are_arena.planning.arms import Arm
 from are_arena.report.episode_files import episode_files
-from are_arena.rows import Row, row_from
+from are_arena.store.rows import Row, row_from
 from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.play import STATUS_WITHOUT_VERDICT
 from are_core.episode.providers import open_judge
@@ -68,7 +69,9 @@ class Job:
         if self.has_report:
             # Here the oracle has been played already, which the report would otherwise do again.
             reference = episode.verifier.reference if trace.scoring == "oracle" else None
-            played.files.update(episode_files(trace, played.row.trace, reference))
+            # A fault in the viewer must not lose a paid episode. The report makes what is missing, and raises then.
+            with suppress(Exception):
+                played.files.update(episode_files(trace, played.row.trace, reference))
         return played
 
     def give_up(self, reason: StopReason, detail: str) -> Played:

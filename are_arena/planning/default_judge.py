@@ -1,6 +1,6 @@
 """Saying so when a model that we do not see will be scored without a judge model."""
 
-from are_arena.experiment import Experiment
+from are_arena.planning.experiment import Experiment
 
 
 def judge_warnings(experiment: Experiment) -> list[str]:

@@ -1,0 +1,1 @@
+"""What `are check` and `are list` find out without running an agent."""

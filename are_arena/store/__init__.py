@@ -1,0 +1,1 @@
+"""A run's folder: its formats, and reading and writing it."""
