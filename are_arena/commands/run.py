@@ -42,7 +42,7 @@ def command(
         ),
     ],
     suite_seed: Annotated[int | None, _option("Scenarios", "Generates the built-in suite (default 0).", "N")] = None,
-    files: Annotated[str | None, _option("Scenarios", "The folder with the content of their files.", "DIR")] = None,
+    files: Annotated[str | None, _option("Scenarios", "The content of their files: a folder, or gaia2.", "DIR")] = None,
     own_app: Annotated[list[str] | None, _option("Scenarios", "Your own apps. Repeatable.", "FILE.py")] = None,
     limit: Annotated[int | None, _option("Scenarios", "Run only the first ones.", "N")] = None,
     repeats: Annotated[int | None, _option("Scenarios", "Episodes for each one and arm (default 1).", "N")] = None,
@@ -52,11 +52,12 @@ def command(
             "Arms",
             "react (default), react-text, langgraph, autogen, smolagents, smolagents-code, TEAM.yaml, "
             "FILE.py:FACTORY or cmd:COMMAND. Repeatable.",
+            "AGENT",
         ),
     ] = None,
     model: Annotated[
         list[str] | None,
-        _option("Arms", "A litellm name, or scripted: oracle (default), idle, script:FILE. Repeatable."),
+        _option("Arms", "A litellm name, or scripted: oracle (default), idle, script:FILE. Repeatable.", "MODEL"),
     ] = None,
     api_base: Annotated[str | None, _option("Arms", "The URL of an OpenAI-style server.", "URL")] = None,
     pass_env: Annotated[
@@ -80,13 +81,15 @@ def command(
     rules: Annotated[str | None, _option("Scoring", "gaia2 (default) or strict.")] = None,
     time: Annotated[
         list[str] | None,
-        _option("World", "A model call's time: measured (default), fixed (1 s), or tokens a second. Repeatable."),
+        _option(
+            "World", "A model call's time: measured (default), fixed (1 s), or tokens a second. Repeatable.", "POLICY"
+        ),
     ] = None,
     noise: Annotated[
         bool | None, _option("World", "Failing and renamed tools, and background events.", None, "--noise/--no-noise")
     ] = None,
     noise_level: Annotated[
-        list[str] | None, _option("World", "off, low, medium (default) or high. Repeatable.")
+        list[str] | None, _option("World", "off, low, medium (default) or high. Repeatable.", "LEVEL")
     ] = None,
     notifications: Annotated[str | None, _option("World", "low, medium (default) or high.")] = None,
     apps: Annotated[list[str] | None, _option("World", "Offer only these apps' tools.", "APP,APP")] = None,
@@ -122,7 +125,8 @@ def command(
     Exits with 0 if every episode was scored, whatever the scores; 1 if some were not; 2 for bad input.
     """
     console = Console(width=None if sys.stdout.isatty() else 200)
-    plan = plan_run(sources, _settings(context.params))
+    with Console(stderr=True).status("Checking the scenarios, agents and models"):
+        plan = plan_run(sources, _settings(context.params))
     if dry_run:
         show_warnings(Console(stderr=True, soft_wrap=True), list(dict.fromkeys(plan.warnings)), "There are more.")
         console.print(describe_plan(plan))

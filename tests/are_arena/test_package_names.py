@@ -67,7 +67,7 @@ def test_the_module_and_its_workers_run_beside_packages_of_our_names(python, wri
     status, printed = python("-m", "are_arena", "run", SCENARIO, "--agent", "agent.py:build", "--no-report")
 
     assert status == 0, printed
-    assert "1/1 100%" in printed
+    assert "100%" in printed
 
 
 def test_an_agent_imports_its_plain_folder_in_the_command_and_its_workers(python, write):
@@ -77,7 +77,7 @@ def test_an_agent_imports_its_plain_folder_in_the_command_and_its_workers(python
     status, printed = python(*ARE, "run", SCENARIO, "--agent", "agent.py:build", "--no-report")
 
     assert status == 0, printed
-    assert "1/1 100%" in printed
+    assert "100%" in printed
 
 
 @pytest.mark.parametrize("agent", ["agent.py:build", "adapters.react:build"])

@@ -193,7 +193,7 @@ def test_oracle_and_rubric_verdicts_are_never_pooled(tmp_path, server, are):
         "oracle": ("oracle", True, None),
         "rubric": ("rubric", False, False),
     }
-    assert re.search(r"by oracle.*2/2 100%.*by rubric.*0/2 +0%", repr(run), re.DOTALL)
+    assert re.search(r"by oracle.*2/2 +100%.*by rubric.*0/2 +0%", repr(run), re.DOTALL)
     assert {arm.scoring: arm.overall.pass_at_1.value for arm in compare(run).arms} == {"oracle": 1, "rubric": 0}
     assert any("nothing to play" in warning for warning in run.record.warnings)
     assert re.search(r"by oracle.*2/2.*by rubric.*0/1", are("judge", "run", "--no-report")[1], re.DOTALL)

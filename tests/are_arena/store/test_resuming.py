@@ -14,6 +14,8 @@ from are_arena import InputError, evaluate, open_run
 from tests.support.model_server import Fault
 from tests.support.scenarios import SAY, ask, document, expect, write_json
 
+# A shell starts background jobs with SIGINT ignored, and children inherit that.
+ARE = "import signal, are_arena.cli; signal.signal(signal.SIGINT, signal.default_int_handler); are_arena.cli.main()"
 PRICE = {"input_cost_per_token": 0.001, "output_cost_per_token": 0}  # $0.10 a call
 
 
@@ -53,7 +55,7 @@ def test_the_same_command_finishes_a_run_that_was_stopped(source, server, are, s
         return "Done."
 
     server.answer = answer
-    with subprocess.Popen([sys.executable, "-m", "are_arena", *command], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen([sys.executable, "-c", ARE, *command], stderr=subprocess.PIPE) as process:
         assert is_stuck.wait(120)
         assert "another process is running" in are(*command)[1]
         process.send_signal(stop)

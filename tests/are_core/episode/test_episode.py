@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from are_core.apps.stored_state import StoredState
 from tests.support.episodes import run, text_of, writes
 from tests.support.scenarios import (
     SAY,
@@ -144,18 +145,12 @@ def test_nothing_after_a_gate_happens_before_it_opens():
 
 
 def test_only_the_apps_that_are_used_get_a_state(monkeypatch):
-    built = []
-    for app in ONE_SAVE.apps.values():
-        validate = app.kind.State.model_validate
-        monkeypatch.setattr(
-            app.kind.State,
-            "model_validate",
-            lambda state, kind=app.kind, v=validate: built.append(kind.__name__) or v(state),
-        )
+    built, build = [], StoredState.build
+    monkeypatch.setattr(StoredState, "build", lambda stored: built.append(stored.model) or build(stored))
 
     run(ONE_SAVE, "oracle")
 
-    assert set(built) == {"AgentUserInterface", "ApartmentListingApp"}
+    assert set(built) == {ONE_SAVE.apps[name].kind.State for name in ("AgentUserInterface", "RentAFlat")}
 
 
 def test_episodes_do_not_share_state():
