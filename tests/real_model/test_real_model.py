@@ -1,5 +1,6 @@
 """A small scenario on a real model, if one is named. It may fail the task; nothing may crash, hang or go unscored."""
 
+import json
 import os
 from pathlib import Path
 
@@ -31,8 +32,8 @@ def test_an_episode_is_played_to_a_score(agent, model, tmp_path, monkeypatch):
     if model != "oracle":
         for name, value in ENDPOINT.items():
             monkeypatch.setenv(name, value)
-        max_tokens = int(os.environ.get("ARE_TEST_MAX_TOKENS", "120"))
-        settings = {"api_base": ENDPOINT.get("ARE_TEST_API_BASE"), "parameters": {"max_tokens": max_tokens}}
+        parameters = json.loads(os.environ.get("ARE_TEST_PARAMETERS", "{}"))
+        settings = {"api_base": ENDPOINT.get("ARE_TEST_API_BASE"), "parameters": parameters}
 
     run = evaluate(
         HERE / "printer.yaml",
@@ -41,7 +42,7 @@ def test_an_episode_is_played_to_a_score(agent, model, tmp_path, monkeypatch):
         judge="exact",
         apps=["Contacts"],
         time="fixed",
-        limits=Limits(model_calls=4, team_model_calls=6, wall_seconds=900),
+        limits=Limits(model_calls=2, team_model_calls=4, wall_seconds=900),
         out=tmp_path / "run",
         progress=False,
         **settings,
