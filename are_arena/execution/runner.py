@@ -1,6 +1,5 @@
 """Playing a plan's episodes into a folder, and stopping cleanly whatever the cause."""
 
-import errno
 import signal
 import threading
 import time
@@ -81,7 +80,7 @@ class _Runner:
                 self._console.print(plain(f"Interrupted. {resume}"))
                 raise
         if writer.disk_is_full:
-            raise OSError(errno.ENOSPC, f"The disk is full. {resume}")
+            raise OSError(f"The disk is full. {resume}")
         if self._refusal:
             raise InputError(f"{self._refusal} The run has stopped. {resume}")
         if self._is_out_of_money() and len(writer.scored) < self._plan.episode_count:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -60,7 +61,8 @@ class RunWriter:
                 raise InputError(f"{self.folder}: cannot be used as the run's folder: {error.strerror}.") from None
             raise
         with suppress(OSError), self._reserve.open("wb") as reserve:
-            _allocate(reserve.fileno(), _RESERVE_BYTES_FOR_AN_EPISODE * min(self._record.concurrency + 1, 64))
+            wanted = _RESERVE_BYTES_FOR_AN_EPISODE * min(self._record.concurrency + 1, 64)
+            _allocate(reserve.fileno(), min(wanted, shutil.disk_usage(self.folder).free // 2))
         return self
 
     def __exit__(self, *_error: object) -> None:
