@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# uv installs this in seconds and pip in minutes. pip remains for where uv fails, as behind a mirror that only pip knows.
+PROJECT = --quiet --constraint constraints.txt --editable ".[$*]"
+PIP := $(BIN)/python -m pip --disable-pip-version-check
 NODE_EXAMPLE := examples/agents/node
 
 .PHONY: run test lint wheel
@@ -31,5 +34,5 @@ $(NODE_EXAMPLE)/node_modules: $(NODE_EXAMPLE)/package.json
 
 # One stamp for each extra, so that `make run` does not install the test tools.
 $(VENV)/.frameworks $(VENV)/.dev: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
-	@touch $@
+	($(PIP) install --quiet uv && $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python $(PROJECT)) || $(PIP) install $(PROJECT)
+	@touch $@ $(VENV)/.frameworks
