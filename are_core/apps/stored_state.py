@@ -9,6 +9,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import orjson
 import xxhash
@@ -24,6 +25,7 @@ _lock = threading.Lock()
 _valid: set[_Key] = set()
 _asked_to_share: set[_Key] = set()
 _shared: OrderedDict[_Key, tuple[BaseModel, int]] = OrderedDict()
+_in_memory: WeakValueDictionary[_Key, "StoredState"] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,16 @@ class StoredState:
 
     model: type[BaseModel]
     json: bytes
+    _key: _Key
+
+    @classmethod
+    def of(cls, model: type[BaseModel], json: bytes | memoryview) -> "StoredState":
+        """Equal states are one object, or each finished episode would keep its copies until a rare collection."""
+        key = model, xxhash.xxh3_128_intdigest(json)
+        with _lock:
+            if (stored := _in_memory.get(key)) is None:
+                stored = _in_memory[key] = cls(model, bytes(json), key)
+        return stored
 
     @cached_property
     def plain(self) -> dict[str, Any]:
@@ -64,10 +76,6 @@ class StoredState:
             while sum(size for _, size in _shared.values()) > _SHARED_JSON_BYTES:
                 _shared.popitem(last=False)
         return state
-
-    @cached_property
-    def _key(self) -> _Key:
-        return self.model, xxhash.xxh3_128_intdigest(self.json)
 
 
 def _remember(key: _Key, keys: set[_Key]) -> None:

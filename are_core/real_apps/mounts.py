@@ -34,7 +34,7 @@ class Mounts(ExitStack):
                 if isinstance(declared, BrowserSetup)
                 else self._server(name, declared, scenario)
             )
-            apps[name] = InstalledApp(name, kind)
+            apps[name] = InstalledApp.of(name, kind)
         return replace(scenario, apps=apps)
 
     def _browser(self, setup: BrowserSetup) -> type[RealApp]:

@@ -118,7 +118,7 @@ def _universe(scenario_id: str) -> str | None:
 
 
 def _install(
-    stored_apps: list[StoredApp], states: list[bytes | None], own_apps: tuple[type[App[Any]], ...]
+    stored_apps: list[StoredApp], states: list[memoryview | None], own_apps: tuple[type[App[Any]], ...]
 ) -> dict[str, InstalledApp]:
     classes = APP_CLASSES | {kind.__name__: kind for kind in own_apps}
     apps: dict[str, InstalledApp] = {}
@@ -131,10 +131,10 @@ def _install(
         if stored.name in apps:
             raise InputError(f"apps[{position}]: the name {stored.name!r} is used twice. Each app needs its own.")
         kind = classes[class_name]
-        apps[stored.name] = InstalledApp(stored.name, kind, states[position])
+        apps[stored.name] = InstalledApp.of(stored.name, kind, states[position])
     for required in (AgentUserInterface, SystemApp):
         if all(app.kind is not required for app in apps.values()):
-            apps[required.__name__] = InstalledApp(required.__name__, required)
+            apps[required.__name__] = InstalledApp.of(required.__name__, required)
     return apps
 
 
@@ -150,7 +150,7 @@ def _install_real_apps(stored: StoredScenario, apps: dict[str, InstalledApp]) ->
             if action and action.app == name and action.function:
                 expected.setdefault(action.function, []).extend(argument.name for argument in action.args or ())
         kind = BrowserApp if isinstance(declared, BrowserSetup) else unconnected_class(name, declared, expected)
-        apps[name] = InstalledApp(name, kind)
+        apps[name] = InstalledApp.of(name, kind)
     return dict(real_apps)
 
 

@@ -26,15 +26,16 @@ Comparator = Literal["EQUAL", "LESS_THAN", "GREATER_THAN"]
 
 @dataclass(frozen=True)
 class InstalledApp:
-    """An app instance and its initial state, as JSON; None for a blank one."""
+    """An app instance and its initial state."""
 
     name: str
     kind: type[App[Any]]
-    state_json: bytes | None = None
+    stored: StoredState
 
-    @cached_property
-    def stored(self) -> StoredState:
-        return StoredState(self.kind.State, self.state_json or to_json(self.kind.blank))
+    @classmethod
+    def of(cls, name: str, kind: type[App[Any]], state_json: memoryview | None = None) -> "InstalledApp":
+        """Without a state, the app is blank."""
+        return cls(name, kind, StoredState.of(kind.State, state_json or to_json(kind.blank)))
 
     @property
     def stored_state(self) -> Mapping[str, Any]:

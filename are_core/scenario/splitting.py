@@ -23,25 +23,29 @@ _DECODER = msgspec.json.Decoder(
 )
 
 
-def split_document(content: bytes, origin: str) -> tuple[Any, list[bytes | None]]:
+def split_document(content: bytes, origin: str) -> tuple[Any, list[memoryview | None]]:
     """Return the parsed document without its states, and each app's state as JSON; None for one that is empty."""
     try:
         document: Any = _DECODER.decode(content)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
         return _split_slowly(parse_json(content, origin))
-    states = [bytes(app.app_state) for app in document.apps]
-    if not all(state.startswith((b"{", b"null")) for state in states):
+    states = [memoryview(app.app_state) for app in document.apps]
+    if not all(state[:1] == b"{" or state == b"null" for state in states):
         return _split_slowly(parse_json(content, origin))
     outline = _given({key: getattr(document, key) for key in _OTHER_KEYS})
     outline["apps"] = [_given({"name": app.name, "class_name": app.class_name}) for app in document.apps]
-    return outline, [None if state == b"null" or state[1:65].lstrip().startswith(b"}") else state for state in states]
+    return outline, [None if _is_empty(state) else state for state in states]
 
 
-def _split_slowly(parsed: Any) -> tuple[Any, list[bytes | None]]:
+def _is_empty(state: memoryview) -> bool:
+    return state == b"null" or bytes(state[1:65]).lstrip().startswith(b"}")
+
+
+def _split_slowly(parsed: Any) -> tuple[Any, list[memoryview | None]]:
     """For a document of an unusual shape, which validation will most likely refuse with the place and the reason."""
     apps = parsed.get("apps") if isinstance(parsed, dict) else None
     states = [app.get("app_state") for app in apps if isinstance(app, dict)] if isinstance(apps, list) else []
-    return parsed, [dump_json(state) if state else None for state in states]
+    return parsed, [memoryview(dump_json(state)) if state else None for state in states]
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

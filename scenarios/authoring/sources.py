@@ -9,6 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from are_core.apps.app import App
 from are_core.config_files import SCENARIO_YAML, read_config
 from are_core.errors import InputError
@@ -79,7 +81,7 @@ def _world(source: str, folder: Path, own_apps: OwnApps, dependants: tuple[Path,
     check_app_states(scenario)
     simulated = [app for app in scenario.apps.values() if app.name not in scenario.real_apps]
     return BaseWorld(
-        states={app.name: app.stored_state for app in simulated},
+        states={app.name: orjson.loads(app.stored.json) for app in simulated},
         kinds={app.name: app.kind for app in simulated},
         start_time=scenario.start_time,
         cluster=scenario.cluster,
