@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from are_arena.execution.collector import rare_collections
+from are_arena.execution.memory import rare_collections
 from are_arena.execution.runner import run_plan
 from are_arena.planning.env_file import load_env_file
 from are_arena.planning.experiment import Experiment

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from are_core.apps.app import App
+from are_core.apps.emails import Folder
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.shopping import ShoppingApp
 from are_core.errors import shorten
@@ -74,6 +75,8 @@ class ChangeWatcher:
 def _frozen(value: Any, serialise: Callable[[Any], bytes]) -> Any:
     """Serialise each record by itself, so that only those whose bytes differ are ever looked into."""
     if isinstance(value, dict):
+        if all(isinstance(each, Folder) for each in value.values()):
+            return {name: {"emails": _frozen(folder.emails, serialise)} for name, folder in value.items()}
         return dict(zip(map(str, value), map(serialise, value.values()), strict=True))
     return list(map(serialise, value)) if isinstance(value, list) else serialise(value)
 

@@ -24,6 +24,8 @@ from benchmarks.speed_workload import STEPS, LoopbackModel, write_scenarios, wri
 
 FRAMEWORKS = ("langgraph", "autogen", "smolagents")
 FEW, MANY = 20, 120
+# A scripted episode is so short that a hundred would drown in the spread of start-up times.
+SCRIPTED_MANY = 290
 PEER_FEW, PEER_MANY = 2, 10
 IN_FLIGHT, WAVES = 32, 3
 BARE_CALLS = """
@@ -112,7 +114,8 @@ def report_cpu(bench: Bench, peer_bin: Path | None, rounds: int) -> None:
         cases[f"{agent} over HTTP"] = partial(
             cpu_for_an_episode, partial(bench.ours, ["--agent", agent, *bench.over_http()])
         )
-    cases["react, scripted"] = partial(cpu_for_an_episode, partial(bench.ours, ["--model", f"script:{bench.script}"]))
+    scripted = partial(bench.ours, ["--model", f"script:{bench.script}"])
+    cases["react, scripted"] = partial(cpu_for_an_episode, scripted, FEW, SCRIPTED_MANY)
     cases["Twelve bare litellm calls and one JSON parse"] = bench.bare_calls
     if peer_bin:
         cases["Meta ARE"] = partial(cpu_for_an_episode, partial(bench.peer, peer_bin), PEER_FEW, PEER_MANY)
@@ -121,7 +124,8 @@ def report_cpu(bench: Bench, peer_bin: Path | None, rounds: int) -> None:
         samples[name].append(case())
     seconds = {name: statistics.median(values) for name, values in samples.items()}
     for name, values in samples.items():
-        ratio = f", {seconds['Meta ARE'] / seconds[name]:.1f} times less than Meta ARE" if peer_bin else ""
+        has_ratio = peer_bin and name != "Meta ARE"
+        ratio = f", {seconds['Meta ARE'] / seconds[name]:.1f} times less than Meta ARE" if has_ratio else ""
         print(f"{name}: {seconds[name] * 1000:.0f} ms ({min(values) * 1000:.0f} to {max(values) * 1000:.0f}){ratio}")
     floor = seconds["Twelve bare litellm calls and one JSON parse"]
     print(f"react over HTTP takes {seconds['react over HTTP'] / floor:.2f} times the bare calls and parse")

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from are_arena.execution.collector import rare_collections
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.execution.job import Job
+from are_arena.execution.memory import rare_collections
 from are_arena.planning.plan import Plan
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder

@@ -22,8 +22,8 @@ from typing import IO, Any, cast
 import cloudpickle
 import psutil
 
-from are_arena.execution.collector import rare_collections
 from are_arena.execution.job import INTERRUPTED, Job, Played
+from are_arena.execution.memory import rare_collections, share_one_heap
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
 
@@ -209,4 +209,5 @@ def _leave() -> None:
 def serve() -> None:
     """Play jobs until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    share_one_heap()
     _Server().serve()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
+import xxhash
 from pydantic import ValidationError
 
 from are_core.apps import APP_CLASSES
@@ -38,6 +39,8 @@ _OTHER_TAGS = (
 )
 GAIA2_TAGS = {tag.lower(): tag for tag in (*map(str.title, CAPABILITIES), *_OTHER_TAGS)}
 """The tags that Meta ARE knows, by their lower case."""
+_REMEMBERED_DIGESTS = 20_000
+_digests: dict[int, str] = {}
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,12 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
+        # A run reads each document twice, and the quick hash takes a thirtieth of the time.
+        quick_hash = xxhash.xxh3_128_intdigest(self.content)
+        digest = _digests.get(quick_hash) or hashlib.sha256(self.content).hexdigest()
+        if len(_digests) < _REMEMBERED_DIGESTS:
+            _digests[quick_hash] = digest
+        return digest
 
 
 def load_scenario(document: Document) -> Scenario:

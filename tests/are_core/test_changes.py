@@ -34,6 +34,15 @@ def test_each_write_has_only_its_own_changes():
     assert repeated == message == []
 
 
+def test_a_moved_email_is_all_that_changes_in_its_folders():
+    send = call("Emails__send_email", recipients=["a@example.com"], subject="Plan")
+    move = call("Emails__move_email", email_id="{{call:0}}", source_folder_name="SENT", dest_folder_name="DRAFT")
+    assert sorted(changes_of([send, move])[1]) == [
+        ("added", "Emails", "folders", "DRAFT", "emails", 0),
+        ("removed", "Emails", "folders", "SENT", "emails", 0),
+    ]
+
+
 def test_files_are_watched_also_when_another_app_saves_one():
     send = call(
         "Emails__send_email", recipients=["a@example.com"], subject="Plan", attachment_paths=["Documents/plan.txt"]

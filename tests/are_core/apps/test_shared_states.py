@@ -46,6 +46,15 @@ def test_no_read_changes_a_state_that_may_be_shared(universe, app):
     assert state.model_dump_json() == installed.stored.build().model_dump_json()
 
 
+def test_two_scenarios_hold_an_equal_state_once(universe):
+    builder = ScenarioBuilder("other", base=load_world("builtin:1"))
+    builder.add(contacts=[{"name": "Noor Haddad"}])
+    other = load_scenario(builder.to_document())
+
+    assert other.apps["Shopping"].stored is universe.apps["Shopping"].stored
+    assert other.apps["Contacts"].stored.json != universe.apps["Contacts"].stored.json
+
+
 def test_a_write_shows_in_its_own_episode_and_in_no_later_one():
     task = scenario(expect_save("save", "loft"))
     look = call("RentAFlat__list_saved_apartments")
