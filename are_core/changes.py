@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, Literal
 
+import msgspec
 import orjson
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -19,14 +19,17 @@ from are_core.scenario.scenario import AppTool
 
 MAX_CHANGES = 100
 _LONGEST_TEXT = 4000
+_DEEPEST = 32
 # The largest collection of all, which only a scenario's events can change.
 _CATALOGUE = (ShoppingApp, "products")
+# For a small record it takes a fifth of orjson's time.
+_serialise_quickly = msgspec.json.Encoder(enc_hook=vars).encode
 
 _Path = tuple[str | int, ...]
 
 
 class Change(BaseModel):
-    """One difference in an app's data. `path` starts with the app's name, and long texts are cut."""
+    """One difference in an app's data. `path` starts with the app's name, and long or deep values are cut."""
 
     kind: Literal["added", "removed", "changed"]
     path: list[str | int]
@@ -66,8 +69,8 @@ class ChangeWatcher:
             if (type(app), field) == _CATALOGUE:
                 continue
             try:
-                snapshot[field] = _frozen(value, partial(orjson.dumps, default=vars))
-            except TypeError:
+                snapshot[field] = _frozen(value, _serialise_quickly)
+            except (TypeError, ValueError, RecursionError, msgspec.EncodeError):
                 snapshot[field] = _frozen(value, _serialised_slowly)
         return snapshot
 
@@ -89,12 +92,22 @@ def _serialised_slowly(value: Any) -> bytes:
         return orjson.dumps(ascii(value))
 
 
+def _thawed(value: Any) -> Any:
+    if not isinstance(value, bytes):
+        return value
+    try:
+        return orjson.loads(value)
+    except orjson.JSONDecodeError:
+        # A number too large or a nesting too deep for a trace.
+        return value.decode()
+
+
 def _differences(path: _Path, before: Any, after: Any) -> Iterator[Change]:
     """Yield where two snapshots, or two unequal values in them, differ."""
-    before, after = (orjson.loads(each) if isinstance(each, bytes) else each for each in (before, after))
+    before, after = _thawed(before), _thawed(after)
     if isinstance(before, list) and isinstance(after, list):
         before, after = _without_common_items(before, after)
-    if not (isinstance(before, dict) and isinstance(after, dict)):
+    if len(path) > _DEEPEST or not (isinstance(before, dict) and isinstance(after, dict)):
         yield Change(kind="changed", path=list(path), before=_shown(before), after=_shown(after))
         return
     for key in before | after:
@@ -124,11 +137,12 @@ def _frozen_item(item: Any) -> bytes:
     return item if isinstance(item, bytes) else orjson.dumps(item)
 
 
-def _shown(value: Any) -> Any:
-    if isinstance(value, bytes):
-        value = orjson.loads(value)
+def _shown(value: Any, depth: int = 0) -> Any:
+    if depth > _DEEPEST:
+        return "…"
+    value = _thawed(value)
     if isinstance(value, dict):
-        return {key: _shown(item) for key, item in value.items()}
+        return {key: _shown(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_shown(item) for item in value]
+        return [_shown(item, depth + 1) for item in value]
     return shorten(value, _LONGEST_TEXT) if isinstance(value, str) else value

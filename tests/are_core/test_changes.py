@@ -1,7 +1,10 @@
 import copy
 import datetime
+import json
 from types import SimpleNamespace
 
+import orjson
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +13,9 @@ from tests.support.episodes import run
 from tests.support.scenarios import call, expect_save, save, say, scenario, tom_writes, wait
 
 _WRITE = SimpleNamespace(app="App", function="write", speaks_to_user=False, spec=SimpleNamespace(writes=True))
+_LOOP = []
+_LOOP.append(_LOOP)
+_ODD_VALUES = [10**400, 2**80, {2}, b"\xff", float("nan"), "\ud800", _LOOP, json.loads("[" * 400 + "]" * 400)]
 
 
 def changes_of(steps, *events):
@@ -61,6 +67,12 @@ def test_an_insertion_does_not_seem_to_change_the_rest_of_a_list():
 def test_whatever_an_own_app_holds_can_be_watched():
     odd = {1: {2}, "day": datetime.date(2030, 1, 1), "raw": b"\xff", "big": 2**80, "half": "\ud800", "any": object()}
     assert len(between({"things": {}}, {"things": odd})) == len(odd)
+
+
+@pytest.mark.parametrize("value", _ODD_VALUES, ids=lambda value: type(value).__name__)
+def test_an_odd_value_is_one_change_that_a_trace_can_hold(value):
+    (change,) = between({"things": {}}, {"things": {"odd": value}})
+    assert orjson.loads(change.model_dump_json())["path"] == ["App", "things", "odd"]
 
 
 def test_a_huge_change_is_cut():
