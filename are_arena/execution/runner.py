@@ -19,6 +19,7 @@ from are_arena.store.run import Run, open_run
 from are_arena.store.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
 from are_arena.store.run_writer import RunWriter
 from are_arena.summary import plain
+from are_core.apps.stored_state import forget_shared_states
 from are_core.errors import InputError
 from are_core.models.retries import is_lasting_refusal
 
@@ -43,6 +44,7 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
         if len(writer.scored) < plan.episode_count:
             _Runner(plan, writer, console, shows_progress).play(record.concurrency, is_scripted=is_scripted)
+        forget_shared_states()
         run = open_run(writer.folder)
         if settings.report:
             write_report([run])

@@ -78,6 +78,12 @@ class StoredState:
         return state
 
 
+def forget_shared_states() -> None:
+    """Free them once a run's episodes are over."""
+    with _lock:
+        _shared.clear()
+
+
 def _remember(key: _Key, keys: set[_Key]) -> None:
     if len(keys) >= _REMEMBERED_STATES:
         keys.clear()
