@@ -30,7 +30,7 @@ def split_document(content: bytes, origin: str) -> tuple[Any, list[memoryview | 
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
         return _split_slowly(parse_json(content, origin))
     states = [memoryview(app.app_state) for app in document.apps]
-    if not all(state[:1] == b"{" or state == b"null" for state in states):
+    if not all(bytes(state[:4]).startswith((b"{", b"null")) for state in states):
         return _split_slowly(parse_json(content, origin))
     outline = _given({key: getattr(document, key) for key in _OTHER_KEYS})
     outline["apps"] = [_given({"name": app.name, "class_name": app.class_name}) for app in document.apps]
@@ -38,7 +38,7 @@ def split_document(content: bytes, origin: str) -> tuple[Any, list[memoryview | 
 
 
 def _is_empty(state: memoryview) -> bool:
-    return state == b"null" or bytes(state[1:65]).lstrip().startswith(b"}")
+    return bytes(state[:4]) == b"null" or bytes(state[1:65]).lstrip().startswith(b"}")
 
 
 def _split_slowly(parsed: Any) -> tuple[Any, list[memoryview | None]]:
