@@ -64,8 +64,10 @@ def describe_problem(problem: ErrorDetails) -> str:
     wordings = {
         "missing": "is required",
         "extra_forbidden": "is not a known key",
+        "unexpected_keyword_argument": "is not a known key",
         "value_error": problem["msg"].removeprefix("Value error, "),
         "model_type": f"should be an object{found}",
+        "dataclass_type": f"should be an object{found}",
     }
     return wordings.get(problem["type"], problem["msg"].removeprefix("Input ") + found)
 

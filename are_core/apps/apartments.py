@@ -4,13 +4,14 @@ from typing import ClassVar
 
 from pydantic import Field, model_validator
 
-from are_core.apps.app import App, Record, StrictRecord, contains, find
+from are_core.apps.app import App, Record, contains, find, strict_record
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import equal
 from are_core.errors import ToolError
 
 
-class Apartment(StrictRecord):
+@strict_record
+class Apartment:
     name: str
     location: str
     zip_code: str

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
-from are_core.apps.app import App, Record, StrictRecord, page
+from are_core.apps.app import App, Record, page, strict_record
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_time
 from are_core.dates import parse_date
@@ -15,7 +15,8 @@ _PRICE_DRIFT_PER_HOUR = 0.01
 _MAX_PRICE_DRIFT = 0.15
 
 
-class Ride(StrictRecord):
+@strict_record
+class Ride:
     ride_id: str
     status: str | None = None
     service_type: str

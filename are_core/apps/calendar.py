@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
 
-from are_core.apps.app import App, Record, StrictRecord, Timestamp, contains, find, page
+from are_core.apps.app import App, Record, Timestamp, contains, find, page, strict_record
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_attendees, same_time
 from are_core.dates import format_date, parse_date, weekday
@@ -15,7 +15,8 @@ _HOUR_SECONDS = 3600
 _DAY_SECONDS = 24 * _HOUR_SECONDS
 
 
-class CalendarEvent(StrictRecord):
+@strict_record
+class CalendarEvent:
     event_id: str = ""
     title: str = "Event"
     start_datetime: Timestamp
@@ -27,13 +28,10 @@ class CalendarEvent(StrictRecord):
     start_strftime: str | None = None
     end_strftime: str | None = None
 
-    @model_validator(mode="after")
-    def _spell_out_times(self) -> "CalendarEvent":
+    def __post_init__(self) -> None:
         if self.start_datetime > self.end_datetime:
             raise ValueError("start_datetime must not be after end_datetime")
-        # Past pydantic's slow assignment, as this runs for every stored event.
-        vars(self).update(start_strftime=_spelt(self.start_datetime), end_strftime=_spelt(self.end_datetime))
-        return self
+        self.start_strftime, self.end_strftime = _spelt(self.start_datetime), _spelt(self.end_datetime)
 
 
 @lru_cache(maxsize=2**14)

@@ -3,14 +3,15 @@
 import math
 from typing import ClassVar
 
-from are_core.apps.app import App, Record, StrictRecord
+from are_core.apps.app import App, Record, strict_record
 from are_core.apps.tool import environment, read
 from are_core.errors import ToolError, shorten
 
 _LOCKOUT_SECONDS = 1800
 
 
-class CrimeRate(StrictRecord):
+@strict_record
+class CrimeRate:
     violent_crime: float
     property_crime: float
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, cast, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
-from are_core.apps.app import App, Record, StrictRecord, contains, page, require_offset
+from are_core.apps.app import App, Record, contains, page, require_offset, strict_record
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_path, same_paths, same_set
@@ -26,7 +26,8 @@ def _require_at_sign(address: str) -> str:
 _Address = Annotated[str, AfterValidator(_require_at_sign)]
 
 
-class Email(StrictRecord):
+@strict_record
+class Email:
     sender: _Address
     recipients: list[_Address] = Field(default_factory=list)
     subject: str = ""

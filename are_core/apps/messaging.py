@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz
 
-from are_core.apps.app import App, Record, StrictRecord, contains, find, page, require_offset
+from are_core.apps.app import App, Record, contains, find, page, require_offset, strict_record
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import FreeText, equal, same_path, same_set
@@ -20,7 +20,8 @@ _TITLE_TEXT = FreeText(("title",), ("content",))
 _NAME_SIMILARITY_THRESHOLD = 80
 
 
-class Message(StrictRecord):
+@strict_record
+class Message:
     sender_id: str
     message_id: str
     timestamp: float

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from are_core.apps.app import App, Record, StrictRecord, contains, find, page
+from are_core.apps.app import App, Record, contains, find, page, strict_record
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.checks import equal, same_trimmed
 from are_core.errors import ToolError, shorten
@@ -26,7 +26,8 @@ class Product(Record):
     variants: dict[str, Variant] = Field(default_factory=dict)
 
 
-class CartItem(StrictRecord):
+@strict_record
+class CartItem:
     item_id: str
     quantity: int
     price: float

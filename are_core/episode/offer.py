@@ -1,8 +1,10 @@
 """Which of a scenario's apps agents are offered, and what a run would withhold from them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from are_core.apps.files import SandboxLocalFileSystem, StoredTree
+from are_core.apps.stored_state import StoredState
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.scenario.scenario import Scenario
@@ -26,7 +28,12 @@ def apps_warnings(scenario: Scenario, only: Iterable[str] | None) -> list[str]:
 
 def file_warnings(scenario: Scenario) -> list[str]:
     """Warn if a scenario's files are kept elsewhere and the run has no source for them."""
-    states = (app.stored_state for app in scenario.apps.values() if app.kind is SandboxLocalFileSystem)
-    if scenario.files is None and any(StoredTree.model_validate(state).files.needs_source for state in states):
+    states = (app.stored for app in scenario.apps.values() if app.kind is SandboxLocalFileSystem)
+    if scenario.files is None and any(map(_needs_source, states)):
         return ["it does not hold the content of its files, so agents find them empty. Pass --files."]
     return []
+
+
+@lru_cache(maxsize=32)
+def _needs_source(state: StoredState) -> bool:
+    return StoredTree.model_validate_json(state.json).files.needs_source

@@ -1,7 +1,7 @@
 """Turning the records of a pool into the calls that would bring them into an app."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from are_core.apps.apartments import Listings
@@ -12,6 +12,8 @@ from are_core.scenario.scenario import InstalledApp
 
 _MESSAGES_PER_CONVERSATION = 4
 _VARIANTS_PER_PRODUCT = 2
+_EMAIL_KEYS = ("sender", "recipients", "subject", "content")
+_NOT_APARTMENT_ARGUMENTS = ("apartment_id", "saved", "bedrooms", "bathrooms")
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def _messages(pool: Conversations, app: InstalledApp) -> Iterator[Story]:
 
 def _emails(pool: Mailbox) -> Iterator[Story]:
     for email in pool.folders["INBOX"].emails:
-        yield [("create_and_add_email", email.model_dump(include={"sender", "recipients", "subject", "content"}))]
+        yield [("create_and_add_email", {key: value for key, value in asdict(email).items() if key in _EMAIL_KEYS})]
 
 
 def _products(pool: Shop, app: InstalledApp) -> Iterator[Story]:
@@ -80,7 +82,7 @@ def _products(pool: Shop, app: InstalledApp) -> Iterator[Story]:
 
 def _apartments(pool: Listings) -> Iterator[Story]:
     for apartment in pool.apartments.values():
-        arguments = apartment.model_dump(exclude={"apartment_id", "saved", "bedrooms", "bathrooms"}) | {
+        arguments = {key: value for key, value in asdict(apartment).items() if key not in _NOT_APARTMENT_ARGUMENTS} | {
             "number_of_bedrooms": apartment.bedrooms,
             "number_of_bathrooms": int(apartment.bathrooms),
             "square_footage": int(apartment.square_footage),
