@@ -36,4 +36,5 @@ def file_warnings(scenario: Scenario) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _needs_source(state: StoredState) -> bool:
-    return StoredTree.model_validate_json(state.json).files.needs_source
+    tree: StoredTree = state.build()
+    return tree.files.needs_source

@@ -81,6 +81,7 @@ def _world(source: str, folder: Path, own_apps: OwnApps, dependants: tuple[Path,
     check_app_states(scenario)
     simulated = [app for app in scenario.apps.values() if app.name not in scenario.real_apps]
     return BaseWorld(
+        # A copy, since `stored_state` is shared by every scenario with an equal state.
         states={app.name: orjson.loads(app.stored.json) for app in simulated},
         kinds={app.name: app.kind for app in simulated},
         start_time=scenario.start_time,
