@@ -22,9 +22,9 @@ from autogen_core.tools import TextResultContent, Tool, ToolResult, ToolSchema, 
 from pydantic import BaseModel
 
 from adapters.options import FrameworkOptions
+from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
-from are_core.json_text import json_text
 from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall, parse_arguments
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from adapters.wording import answer_text, parameter_terms
+from are_core.base.prompt_files import load_prompt
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
-from are_core.models.dialects import END_OF_ACTION, FINAL_ANSWER
 from are_core.models.provider import Message
 from are_core.models.reply import UNPARSED_ARGUMENTS, parse_arguments
-from are_core.prompt_files import load_prompt
+from are_core.scripted.dialects import END_OF_ACTION, FINAL_ANSWER
 
 _STOP = [END_OF_ACTION, "Observation:"]
 _ACTION_START = re.compile(r"\bAction\W{0,3}:[\s*]{0,99}(?:```\w{0,9}\s{0,99})?(?=[\[{])", re.IGNORECASE)

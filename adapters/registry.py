@@ -8,13 +8,13 @@ from typing import TypeAlias, cast
 
 from pydantic import JsonValue
 
+from adapters.custom.factory import custom_adapter
+from adapters.custom.source import Factory, load_factory, source_digest
 from adapters.options import with_options
-from adapters.own.factory import own_adapter
-from adapters.own.source import Factory, load_factory, source_digest
-from are_core.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named
+from are_core.base.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named
+from are_core.base.extras import install_command
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
-from are_core.extras import install_command
 
 __all__ = ["AgentSpec", "adapter_names", "agent_digest", "agent_label", "load_adapter", "runs_foreign_code"]
 
@@ -64,11 +64,11 @@ def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = Non
     """Import an agent and check its options. Raises `InputError`."""
     options = options or {}
     if isinstance(agent, str) and is_command(agent):
-        command_adapter = import_module("adapters.outside.command").command_adapter
+        command_adapter = import_module("adapters.external.command").command_adapter
         return cast(Adapter, command_adapter(agent[len(COMMAND_PREFIX) :], options))
     if isinstance(agent, str) and is_named(agent):
         return with_options(agent, _load_named(agent), options)
-    return own_adapter(agent_label(agent), load_factory(agent) if isinstance(agent, str) else agent, options)
+    return custom_adapter(agent_label(agent), load_factory(agent) if isinstance(agent, str) else agent, options)
 
 
 @cache

@@ -19,12 +19,12 @@ from smolagents.utils import AgentToolCallError
 
 from adapters.options import FrameworkOptions
 from adapters.wording import answer_text, parameter_terms
+from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
-from are_core.json_text import json_text
-from are_core.models.dialects import FINAL_ANSWER
 from are_core.models.reply import UNPARSED_ARGUMENTS, parse_arguments
+from are_core.scripted.dialects import FINAL_ANSWER
 
 
 class _SmolAgent:

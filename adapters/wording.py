@@ -2,8 +2,8 @@
 
 import json
 
+from are_core.base.json_text import json_text
 from are_core.episode.toolbox import Tool
-from are_core.json_text import json_text
 
 
 def answer_text(answer: object) -> str:

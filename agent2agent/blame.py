@@ -1,7 +1,7 @@
 """Pointing from a failed verdict to a node. The verifier itself knows nothing of teams."""
 
 from agent2agent.roster import Roster
-from are_core.trace import Blame, Trace
+from are_core.trace.trace import Blame, Trace
 
 
 def find_blame(trace: Trace, roster: Roster) -> Blame | None:

@@ -6,12 +6,12 @@ from typing import Any
 from agent2agent.roster import Roster
 from are_core.apps.signature import Signature
 from are_core.apps.tool import NotificationLevel
+from are_core.base.json_text import json_text
+from are_core.base.prompt_files import load_prompt
 from are_core.episode.briefing import list_notices, write_briefing
 from are_core.episode.toolbox import Tool
 from are_core.errors import shorten
-from are_core.json_text import json_text
-from are_core.prompt_files import load_prompt
-from are_core.trace import ToolCall
+from are_core.trace.trace import ToolCall
 
 
 def _expert_agent(_self: Any, task: str) -> None:

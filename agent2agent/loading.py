@@ -13,14 +13,14 @@ import orjson
 
 from agent2agent.presets import Preset
 from agent2agent.topology import Topology
-from are_core.agent_names import anchored, is_named
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.apps.user_interface import AgentUserInterface
-from are_core.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
+from are_core.base.agent_names import anchored, is_named
+from are_core.base.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
+from are_core.base.user_files import decode_text, read_document
 from are_core.errors import suggest, unknown
 from are_core.real_apps.mcp_app import McpApp
-from are_core.user_files import decode_text, read_document
 
 TOPOLOGY_SUFFIXES = (".yaml", ".yml", ".json", ".graphml")
 # What networkx and graph editors add by themselves.

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from agent2agent.topology import LowerCase, Node, Topology
-from are_core.config_files import Settings
-from are_core.episode.offer import ESSENTIAL_APPS
+from are_core.apps import ESSENTIAL_APPS
+from are_core.base.config_files import Settings
+from are_core.base.seeds import Seed
 from are_core.scenario.scenario import Scenario
-from are_core.seeds import Seed
-from are_core.trace import MAIN_NODE
+from are_core.trace.trace import MAIN_NODE
 
 _PLANNER = "planner"
 _DOMAINS = {

@@ -8,13 +8,13 @@ import networkx as nx
 
 from agent2agent.instructions import delegation_tool_name
 from agent2agent.roster import Roster
+from are_core.base.json_text import json_text
+from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
 from are_core.episode.providers import scripted_steps
-from are_core.episode.seat import Seat
-from are_core.json_text import json_text
 from are_core.models.provider import ModelSpec, Provider
-from are_core.models.script import Entry, Step
-from are_core.models.scripted import ScriptedProvider, idle_steps
+from are_core.scripted.provider import ScriptedProvider, idle_steps
+from are_core.scripted.script import Entry, Step
 
 
 class ScriptedTeam:
@@ -27,49 +27,49 @@ class ScriptedTeam:
         # By the caller's delegation, the tool and the task.
         self._assigned: defaultdict[tuple[int | None, str | None, str], deque[list[Step]]] = defaultdict(deque)
 
-    def provider(self, seat: Seat, spec: ModelSpec) -> Provider:
+    def provider(self, context: AgentContext, spec: ModelSpec) -> Provider:
         """Return the model of the agent in a seat."""
         if spec.name == "idle":
             return ScriptedProvider(spec, idle_steps())
-        if seat.delegation is None:
+        if context.delegation is None:
             # A step for each call would spend so long on delegating that timed actions came late.
             together = len(self._graph) > 1
-            steps = self._routed(seat, scripted_steps(spec, self._episode, together=together))
+            steps = self._routed(context, scripted_steps(spec, self._episode, together=together))
         else:
-            steps = self._sub_agent_steps(seat)
+            steps = self._sub_agent_steps(context)
         return ScriptedProvider(spec, steps, self._episode.noise.tool_names)
 
-    def _sub_agent_steps(self, seat: Seat) -> Iterator[Step]:
+    def _sub_agent_steps(self, context: AgentContext) -> Iterator[Step]:
         """Play the steps of whichever task the seat has, since one with kept memory goes from task to task."""
-        while seat.delegation is not None:
-            task = self._episode.trace.delegations[seat.delegation]
+        while context.delegation is not None:
+            task = self._episode.trace.delegations[context.delegation]
             assigned = self._assigned[task.parent, delegation_tool_name(task.node), task.task]
-            steps = self._routed(seat, assigned.popleft() if assigned else [])
-            while seat.delegation == task.id:
+            steps = self._routed(context, assigned.popleft() if assigned else [])
+            while context.delegation == task.id:
                 yield next(steps, [Entry(text="Done.")])
 
-    def _routed(self, seat: Seat, steps: Iterable[Step]) -> Iterator[Step]:
+    def _routed(self, context: AgentContext, steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:
             reply: Step = []
             is_passing_on = False
-            for hop, grouped in itertools.groupby(step, key=lambda entry: self._next_hop(seat.node, entry)):
+            for hop, grouped in itertools.groupby(step, key=lambda entry: self._next_hop(context.node, entry)):
                 entries = list(grouped)
                 if hop is None and is_passing_on and any(entry.tool for entry in entries):
                     # A node's own call must not overtake the ones written before it.
-                    yield from self._send(seat, reply, awaits_answers=True)
+                    yield from self._send(context, reply, awaits_answers=True)
                     reply, is_passing_on = [], False
                 reply += entries if hop is None else [_delegation_to(hop, entries)]
-                is_passing_on |= hop is not None and self._graph.edges[seat.node, hop]["mode"] == "async"
-            yield from self._send(seat, reply, awaits_answers=is_passing_on)
+                is_passing_on |= hop is not None and self._graph.edges[context.node, hop]["mode"] == "async"
+            yield from self._send(context, reply, awaits_answers=is_passing_on)
 
-    def _send(self, seat: Seat, reply: Step, *, awaits_answers: bool) -> Iterator[Step]:
+    def _send(self, context: AgentContext, reply: Step, *, awaits_answers: bool) -> Iterator[Step]:
         for entry in reply:
             if isinstance(task := (entry.args or {}).get("task"), str):
-                self._assigned[seat.delegation, entry.tool, task].append(entry.steps)
+                self._assigned[context.delegation, entry.tool, task].append(entry.steps)
         delegations = self._episode.trace.delegations
         earlier = len(delegations)
         yield reply
-        own = [each for each in delegations[earlier:] if each.parent == seat.delegation]
+        own = [each for each in delegations[earlier:] if each.parent == context.delegation]
         while awaits_answers and any(each.end_time is None for each in own):
             scenario = self._episode.scenario
             yield [Entry(tool=scenario.wait_tool.name, args={"timeout": int(scenario.duration)})]

@@ -9,20 +9,20 @@ from agent2agent.instructions import DELEGATION_SIGNATURE, delegation_tool, repo
 from agent2agent.roster import Roster
 from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
-from are_core.dates import format_date
+from are_core.base.dates import format_date
+from are_core.base.json_text import encodable, json_text
 from are_core.episode.agent import Adapter, Agent, Role
 from are_core.episode.app_tools import app_tools
+from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
 from are_core.episode.notifications import Inbox
 from are_core.episode.play import play, respond, start_agent
 from are_core.episode.providers import open_provider
-from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool
 from are_core.errors import ToolError
-from are_core.json_text import encodable, json_text
 from are_core.models.provider import ModelSpec
 from are_core.scenario.scenario import AppTool
-from are_core.trace import Delegation, TeamNode, TeamRecord, ToolCall, Trace
+from are_core.trace.trace import Delegation, TeamNode, TeamRecord, ToolCall, Trace
 
 CALLS_FOR_A_DELEGATION = 50
 
@@ -39,9 +39,9 @@ class _Member:
     """
 
     backlog: Inbox
-    working: list[Seat] = field(default_factory=list)
+    working: list[AgentContext] = field(default_factory=list)
     open_tasks: list[Delegation] = field(default_factory=list)
-    kept: tuple[Seat, Agent] | None = None
+    kept: tuple[AgentContext, Agent] | None = None
 
 
 class Team:
@@ -66,7 +66,9 @@ class Team:
             if episode.stand_in or not spec.is_scripted
         }
         limit = episode.settings.limits.model_calls
-        self._entry = Seat(episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit))
+        self._entry = AgentContext(
+            episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit)
+        )
 
     def play(self) -> Trace:
         """Run the episode and return the finished trace."""
@@ -76,14 +78,14 @@ class Team:
         trace.blame = find_blame(trace, self._roster)
         return trace
 
-    def _role(self, seat: Seat) -> Role:
-        node, serves_user = seat.node, seat is self._entry
+    def _role(self, context: AgentContext) -> Role:
+        node, serves_user = context.node, context is self._entry
         tools = [self._app_tools[tool] for tool in self._roster.tools[node] if serves_user or not tool.speaks_to_user]
         tools += [
             BoundTool(delegation_tool(self._roster, node, callee), partial(self._delegate, callee))
             for callee in self._topology.graph.successors(node)
         ]
-        provider = self._real_models.get(node) or self._script.provider(seat, self._models[node])
+        provider = self._real_models.get(node) or self._script.provider(context, self._models[node])
         level = self._episode.settings.notifications
         return Role(
             self._adapters[node],
@@ -98,13 +100,13 @@ class Team:
             return
         for node, member in self._members.items():
             if tool.app in self._roster.notifying_apps[node]:
-                yield from [seat.inbox for seat in member.working]
+                yield from [context.inbox for context in member.working]
                 if node == self._entry.node:
                     yield self._entry.inbox
                 elif not member.working:
                     yield member.backlog
 
-    def _delegate(self, node: str, caller: Seat, call: ToolCall) -> str | None:
+    def _delegate(self, node: str, caller: AgentContext, call: ToolCall) -> str | None:
         task = DELEGATION_SIGNATURE.bind(call.arguments, strict=True)["task"]
         depth = 1 if caller.delegation is None else self._delegations[caller.delegation].depth + 1
         if depth > self._topology.depth_limit:
@@ -135,35 +137,35 @@ class Team:
             call.result = delegation.answer
         return str(call.result)
 
-    def _carry_out(self, delegation: Delegation, caller: Seat) -> None:
+    def _carry_out(self, delegation: Delegation, caller: AgentContext) -> None:
         node, member = delegation.node, self._members[delegation.node]
         if self._keeps_memory(node):
             self._episode.scheduler.suspend(node, wakes_when=lambda: member.open_tasks[0] is delegation)
-        seat, agent = member.kept or self._seat_agent(delegation)
-        member.kept = (seat, agent) if self._keeps_memory(node) else None
-        seat.delegation, seat.calls, seat.is_capped, seat.is_off_duty = delegation.id, 0, False, False
+        context, agent = member.kept or self._build_sub_agent(delegation)
+        member.kept = (context, agent) if self._keeps_memory(node) else None
+        context.delegation, context.calls, context.is_capped, context.is_off_duty = delegation.id, 0, False, False
         delegation.start_time = self._episode.world.now
 
-        member.working.append(seat)
-        member.backlog.pass_on(seat.inbox)
-        delegation.answer = self._answer(delegation, seat, agent)
-        with seat.lock:
-            seat.is_off_duty = True
-        member.working.remove(seat)
+        member.working.append(context)
+        member.backlog.pass_on(context.inbox)
+        delegation.answer = self._answer(delegation, context, agent)
+        with context.lock:
+            context.is_off_duty = True
+        member.working.remove(context)
 
-        delegation.outcome, delegation.end_time = "capped" if seat.is_capped else "answered", self._episode.world.now
+        delegation.outcome, delegation.end_time = "capped" if context.is_capped else "answered", self._episode.world.now
         member.open_tasks.remove(delegation)
         if delegation.mode == "async":
             # Quoted as JSON like any tool's result, so that no answer can pose as the user or as other news.
             text = f"{node} has answered task {delegation.id}: {json_text(delegation.answer)}"
             self._episode.notify(caller.inbox, "answer", text)
 
-    def _seat_agent(self, delegation: Delegation) -> tuple[Seat, Agent]:
+    def _build_sub_agent(self, delegation: Delegation) -> tuple[AgentContext, Agent]:
         max_calls = self._topology.agents[delegation.node].max_calls or CALLS_FOR_A_DELEGATION
-        seat = Seat(self._episode, delegation.node, max_calls, delegation.id)
-        return seat, self._role(seat).build_agent(seat)
+        context = AgentContext(self._episode, delegation.node, max_calls, delegation.id)
+        return context, self._role(context).build_agent(context)
 
-    def _answer(self, delegation: Delegation, seat: Seat, agent: Agent) -> str:
+    def _answer(self, delegation: Delegation, context: AgentContext, agent: Agent) -> str:
         """Let the agent work until it has answered and nothing that it set going is still running."""
 
         def is_settled() -> bool:
@@ -171,19 +173,21 @@ class Team:
 
         task = f"[{format_date(self._episode.world.now)}] Task from {delegation.caller}:\n{delegation.task}"
         try:
-            answer = respond(seat, agent, "\n\n".join(filter(None, [seat.inbox.take(), task])))
-            while not is_settled() or seat.inbox.has_news("answer"):
-                seat.sleep_until_news()
-                answer = respond(seat, agent, seat.inbox.take())
+            answer = respond(context, agent, "\n\n".join(filter(None, [context.inbox.take(), task])))
+            while not is_settled() or context.inbox.has_any("answer"):
+                context.sleep_until_notified()
+                answer = respond(context, agent, context.inbox.take())
         except Exception:
             # Frameworks wrap what a model call raises, so the seat is asked what happened.
-            if not seat.is_capped:
+            if not context.is_capped:
                 raise
-        if seat.is_capped:
-            seat.suspend(wakes_when=is_settled)
-            opening = f"{seat.node} was stopped at its limit of {seat.max_calls} model calls and may not have finished."
+        if context.is_capped:
+            context.suspend(wakes_when=is_settled)
+            opening = (
+                f"{context.node} was stopped at its limit of {context.max_calls} model calls and may not have finished."
+            )
         elif not answer.strip():
-            opening = f"{seat.node} gave no answer."
+            opening = f"{context.node} gave no answer."
         else:
             return str(encodable(answer))
         below = {each.id for each in self._subtree(delegation)}
@@ -198,7 +202,7 @@ class Team:
     def _subtree(self, delegation: Delegation) -> list[Delegation]:
         return [delegation, *(below for child in self._children(delegation) for below in self._subtree(child))]
 
-    def _would_wait_for_itself(self, caller: Seat, node: str) -> bool:
+    def _would_wait_for_itself(self, caller: AgentContext, node: str) -> bool:
         """Tell whether queueing behind a node's open tasks would deadlock, because one of them needs the caller's."""
         awaited = list(self._members[node].open_tasks)
         for task in awaited:

@@ -16,10 +16,10 @@ from pydantic import (
     model_validator,
 )
 
-from are_core.agent_names import agent_label, is_named
-from are_core.config_files import Misplaced, Settings
+from are_core.base.agent_names import agent_label, is_named
+from are_core.base.config_files import Misplaced, Settings
 from are_core.errors import unknown
-from are_core.models.endpoint import Endpoint
+from are_core.models.settings import ModelSettings
 
 MAX_NODES = 200
 _DEPTH_WITH_CYCLES = 4
@@ -43,7 +43,7 @@ LowerCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word
 _Names = Annotated[list[str], BeforeValidator(_split_names)]
 
 
-class Node(Endpoint):
+class Node(ModelSettings):
     """One agent. docs/teams.md describes each setting."""
 
     framework: str | Callable[..., Any]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from are_arena.store.run import Run, open_run
     from are_core.episode.settings import Limits
     from are_core.errors import InputError
-    from are_core.trace import Trace, read_trace
+    from are_core.trace.trace import Trace, read_trace
 else:
     # Imported on first use, so that a command or a worker loads only what it needs.
     _HOMES = {
@@ -25,11 +25,11 @@ else:
         "Limits": "are_core.episode.settings",
         "Row": "are_arena.store.rows",
         "Run": "are_arena.store.run",
-        "Trace": "are_core.trace",
+        "Trace": "are_core.trace.trace",
         "compare": "are_arena.comparison",
         "evaluate": "are_arena.evaluation",
         "open_run": "are_arena.store.run",
-        "read_trace": "are_core.trace",
+        "read_trace": "are_core.trace.trace",
     }
 
     def __getattr__(name: str) -> object:

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from are_arena.summary import plain
+from are_arena.text import plain
+from are_core.base.json_text import encodable
 from are_core.errors import InputError
-from are_core.json_text import encodable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 

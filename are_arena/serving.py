@@ -10,18 +10,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from adapters.outside.visitor import Visitor
+from adapters.external.mcp_client_agent import McpClientAgent
 from are_arena.execution.runner import run_plan
-from are_arena.planning.default_judge import judge_warnings
 from are_arena.planning.env_file import load_env_file
-from are_arena.planning.experiment import Experiment
+from are_arena.planning.experiment import Experiment, judge_warnings
 from are_arena.planning.plan import Plan
 from are_arena.planning.run_settings import ModelEntry, canonical_keys, from_flags
 from are_arena.planning.sources import Source, open_source
 from are_arena.store.run import Run
 from are_arena.store.run_folder import RECORD_FILE
 from are_core.episode.episode import Episode
-from are_core.episode.play import seat_alone
+from are_core.episode.play import set_up_alone
 from are_core.errors import InputError, suggest
 from are_core.scenario.loading import Document, load_scenario
 
@@ -60,11 +59,11 @@ class Service:
         document = _choose(opened, scenario_id)
 
         # The tools and the briefing depend on the settings and the seed alone, so these are the episode's.
-        _, tools, briefing = seat_alone(Episode(load_scenario(document), arm.settings, arm=_ARM, repeat=1))
-        visitor = Visitor([each.tool for each in tools], briefing)
-        arm = arm.model_copy(update={"name": _ARM, "agent": _ARM, "factors": {"agent": _ARM}, "adapter": visitor})
+        _, tools, briefing = set_up_alone(Episode(load_scenario(document), arm.settings, arm=_ARM, repeat=1))
+        client = McpClientAgent([each.tool for each in tools], briefing)
+        arm = arm.model_copy(update={"name": _ARM, "agent": _ARM, "factors": {"agent": _ARM}, "adapter": client})
         chosen = replace(open_source(_Chosen(document)), record=opened.record)
-        self.desk = visitor.desk
+        self.queue = client.queue
         self.was_stopped = False
         self._plan = Plan(Experiment(settings, [chosen], [arm]))
         self._plan.warnings += judge_warnings(whole)
@@ -73,18 +72,18 @@ class Service:
         """Wait for the client, and play the episode. Returns None if it left without a call."""
         with _signals_calling(self._stop):
             try:
-                if not self.desk.wait_for_request():
+                if not self.queue.wait_for_request():
                     return None
                 asked = self._plan.experiment
                 settings = asked.settings.model_copy(update={"out": _new_folder(asked.settings.out)})
                 self._plan.experiment = replace(asked, settings=settings)
                 return run_plan(self._plan, shows_progress=False, command=command)
             finally:
-                self.desk.close()
+                self.queue.close()
 
     def _stop(self) -> None:
         self.was_stopped = True
-        self.desk.close()
+        self.queue.close()
 
 
 def _choose(source: Source, scenario_id: str | None) -> Document:

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from agent2agent import loading, mermaid
-from are_core.config_files import Origin
+from are_core.base.config_files import Origin
 
 __all__ = ["hierarchy", "load_topology", "planner_over_executors", "to_mermaid"]
 

@@ -19,7 +19,7 @@ from are_core.models.provider import ModelSpec
 from are_core.noise.noise import LEVELS
 from are_core.scenario.loading import load_scenario
 from are_core.scenario.scenario import Scenario
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 from scenarios.suite import SUBSETS, documents, suite_digest
 from scenarios.suite.solving import solve
 

@@ -22,13 +22,13 @@ from pathlib import Path
 from typing import Any
 
 from are_arena import evaluate
-from are_arena.peer_traces.importing import import_traces
-from are_arena.peer_traces.spelling_out import spelled_out
-from are_arena.peer_traces.writing import to_simulation_v1
+from are_arena.meta_format.importing import import_traces
+from are_arena.meta_format.spelling_out import spelled_out
+from are_arena.meta_format.writing import to_simulation_v1
 from are_arena.planning.sources import SourceOptions
 from are_arena.rescoring.rescore import Rescoring, rescore
 from are_core.scenario.loading import load_scenario
-from are_core.trace import ToolCall
+from are_core.trace.trace import ToolCall
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "scenarios"
 SAY = "AgentUserInterface__send_message_to_user"

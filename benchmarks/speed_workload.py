@@ -12,9 +12,9 @@ from typing import Any
 import orjson
 
 from are_arena.authoring import ScenarioBuilder, export_scenarios, load_world
-from are_core.models.dialects import write_reply
 from are_core.models.provider import ModelRequest
-from are_core.models.script import Entry
+from are_core.scripted.dialects import write_reply
+from are_core.scripted.script import Entry
 
 UNIVERSES = 10
 SCENARIO_BYTES = 2_500_000

@@ -7,17 +7,17 @@ from typing import Any, Literal, get_args
 
 import yaml
 
+from are_core.base.json_text import dump_json
+from are_core.base.seeds import Seed
 from are_core.episode.episode import blank_trace
 from are_core.episode.settings import EpisodeSettings
-from are_core.json_text import dump_json
 from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
-from are_core.seeds import Seed
-from are_core.trace import ToolCall
+from are_core.trace.trace import ToolCall
+from are_core.trace.verdict import Verdict
 from are_core.verifier.judge import Judge
-from are_core.verifier.verdict import Verdict
 from are_core.verifier.verify import Verifier
-from are_core.world import World
+from are_core.world.world import World
 
 Label = Literal["accept", "reject", "sway"]
 

@@ -15,12 +15,12 @@ from rich.text import Text
 from are_arena.calibration.pairs import Pair, shipped_pairs
 from are_arena.rescoring.judges import judge_spec
 from are_arena.store.rows import total_cost
-from are_arena.summary import plain
+from are_arena.text import plain
+from are_core.base.json_text import json_text
 from are_core.episode.providers import open_judge
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, JudgeError, shorten
-from are_core.json_text import json_text
-from are_core.trace import Usage
+from are_core.trace.trace import Usage
 
 _DISAGREEMENTS_SHOWN = 12
 

@@ -14,14 +14,14 @@ from are_arena.checks.rehearsal import rehearse
 from are_arena.evaluation import plan_run
 from are_arena.planning.experiment_file import is_experiment_file
 from are_arena.planning.sources import SourceOptions, open_source
-from are_core.agent_names import is_named
 from are_core.apps.app import App
+from are_core.base.agent_names import is_named
+from are_core.base.user_files import parse_json, read_document
 from are_core.errors import InputError
 from are_core.noise.material import noise_warnings
 from are_core.real_apps.permissions import describe
-from are_core.review.rubric import is_rubric_file, read_rubric
 from are_core.scenario.loading import load_scenario
-from are_core.user_files import parse_json, read_document
+from are_core.scenario.rubric import is_rubric_file, read_rubric
 from are_core.verifier.scenario_check import check_scenario, unchecked_text
 from scenarios.authoring.sources import is_scenario_yaml
 

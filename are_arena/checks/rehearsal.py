@@ -9,7 +9,7 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 from are_core.scenario.scenario import Scenario
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 
 _EMPTY_CLAIM = "Done."
 

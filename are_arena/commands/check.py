@@ -10,7 +10,7 @@ from are_arena.checks.checking import check_sources
 from are_arena.commands.source_options import Limit, OwnApps, SuiteSeed
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import InputError
 
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported
 from are_arena.store.run import open_run
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import InputError
 
 

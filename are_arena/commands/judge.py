@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from are_arena.commands.source_options import OwnApps, SuiteSeed
-from are_arena.peer_traces.importing import import_traces
+from are_arena.meta_format.importing import import_traces
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions
 from are_arena.report.writing import write_report
@@ -19,9 +19,9 @@ from are_arena.rescoring.judges import judge_spec
 from are_arena.rescoring.rescore import Rescoring, rescore
 from are_arena.store.run import open_run
 from are_arena.store.run_folder import RECORD_FILE
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import InputError, unknown
-from are_core.verifier.verdict import Rules
+from are_core.trace.verdict import Rules
 
 
 def command(

@@ -12,10 +12,10 @@ from are_arena.checks.listing import Row, agent_rows, scenario_rows, subset_rows
 from are_arena.commands.source_options import Limit, OwnApps, SuiteSeed
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions, open_source
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.apps import GAIA2_APPS
+from are_core.base.json_text import json_text
 from are_core.errors import InputError, shorten, unknown
-from are_core.json_text import json_text
 
 _OVERVIEW = "Also: `are list SOURCE` for its scenarios, `are list tools [APP]` and `are list agents`."
 

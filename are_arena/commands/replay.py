@@ -13,7 +13,7 @@ from are_arena.commands.source_options import OwnApps
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.replay.replaying import choose_rows, replay
 from are_arena.store.run import open_run
-from are_arena.summary import plain
+from are_arena.text import plain
 
 _DIVERGENCES_SHOWN = 10
 

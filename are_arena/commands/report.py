@@ -9,7 +9,7 @@ from rich.console import Console
 
 from are_arena.report.writing import write_report
 from are_arena.store.run import open_run
-from are_arena.summary import plain
+from are_arena.text import plain
 
 
 def command(

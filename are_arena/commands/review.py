@@ -16,9 +16,9 @@ from are_arena.rescoring.judges import judge_spec
 from are_arena.rescoring.rescore import Rescoring
 from are_arena.rescoring.reviewing import criteria_table, review_run
 from are_arena.store.run import open_run
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import InputError
-from are_core.review.rubric import read_rubric
+from are_core.scenario.rubric import read_rubric
 
 
 def command(

@@ -9,15 +9,15 @@ import orjson
 import typer
 from rich.console import Console
 
+from are_arena.commands.plan_view import describe_plan
 from are_arena.comparison import compare
 from are_arena.evaluation import plan_run
 from are_arena.execution.memory import share_one_heap
 from are_arena.execution.runner import run_plan, show_warnings
-from are_arena.planning.plan_view import describe_plan
 from are_arena.report.episode_files import REPORT_FOLDER
-from are_arena.summary import plain
+from are_arena.text import plain
+from are_core.base.redaction import redact
 from are_core.errors import InputError
-from are_core.redaction import redact
 
 _LIMITS = {
     "max_calls": "model_calls",

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
-from are_arena.summary import plain
+from are_arena.text import plain
+from are_core.base.extras import require_extra
+from are_core.base.redaction import redact
 from are_core.errors import InputError
-from are_core.extras import require_extra
-from are_core.redaction import redact
 
 if TYPE_CHECKING:
     from are_arena.serving import Service
@@ -55,7 +55,7 @@ def command(
 
     Exits with 0 if the episode was scored, whatever the score; 1 if it was not; 2 for bad input.
     """
-    require_extra("mcp", "adapters.outside.host", "are serve")
+    require_extra("mcp", "adapters.external.server", "are serve")
     from are_arena.serving import Service
 
     if stdio and (port or model):
@@ -69,9 +69,9 @@ def command(
 
 
 def _over_stdio(service: "Service") -> bool:
-    from adapters.outside.mcp_server import serve_stdio
+    from adapters.external.mcp_server import serve_stdio
 
-    server = threading.Thread(target=serve_stdio, args=(service.desk,), daemon=True)
+    server = threading.Thread(target=serve_stdio, args=(service.queue,), daemon=True)
     server.start()
     is_scored = _play(service, Console(stderr=True, soft_wrap=True))
     if not service.was_stopped:
@@ -81,16 +81,16 @@ def _over_stdio(service: "Service") -> bool:
 
 
 def _over_http(service: "Service", port: int) -> bool:
-    from adapters.outside.environment import model_variables
-    from adapters.outside.host import Host
+    from adapters.external.environment import model_variables
+    from adapters.external.server import LoopbackServer
 
     try:
-        host = Host(port)
+        server = LoopbackServer(port)
     except OSError as error:
         raise InputError(f"--port {port}: cannot be used: {error.strerror}.") from None
-    with closing(host), host.serving(service.desk, has_model=service.has_model) as token:
-        variables = {"ARE_MCP_URL": host.mcp_url, "ARE_MCP_TOKEN": token}
-        variables |= model_variables(host.model_url, token) if service.has_model else {}
+    with closing(server), server.serving(service.queue, has_model=service.has_model) as token:
+        variables = {"ARE_MCP_URL": server.mcp_url, "ARE_MCP_TOKEN": token}
+        variables |= model_variables(server.model_url, token) if service.has_model else {}
         typer.echo("\n".join(f"{name}={value}" for name, value in variables.items()))
         typer.echo("Connect with the header `Authorization: Bearer TOKEN`. Ctrl-C scores what has been done.", err=True)
         is_scored = _play(service, Console(soft_wrap=True))

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from are_arena.report.episode_files import Oracles
 from are_arena.store.run import open_run
-from are_arena.summary import plain
+from are_arena.text import plain
 
 
 def command(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from are_arena.comparison.result import Comparison
+from are_arena.comparison.formats import Comparison
 from are_arena.store.run import Run, open_run
 
 __all__ = ["Comparison", "compare"]

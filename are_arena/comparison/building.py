@@ -9,9 +9,10 @@ from are_arena.comparison.contrasts import MOST_ARMS_FOR_ALL_PAIRS, Contrasts
 from are_arena.comparison.differences import Differences
 from are_arena.comparison.entries import Scores, entries_of
 from are_arena.comparison.factors import Crossing
+from are_arena.comparison.formats import Comparison
 from are_arena.comparison.measures import arm_results
 from are_arena.comparison.notes import method_of, notes_on, suite_of
-from are_arena.comparison.result import ArmResult, Comparison, Pair, RunSummary
+from are_arena.comparison.result import ArmResult, Pair, RunSummary
 from are_arena.store.record import SourceRecord
 from are_arena.store.run import Run
 from are_core.errors import InputError, unknown

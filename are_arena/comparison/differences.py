@@ -9,8 +9,8 @@ import orjson
 
 from are_arena.comparison.entries import Entry, TaskKey, task_key
 from are_arena.comparison.result import Difference
+from are_core.base.seeds import digest
 from are_core.errors import InputError, unknown
-from are_core.seeds import digest
 
 _NOT_SET = "not set"
 # Part of what was chosen with another agent or model.

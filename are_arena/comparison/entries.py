@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
+from are_arena.arms import CONDITIONS, Arm
 from are_arena.comparison.result import Scoring
-from are_arena.planning.arms import CONDITIONS, Arm
 from are_arena.statistics.clustered import Floats, Layout, ratio
 from are_arena.store.record import Task
 from are_arena.store.rows import Row

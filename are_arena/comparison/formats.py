@@ -9,16 +9,15 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 
-from are_arena.comparison.result import ArmResult, Comparison, Contrast, Estimate, Measures
+from are_arena.comparison.result import ArmResult, Contrast, Estimate, Findings, Measures
 from are_arena.comparison.tables import INDENT, TextTable, commands, provenance, tables_of
-from are_arena.export.spreadsheets import write_csv
-from are_arena.summary import plain
+from are_arena.text import as_printed, plain, write_csv
 
 # An underscore inside a word and a lone pair of brackets are not markup, and read better unescaped.
 _MARKUP = re.compile(r"[\\`*|&~]|<(?!\d+\.\d+$)|^>|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:\[]|^[#+-](?=[# ])")
 
 
-def for_terminal(comparison: Comparison, *, brief: bool = False) -> Group:
+def for_terminal(comparison: Findings, *, brief: bool = False) -> Group:
     """The answer comes last, where it is still on the screen."""
     parts: list[RenderableType] = []
     for table in tables_of(comparison, brief=brief):
@@ -32,7 +31,7 @@ def for_terminal(comparison: Comparison, *, brief: bool = False) -> Group:
     return Group(*parts, "", *notes, *([""] if notes else []), plain(comparison.answer, "bold"))
 
 
-def as_markdown(comparison: Comparison, *, brief: bool = False) -> str:
+def as_markdown(comparison: Findings, *, brief: bool = False) -> str:
     blocks = [
         f"**{markdown_text(comparison.answer)}**",
         "\n".join(f"- {markdown_text(note)}" for note in comparison.notes),
@@ -46,7 +45,7 @@ def as_markdown(comparison: Comparison, *, brief: bool = False) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def as_csv(comparison: Comparison) -> str:
+def as_csv(comparison: Findings) -> str:
     """One table, in which `kind` tells the lines for arms, pairs and effects apart."""
     lines = [{"suite": comparison.suite} | line for line in _lines(comparison)]
     first = ["kind", "name", "versus", "capability", "value", "low", "high"]
@@ -84,7 +83,7 @@ def _terminal_table(table: TextTable) -> Table:
     return drawn
 
 
-def _lines(comparison: Comparison) -> Iterator[dict[str, Any]]:
+def _lines(comparison: Findings) -> Iterator[dict[str, Any]]:
     for arm in comparison.arms:
         for capability, measures in {"overall": arm.overall, **arm.by_capability}.items():
             yield {"kind": "arm", "name": arm.name, "capability": capability} | _of_arm(arm, measures)
@@ -120,3 +119,15 @@ def _of_contrast(contrast: Contrast) -> dict[str, Any]:
 
 def _of_estimate(estimate: Estimate | None, bounds: tuple[float, float]) -> dict[str, Any]:
     return (estimate.model_dump() if estimate else {}) | {"least": bounds[0], "most": bounds[1]}
+
+
+class Comparison(Findings):
+    """The result of `compare`. Printing it shows the tables of `are compare`, which docs/comparing.md explains."""
+
+    def __rich__(self) -> Group:
+        return for_terminal(self)
+
+    def __repr__(self) -> str:
+        return as_printed(self)
+
+    __str__ = __repr__

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
-from rich.console import Console, Group
 
 Scoring = Literal["oracle", "rubric"]
 Resource = Literal["model_calls", "tokens", "cost_usd", "sim_seconds"]
@@ -203,8 +202,8 @@ class RunSummary(_Frozen):
     versions: dict[str, str | None]
 
 
-class Comparison(_Frozen):
-    """The result of `compare`. Printing it shows the tables of `are compare`, which docs/comparing.md explains.
+class Findings(_Frozen):
+    """All that a comparison has found, as data.
 
     Attributes:
         answer: One sentence.
@@ -232,16 +231,3 @@ class Comparison(_Frozen):
     method: str
     runs: list[RunSummary]
     command: str
-
-    def __rich__(self) -> Group:
-        from are_arena.comparison.formats import for_terminal
-
-        return for_terminal(self)
-
-    def __repr__(self) -> str:
-        console = Console(width=110, color_system=None, force_jupyter=False)
-        with console.capture() as captured:
-            console.print(self)
-        return captured.get()
-
-    __str__ = __repr__

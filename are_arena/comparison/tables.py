@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from are_arena.comparison import wording
-from are_arena.comparison.result import ArmResult, BudgetCurves, Comparison, Contrast, Grid, Measures
+from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findings, Grid, Measures
 from are_arena.comparison.wording import UNKNOWN, amount, money, percent
 from are_core.errors import shorten
 
@@ -41,7 +41,7 @@ class TextTable:
 _NOTHING = TextTable("", [], [])
 
 
-def tables_of(comparison: Comparison, *, brief: bool = False) -> list[TextTable]:
+def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
     """Lay out everything, or with `brief` only the overall figures. Empty tables are left out."""
     arms = comparison.arms
     labels, key = _labels(arms)
@@ -75,7 +75,7 @@ def tables_of(comparison: Comparison, *, brief: bool = False) -> list[TextTable]
     return [table for table in tables if table.rows]
 
 
-def provenance(comparison: Comparison) -> Iterator[str]:
+def provenance(comparison: Findings) -> Iterator[str]:
     """Yield a line for each run: what it played, with which judge and versions."""
     for index, run in enumerate(comparison.runs):
         judges = dict.fromkeys(arm.judge for arm in comparison.arms if arm.run == index)
@@ -84,7 +84,7 @@ def provenance(comparison: Comparison) -> Iterator[str]:
         yield f"{run.folder}: {sources}; judge {', '.join(judges)}; started {run.wall_started_at}; {versions}."
 
 
-def commands(comparison: Comparison) -> list[str]:
+def commands(comparison: Findings) -> list[str]:
     return [*(run.command for run in comparison.runs if run.command), comparison.command]
 
 
@@ -228,7 +228,7 @@ def _endings(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     return TextTable("Why episodes failed or were stopped", ["arm", "failures", "limits hit"], rows, prose=(0, 1, 2))
 
 
-def _differences(comparison: Comparison, labels: _Labels) -> TextTable:
+def _differences(comparison: Findings, labels: _Labels) -> TextTable:
     rows = []
     for difference in sorted(comparison.differences, key=lambda each: each.declared):
         holders: dict[str, list[str]] = {}

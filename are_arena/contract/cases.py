@@ -6,8 +6,8 @@ from itertools import product
 from adapters.react import ReactAgent
 from are_arena.contract.phone import SAVE, SAY, TASK, after_a_chat, answer, call, one_save, save, say, two_turns, wait
 from are_arena.contract.player import Player, require, require_equal
-from are_core.models.dialects import FINAL_ANSWER, is_code_dialect
-from are_core.models.script import Entry
+from are_core.scripted.dialects import FINAL_ANSWER, is_code_dialect
+from are_core.scripted.script import Entry
 
 Case = Callable[[Player], None]
 BY_NAME: dict[str, Case] = {}

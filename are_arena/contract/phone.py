@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from are_core.models.script import Entry
 from are_core.scenario.loading import load_scenario
 from are_core.scenario.scenario import Scenario
+from are_core.scripted.script import Entry
 from scenarios.authoring.builder import ScenarioBuilder
 
 SAVE = "RentAFlat__save_apartment"

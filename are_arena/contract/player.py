@@ -10,10 +10,10 @@ from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
 from are_core.episode.settings import EpisodeSettings, Limits
 from are_core.models.provider import Message, ModelSpec, Provider
-from are_core.models.script import Entry, Step
-from are_core.models.scripted import ScriptedProvider, script_steps
 from are_core.scenario.scenario import Scenario
-from are_core.trace import Trace
+from are_core.scripted.provider import ScriptedProvider, script_steps
+from are_core.scripted.script import Entry, Step
+from are_core.trace.trace import Trace
 
 _WALL_SECONDS = 60.0
 
@@ -29,7 +29,7 @@ def require_equal(what: str, found: object, expected: object) -> None:
 
 
 @dataclass(frozen=True)
-class Played:
+class Outcome:
     """An episode's trace, and the messages of each request that the model received."""
 
     trace: Trace
@@ -72,7 +72,7 @@ class Player:
     def __init__(self, adapter: Adapter) -> None:
         self._adapter = adapter
 
-    def __call__(self, scenario: Scenario, script: Sequence[Entry | Step], model_calls: int = 200) -> Played:
+    def __call__(self, scenario: Scenario, script: Sequence[Entry | Step], model_calls: int = 200) -> Outcome:
         limits = Limits(model_calls=model_calls, wall_seconds=_WALL_SECONDS)
         episode = Episode(scenario, EpisodeSettings(time="fixed", limits=limits), arm="contract", repeat=1)
         steps = [step if isinstance(step, list) else [step] for step in script]
@@ -82,7 +82,7 @@ class Player:
         require(not trace.unmetered, "the agent should think only through the model that it is given.")
         left = [each for each in set(threading.enumerate()) - threads_before if each.name.startswith("agent-")]
         require(not left, "the agent should stop when a model call raises, but it is still running.")
-        return Played(trace, self.requests_of(trace))
+        return Outcome(trace, self.requests_of(trace))
 
     def open_model(self, steps: Sequence[Step], episode: Episode) -> Provider:
         return ScriptedProvider(ModelSpec(name="script:contract"), script_steps(steps, episode.trace.tool_calls))

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from are_arena.execution.hosts import Host, HostLost, SharedWorker, ThisProcess
-from are_arena.execution.job import Job, Played
+from are_arena.execution.backends import Backend, BackendLost, SharedWorker, ThisProcess
+from are_arena.execution.job import Job
 from are_arena.planning.run_settings import RunSettings
-from are_core.extras import require_extra
+from are_arena.store.rows import EpisodeResult
+from are_core.base.extras import require_extra
 
-_TRIES_WHEN_HOSTS_ARE_LOST = 3
+_TRIES_WHEN_BACKENDS_ARE_LOST = 3
 _UNWIND_SECONDS = 3.0
 _CONCURRENCY_WITH_REAL_MODELS = 4
 # A worker takes seconds to import litellm and a framework, and an episode a few hundredths of one.
@@ -24,20 +25,20 @@ _REAL_EPISODES_FOR_A_PROCESS = 16
 
 @dataclass(frozen=True)
 class Attempt:
-    """A finished attempt. If it is not final, its host was lost and the episode is being played again."""
+    """A finished attempt. If it is not final, its backend was lost and the episode is being played again."""
 
-    played: Played
+    result: EpisodeResult
     is_final: bool = True
 
 
 class Executor:
-    """Gives each episode in flight a thread, which has a host play it."""
+    """Gives each episode in flight a thread, which has a backend play it."""
 
-    def __init__(self, hosts: Sequence[Host], concurrency: int) -> None:
-        self._hosts = hosts
-        self._free = [hosts[slot % len(hosts)] for slot in reversed(range(concurrency))]
+    def __init__(self, backends: Sequence[Backend], concurrency: int) -> None:
+        self._backends = backends
+        self._free = [backends[slot % len(backends)] for slot in reversed(range(concurrency))]
         self._concurrency = concurrency
-        self._finished: queue.SimpleQueue[tuple[Host, Attempt | BaseException]] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[tuple[Backend, Attempt | BaseException]] = queue.SimpleQueue()
         self._is_interrupted = False
 
     def play(self, jobs: Iterator[Job], store: Callable[[Attempt], None]) -> None:
@@ -55,35 +56,35 @@ class Executor:
         self._is_interrupted = True
         deadline = time.monotonic() + _UNWIND_SECONDS
         while len(self._free) < self._concurrency and time.monotonic() < deadline:
-            for host in self._hosts:
-                host.interrupt()
+            for backend in self._backends:
+                backend.interrupt()
             self._collect(store, 0.25)
 
     def _collect(self, store: Callable[[Attempt], None], timeout_seconds: float) -> None:
         try:
-            host, outcome = self._finished.get(timeout=timeout_seconds)
+            backend, outcome = self._finished.get(timeout=timeout_seconds)
         except queue.Empty:
             return
         if not isinstance(outcome, Attempt) or outcome.is_final:
-            self._free.append(host)
+            self._free.append(backend)
         if isinstance(outcome, BaseException):
             raise outcome
         store(outcome)
 
-    def _run(self, host: Host, job: Job) -> None:
+    def _run(self, backend: Backend, job: Job) -> None:
         try:
-            for tries in range(1, _TRIES_WHEN_HOSTS_ARE_LOST + 1):
+            for tries in range(1, _TRIES_WHEN_BACKENDS_ARE_LOST + 1):
                 try:
-                    attempt = Attempt(host.run(job))
-                except HostLost as lost:
-                    is_last = tries == _TRIES_WHEN_HOSTS_ARE_LOST or self._is_interrupted
+                    attempt = Attempt(backend.run(job))
+                except BackendLost as lost:
+                    is_last = tries == _TRIES_WHEN_BACKENDS_ARE_LOST or self._is_interrupted
                     attempt = Attempt(job.give_up("infra_error", str(lost)), is_final=is_last)
-                self._finished.put((host, attempt))
+                self._finished.put((backend, attempt))
                 if attempt.is_final:
                     return
                 job = replace(job, attempt=job.attempt + 1)
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
-            self._finished.put((host, error))
+            self._finished.put((backend, error))
 
 
 def choose_concurrency(settings: RunSettings, episodes: int, *, is_scripted: bool) -> int:
@@ -97,30 +98,30 @@ def choose_concurrency(settings: RunSettings, episodes: int, *, is_scripted: boo
 
 @contextmanager
 def open_executor(settings: RunSettings, concurrency: int, episodes: int, *, is_scripted: bool) -> Iterator[Executor]:
-    """Start the hosts that suit a run, and end them and all their episodes afterwards."""
+    """Start the backends that suit a run, and end them and all their episodes afterwards."""
     concurrency = min(concurrency, episodes)
     if settings.executor == "ray":
         require_extra("ray", "ray", "--executor ray")
-        from are_arena.execution.ray_cluster import ray_hosts
+        from are_arena.execution.ray_cluster import ray_backends
 
-        with ray_hosts(settings.address, settings.workers, concurrency) as hosts, _closing(hosts):
-            yield Executor(hosts, concurrency)
+        with ray_backends(settings.address, settings.workers, concurrency) as backends, _closing(backends):
+            yield Executor(backends, concurrency)
         return
     useful = concurrency if is_scripted else -(-concurrency // _REAL_EPISODES_FOR_A_PROCESS)
     automatic = min(useful, _workers_repaid(episodes))
     workers = (automatic if automatic > 1 else 0) if settings.workers is None else min(settings.workers, concurrency)
-    local: list[Host] = [SharedWorker() for _ in range(workers)] if workers else [ThisProcess()]
+    local: list[Backend] = [SharedWorker() for _ in range(workers)] if workers else [ThisProcess()]
     with _closing(local):
         yield Executor(local, concurrency)
 
 
 @contextmanager
-def _closing(hosts: Sequence[Host]) -> Iterator[None]:
+def _closing(backends: Sequence[Backend]) -> Iterator[None]:
     try:
         yield
     finally:
-        for host in hosts:
-            host.close()
+        for backend in backends:
+            backend.close()
 
 
 def _workers_repaid(episodes: int) -> int:

@@ -13,9 +13,10 @@ from typing import Any
 
 import ray
 
-from are_arena.execution.hosts import Host, HostLost, ThisProcess
-from are_arena.execution.job import Job, Played
+from are_arena.execution.backends import Backend, BackendLost, ThisProcess
+from are_arena.execution.job import Job
 from are_arena.execution.worker import pack
+from are_arena.store.rows import EpisodeResult
 from are_core.errors import InputError, shorten
 
 
@@ -28,14 +29,14 @@ class _Actor(ThisProcess):
             os.chdir(working_folder)
         self._scratch = tempfile.TemporaryDirectory()
 
-    def run_packed(self, packed: bytes) -> Played:
+    def run_packed(self, packed: bytes) -> EpisodeResult:
         job: Job = pickle.loads(packed)
         if not job.judge_cache.parent.is_dir():
             job = replace(job, judge_cache=Path(self._scratch.name, job.judge_cache.name))
         return self.run(job)
 
 
-class _RayHost:
+class _RayBackend:
     """One actor. Ray starts it again if it dies, and holds later calls until it is back."""
 
     def __init__(self, episodes_at_once: int) -> None:
@@ -44,15 +45,15 @@ class _RayHost:
         actor_class: Any = ray.remote(_Actor)
         self._actor = actor_class.options(**options).remote(str(Path.cwd()))
 
-    def run(self, job: Job) -> Played:
+    def run(self, job: Job) -> EpisodeResult:
         try:
-            played: Played = ray.get(self._actor.run_packed.remote(pack(job)))
+            result: EpisodeResult = ray.get(self._actor.run_packed.remote(pack(job)))
         except ray.exceptions.RayError as error:
             cause = shorten(" ".join(str(error).split()), 300)
             with suppress(ray.exceptions.RayError):
                 ray.get(self._actor.__ray_ready__.options(max_task_retries=5).remote())
-            raise HostLost(f"The Ray worker that played it was lost: {cause}") from None
-        return played
+            raise BackendLost(f"The Ray worker that played it was lost: {cause}") from None
+        return result
 
     def interrupt(self) -> None:
         self._actor.interrupt.remote()
@@ -64,7 +65,7 @@ class _RayHost:
 
 
 @contextmanager
-def ray_hosts(address: str | None, workers: int | None, concurrency: int) -> Iterator[list[Host]]:
+def ray_backends(address: str | None, workers: int | None, concurrency: int) -> Iterator[list[Backend]]:
     """Yield an actor for each free core that the episodes in flight can use, on a local cluster without an address."""
     is_ours = not ray.is_initialized()
     if is_ours:
@@ -74,7 +75,7 @@ def ray_hosts(address: str | None, workers: int | None, concurrency: int) -> Ite
         if not free_cores:
             raise InputError("the Ray cluster has no free CPU. Wait for its other jobs, or add a node.")
         count = min(workers or free_cores, free_cores, concurrency)
-        yield [_RayHost(-(-concurrency // count)) for _ in range(count)]
+        yield [_RayBackend(-(-concurrency // count)) for _ in range(count)]
     finally:
         if is_ours:
             ray.shutdown()

@@ -18,7 +18,7 @@ from are_arena.store.resuming import default_folder
 from are_arena.store.run import Run, open_run
 from are_arena.store.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
 from are_arena.store.run_writer import RunWriter
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
 from are_core.errors import InputError
 from are_core.models.retries import is_lasting_refusal
@@ -114,9 +114,9 @@ class _Runner:
                     yield Job(document, task.capability, played, repeat, attempt, cache, self._settings.report)
 
     def _store(self, attempt: Attempt) -> None:
-        row = attempt.played.row
+        row = attempt.result.row
         with _interrupts_held_back():
-            self._writer.add(attempt.played, is_final=attempt.is_final)
+            self._writer.add(attempt.result, is_final=attempt.is_final)
         if row.passed is None and row.failure and is_lasting_refusal(row.failure.message):
             self._refusal = self._refusal or row.failure.message
         spent = f", ${self._writer.spent_usd:,.2f}" if self._writer.spent_usd else ""

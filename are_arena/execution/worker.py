@@ -22,8 +22,9 @@ from typing import IO, Any, cast
 import cloudpickle
 import psutil
 
-from are_arena.execution.job import INTERRUPTED, Job, Played
+from are_arena.execution.job import INTERRUPTED, Job
 from are_arena.execution.memory import rare_collections, share_one_heap
+from are_arena.store.rows import EpisodeResult
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
 
@@ -63,7 +64,7 @@ class Worker:
         self._sending = threading.Lock()
         threading.Thread(target=self._forward, args=(self._process.stdout,), daemon=True).start()
 
-    def run(self, job: Job, grace_seconds: float = _GRACE_SECONDS) -> Played:
+    def run(self, job: Job, grace_seconds: float = _GRACE_SECONDS) -> EpisodeResult:
         """Play an episode. Raises `WorkerLost`, by which time the process is gone."""
         ticket = next(self._tickets)
         reports = self._reports[ticket] = queue.SimpleQueue()
@@ -80,9 +81,9 @@ class Worker:
                 patience, has_started = max(limit - content, 0) + grace_seconds, True
         del self._reports[ticket]
         if kind == "finished":
-            played, is_clean = content
+            result, is_clean = content
             self.has_leftovers |= not is_clean
-            return cast(Played, played)
+            return cast(EpisodeResult, result)
         self.close()
         raise WorkerLost(has_started=has_started, exit_status=self._process.returncode if kind == "died" else None)
 
@@ -170,14 +171,14 @@ class _Server:
     def _play(self, ticket: int, packed: bytes) -> None:
         try:
             job: Job = pickle.loads(packed)
-            played = job.run(partial(self._start, ticket))
+            result = job.run(partial(self._start, ticket))
         except BaseException:  # noqa: BLE001 - the run must hear of it, or it would wait for this episode
             traceback.print_exc()
             _leave()
         with self._lock:
             episode = self._episodes.pop(ticket, None)
             is_clean = episode is None or episode.scheduler.join(0)
-            self._send(ticket, "finished", (played, is_clean))
+            self._send(ticket, "finished", (result, is_clean))
 
     def _start(self, ticket: int, episode: Episode) -> None:
         with self._lock:

@@ -14,10 +14,10 @@ from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
+from are_core.base.json_text import dump_json
 from are_core.errors import InputError
-from are_core.json_text import dump_json
 from are_core.models.provider import Message
-from are_core.trace import ModelCall, Trace
+from are_core.trace.trace import ModelCall, Trace
 
 _MESSAGE_FIELDS = ("name", "tool_call_id", "reasoning_content")
 _ROW_FIELDS = {"scenario_id", "capability", "arm", "repeat", "status", "scoring", "scripted"}

@@ -11,10 +11,10 @@ from are_arena.comparison.notes import SUITES
 from are_arena.comparison.wording import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.export.parquet import write_parquet
-from are_arena.export.spreadsheets import write_csv
 from are_arena.store.rows import Row, RowFailure, total_cost
 from are_arena.store.run import Run
-from are_core.json_text import json_text
+from are_arena.text import write_csv
+from are_core.base.json_text import json_text
 
 
 def export_csv(run: Run, out: Path) -> Exported:

@@ -9,18 +9,18 @@ from typing import Any
 import orjson
 import yaml
 
+from are_arena.arms import Arm
 from are_arena.comparison.wording import counted, listed
 from are_arena.export.destination import Exported, new_file, new_folder
 from are_arena.export.leaderboard_statistics import Group, counts_of, statistics_of
 from are_arena.export.parquet import write_parquet
 from are_arena.export.submission import NOTICE, is_gaia2, shortfalls, summary
-from are_arena.peer_traces.writing import to_lite, to_simulation_v1
-from are_arena.planning.arms import Arm
-from are_arena.store.file_names import file_name
+from are_arena.meta_format.writing import to_lite, to_simulation_v1
+from are_arena.store.files import file_name
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
+from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
-from are_core.json_text import dump_json, encodable
 from scenarios.gaia2.dataset import REPOSITORY
 
 UPLOAD_FOLDER = "upload"

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import BinaryIO
 
-from are_core.extras import require_extra
-from are_core.json_text import encodable
+from are_core.base.extras import require_extra
+from are_core.base.json_text import encodable
 
 
 def write_parquet(file: BinaryIO, columns: Mapping[str, type], lines: Sequence[Mapping[str, object]]) -> None:

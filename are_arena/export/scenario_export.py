@@ -11,15 +11,15 @@ from typing import Any
 
 import orjson
 
-from are_arena.peer_traces.spelling_out import spelled_out
+from are_arena.meta_format.spelling_out import spelled_out
 from are_arena.planning.sources import BuiltScenario, SourceOptions, open_source
-from are_arena.store.atomic_files import write_whole
+from are_arena.store.files import write_whole
 from are_core.apps import APP_CLASSES
 from are_core.apps.files import SandboxLocalFileSystem
+from are_core.base.seeds import digest
 from are_core.errors import InputError
 from are_core.scenario.loading import GAIA2_TAGS, OWN_APP_ADVICE, Document, default_duration, load_scenario
 from are_core.scenario.scenario import Event, Scenario
-from are_core.seeds import digest
 from are_core.verifier.scenario_check import check_scenario
 from scenarios.authoring.builder import stored_arguments
 

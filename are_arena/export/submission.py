@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Any
 
+from are_arena.arms import CONDITIONS
 from are_arena.comparison import compare, wording
 from are_arena.comparison.formats import markdown_table, markdown_text
 from are_arena.comparison.notes import suite_of
 from are_arena.comparison.tables import TextTable, provenance
 from are_arena.export.leaderboard_statistics import Group
-from are_arena.planning.arms import CONDITIONS
 from are_arena.store.run import Run
 from are_core.episode.settings import EpisodeSettings
 from are_core.scenario.scenario import CAPABILITIES

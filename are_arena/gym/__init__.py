@@ -1,6 +1,6 @@
 """Scenarios as a Gymnasium environment. docs/gymnasium.md is the guide."""
 
-from are_core.extras import require_extra
+from are_core.base.extras import require_extra
 
 require_extra("gym", "gymnasium", "are_arena.gym")
 

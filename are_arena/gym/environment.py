@@ -14,17 +14,17 @@ import zstandard
 
 from are_arena.evaluation import Source, plan_run
 from are_arena.gym.spaces import AnyText, ToolCalls
-from are_arena.planning.default_judge import judge_warnings
+from are_arena.planning.experiment import judge_warnings
 from are_arena.store.run_folder import JUDGE_CACHE_FILE
+from are_core.base.seeds import digest
 from are_core.episode.episode import Episode
-from are_core.episode.play import score, seat_alone
+from are_core.episode.play import score, set_up_alone
 from are_core.episode.providers import open_judge
 from are_core.episode.toolbox import Toolbox
 from are_core.errors import EpisodeOver, InputError, shorten, suggest, unknown
 from are_core.models.reply import parse_arguments
 from are_core.scenario.loading import Document, load_scenario
-from are_core.seeds import digest
-from are_core.trace import StopReason, Trace
+from are_core.trace.trace import StopReason, Trace
 
 _SETTINGS = (
     *("suite_seed", "files", "own_app", "limit"),
@@ -57,13 +57,13 @@ class _Play:
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
         self.calls: list[_Call] = []
-        seat, tools, self._briefing = seat_alone(episode)
-        self._tools = Toolbox(seat, tools)
+        context, tools, self._briefing = set_up_alone(episode)
+        self._tools = Toolbox(context, tools)
         self._tools.allow_own_model()
-        seat.mark_unmetered()
+        context.mark_unmetered()
         with suppress(EpisodeOver):
-            seat.sleep_until_news()
-        self.observation = seat.inbox.take()
+            context.sleep_until_notified()
+        self.observation = context.inbox.take()
         settings = episode.settings.model_dump_json(exclude={"retry_seconds"})
         self.digest = digest([episode.scenario.digest, settings, self.observation])
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from are_core.config_files import MAX_CONFIG_BYTES
+from are_core.base.config_files import MAX_CONFIG_BYTES
+from are_core.base.user_files import decode_text, read_document
 from are_core.errors import InputError
-from are_core.user_files import decode_text, read_document
 
 
 def load_env_file(folder: Path) -> None:

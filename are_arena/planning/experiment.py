@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
 from are_arena.planning.grid import build_arms
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.run_settings import RunSettings
 from are_arena.planning.sources import Source, SourceOptions, open_source
+from are_core.base.user_files import read_document
 from are_core.errors import InputError, describe_invalid
-from are_core.user_files import read_document
 
 
 @dataclass(frozen=True)
@@ -36,3 +36,13 @@ class Experiment:
     @property
     def own_app_digests(self) -> dict[str, str]:
         return {path.name: hashlib.sha256(read_document(path)).hexdigest() for path in self.settings.own_app}
+
+
+def judge_warnings(experiment: Experiment) -> list[str]:
+    """Return a warning if no judge was chosen, unless all scenarios are built in and so need none."""
+    if experiment.settings.judge is not None or all(each.record.kind == "builtin" for each in experiment.sources):
+        return []
+    return [
+        "no judge was chosen, so free text passes only if it equals the oracle's or meets the scenario's fact checks. "
+        "Give a model as the judge, or exact to accept this."
+    ]

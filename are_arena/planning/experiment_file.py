@@ -6,9 +6,9 @@ from typing import Any
 
 from are_arena.planning.grid import is_topology_file
 from are_arena.planning.run_settings import RunSettings, canonical_key, canonical_keys, from_flags
-from are_arena.planning.sources import parse_name
-from are_core.agent_names import anchored
-from are_core.config_files import Origin, read_config
+from are_arena.store.source_names import parse_name
+from are_core.base.agent_names import anchored
+from are_core.base.config_files import Origin, read_config
 from are_core.models.provider import SCRIPT_PREFIX
 from scenarios.authoring.sources import YAML_SUFFIXES, is_scenario_yaml
 

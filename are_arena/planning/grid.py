@@ -13,15 +13,15 @@ import networkx as nx
 from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology
-from are_arena.planning.arms import AppExperts, Arm
+from are_arena.arms import AppExperts, Arm
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
-from are_core.agent_names import agent_label, is_command
+from are_core.base.agent_names import agent_label, is_command
+from are_core.base.seeds import digest
 from are_core.episode.providers import script_of
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
 from are_core.models.provider import ModelSpec
 from are_core.real_apps.permissions import Permissions
-from are_core.seeds import digest
 
 MAX_ARMS = 1000
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import cloudpickle
 
-from adapters.own.source import import_user_file
+from adapters.custom.source import import_user_file
 from are_core.apps.app import App
 from are_core.apps.own_app import check_own_app
 from are_core.errors import InputError

@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
 from are_arena.planning.experiment import Experiment
 from are_arena.planning.sources import Source
 from are_arena.store.record import RunRecord, Task, installed_versions
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.episode.episode import require_playable
+from are_core.episode.mounts import require_software
 from are_core.episode.offer import apps_warnings, file_warnings
 from are_core.episode.providers import script_of
 from are_core.errors import InputError, unknown
@@ -21,7 +22,6 @@ from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
 from are_core.models.retries import Retries
 from are_core.noise.material import noise_warnings
-from are_core.real_apps.mounts import require_software
 from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
 from are_core.verifier.scenario_check import check_scenario

@@ -9,16 +9,17 @@ import networkx as nx
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from agent2agent.topology import LowerCase
-from are_arena.planning.sources import FULL, parse_name
+from are_arena.planning.sources import FULL
+from are_arena.store.source_names import parse_name
 from are_core.apps.tool import NotificationLevel
-from are_core.config_files import Origin, Place
+from are_core.base.config_files import Origin, Place
 from are_core.episode.settings import Limits
 from are_core.errors import InputError
-from are_core.models.endpoint import Endpoint
+from are_core.models.settings import ModelSettings
 from are_core.models.time_policy import TimePolicy
 from are_core.real_apps.declarations import VariableName
 from are_core.real_apps.hosts import HostText
-from are_core.verifier.verdict import Rules
+from are_core.trace.verdict import Rules
 
 Item = TypeVar("Item")
 
@@ -68,7 +69,7 @@ _Time = Annotated[str, BeforeValidator(lambda policy: TimePolicy.parse(str(polic
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
-class ModelEntry(Endpoint):
+class ModelEntry(ModelSettings):
     """One level of a grid's model axis."""
 
     model: str = Field(min_length=1)
@@ -82,7 +83,7 @@ class ModelEntry(Endpoint):
 _Model = Annotated[ModelEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"model": given})]
 
 
-class AgentEntry(Endpoint):
+class AgentEntry(ModelSettings):
     """One level of a grid's agent axis.
 
     Attributes:
@@ -101,7 +102,7 @@ class AgentEntry(Endpoint):
 _Agent = Annotated[AgentEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"agent": given})]
 
 
-class RunSettings(Endpoint):
+class RunSettings(ModelSettings):
     """docs/running.md describes each setting. The lists `agent`, `model`, `noise`, `time` and `a2a` are crossed."""
 
     version: Literal[1] = 1

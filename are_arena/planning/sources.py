@@ -1,23 +1,22 @@
 """Turning what a user names as a source into scenario documents."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-from are_arena.planning.arms import CONDITIONS
+from are_arena.arms import CONDITIONS
 from are_arena.store.record import SourceRecord
+from are_arena.store.source_names import SourceName, file_source, parse_name
 from are_core.apps.app import App
-from are_core.apps.file_source import FileSource, FolderFiles, folder_files
+from are_core.apps.file_source import folder_files
 from are_core.errors import InputError, unknown
 from are_core.scenario.loading import Document
 from are_core.scenario.scenario import CAPABILITIES
 from scenarios.authoring.sources import scenario_documents
 
-_NAMED = re.compile(r"(builtin|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
 FULL = "full"
 _HUB_FILES = "gaia2"
 _REPEATS_OF_THE_FULL_PROTOCOL = 3
@@ -74,22 +73,6 @@ class Source:
             yield replace(document, files=files), condition
 
 
-class SourceName(NamedTuple):
-    """`KIND[:SUBSET][@REVISION]`."""
-
-    kind: str
-    subset: str | None
-    revision: str | None
-
-
-def parse_name(source: object) -> SourceName | None:
-    """Read the name of the built-in suite or the dataset; None for a path or anything else."""
-    named = _NAMED.fullmatch(source.strip()) if isinstance(source, str) else None
-    if named is None or (named[2] is None and Path(named.group()).exists()):
-        return None
-    return SourceName(named[1].lower(), named[2].lower() if named[2] else None, named[3])
-
-
 def open_source(source: "str | Path | BuiltScenario", options: SourceOptions | None = None) -> Source:
     """Open a file, a folder, `builtin[:SUBSET]`, `gaia2:CONFIG[@REVISION]` or a built scenario. Raises `InputError`."""
     options = options or SourceOptions()
@@ -106,17 +89,6 @@ def open_source(source: "str | Path | BuiltScenario", options: SourceOptions | N
         record, parts = SourceRecord(name=document.origin), [_Part(partial(iter, [document]))]
     files = options.files or (_HUB_FILES if record.kind == "gaia2" else None)
     return Source(record.model_copy(update={"files": files and _pinned(files)}), parts)
-
-
-def file_source(pinned: str | None) -> FileSource | None:
-    """Return the files that a `SourceRecord` names, without touching them."""
-    if pinned is None:
-        return None
-    if hub := parse_name(pinned):
-        from scenarios.gaia2.files import HubFiles
-
-        return HubFiles(str(hub.revision))
-    return FolderFiles(Path(pinned))
 
 
 def _pinned(files: str) -> str:

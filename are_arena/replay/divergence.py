@@ -7,9 +7,9 @@ from typing import Any
 
 from rapidfuzz.distance import Prefix
 
+from are_core.base.json_text import json_text
 from are_core.errors import shorten, spell_place
-from are_core.json_text import json_text
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 
 _CONTEXT_CHARACTERS = 40
 _SHOWN_CHARACTERS = 160

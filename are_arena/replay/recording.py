@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from are_core.episode.episode import Episode
 from are_core.errors import ContextOverflow, InfraError
 from are_core.models.provider import Completion, ModelRequest, ModelSpec, ScriptEnded
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 
 
 @dataclass

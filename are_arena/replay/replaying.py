@@ -6,21 +6,20 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from adapters.registry import runs_foreign_code
-from are_arena.execution.job import Job, Played
-from are_arena.execution.playing import seat_arm
+from are_arena.arms import Arm
+from are_arena.execution.job import Job, set_up_arm
 from are_arena.execution.worker import Worker, WorkerLost
-from are_arena.planning.arms import Arm
 from are_arena.replay.divergence import Divergence, first_divergence, was_interrupted
 from are_arena.replay.recording import RecordedModel
 from are_arena.rescoring.flips import FIRST_VERDICTS_FILE
 from are_arena.rescoring.judges import stored_judge
-from are_arena.store.rows import Row
+from are_arena.store.rows import EpisodeResult, Row
 from are_arena.store.run import Run
-from are_core.agent_names import is_named
+from are_core.base.agent_names import is_named
 from are_core.episode.episode import Episode
 from are_core.errors import InfraError, InputError, shorten, unknown
 from are_core.scenario.loading import load_scenario
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 
 _load_recent = lru_cache(maxsize=2)(load_scenario)
 
@@ -44,18 +43,18 @@ class Replay:
 class _ReplayJob(Job):
     recorded: Trace
 
-    def run(self, on_start: Callable[[Episode], None]) -> Played:
+    def run(self, on_start: Callable[[Episode], None]) -> EpisodeResult:
         arm = self.arm
         judge = stored_judge(arm.settings.judge, self.recorded.judge_answers)
         try:
             episode = Episode(_load_recent(self.document), arm.settings, arm=arm.name, repeat=self.repeat, judge=judge)
             episode.stand_in = partial(RecordedModel, self.recorded, episode)
-            play = seat_arm(arm, episode)
+            play = set_up_arm(arm, episode)
         except (InputError, InfraError) as error:
             return self.give_up("infra_error", str(error))
         on_start(episode)
         trace = play()
-        return Played.of(trace, self._row(trace, ()))
+        return EpisodeResult.of(trace, self._row(trace, ()))
 
 
 def choose_rows(run: Run, arms: Sequence[str], scenarios: Sequence[str], repeats: Sequence[int]) -> list[Row]:
@@ -133,15 +132,15 @@ class _Replayer:
             recorded=recorded,
         )
         try:
-            played = self._in_worker(job) if foreign else job.run(lambda _episode: None)
+            result = self._in_worker(job) if foreign else job.run(lambda _episode: None)
         except WorkerLost as lost:
             raise InputError(
                 "its process stopped answering, and was killed."
                 if lost.exit_status is None
                 else f"its process died with exit status {lost.exit_status}."
             ) from None
-        replayed = Trace.model_validate_json(played.files[played.row.trace])
-        if played.row.tool_calls is None:
+        replayed = Trace.model_validate_json(result.files[result.row.trace])
+        if result.row.tool_calls is None:
             raise InputError(replayed.stop_detail)
         return Replay(row, first_divergence(recorded, replayed), is_partial=was_interrupted(recorded))
 
@@ -154,7 +153,7 @@ class _Replayer:
         limits = arm.settings.limits.model_copy(update={"wall_seconds": self._wall_seconds})
         return arm.model_copy(update={"settings": arm.settings.model_copy(update={"limits": limits})})
 
-    def _in_worker(self, job: Job) -> Played:
+    def _in_worker(self, job: Job) -> EpisodeResult:
         worker = self._worker = self._worker or Worker()
         try:
             return worker.run(job)

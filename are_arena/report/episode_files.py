@@ -7,15 +7,15 @@ from pathlib import Path
 import orjson
 
 from are_arena.report.expectations import Expectations, set_beside_oracle
-from are_arena.store.atomic_files import write_whole
+from are_arena.store.files import write_whole
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
+from are_core.base.json_text import dump_json
+from are_core.base.redaction import redact
+from are_core.base.seeds import Seed, digest
 from are_core.errors import InfraError, InputError
-from are_core.json_text import dump_json
-from are_core.redaction import redact
 from are_core.scenario.loading import load_scenario
-from are_core.seeds import Seed, digest
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 from are_core.verifier.reference import Reference
 
 REPORT_FOLDER = "report"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from are_arena.comparison.result import Comparison
+from are_arena.comparison.formats import Comparison
 from are_arena.report.episode_files import data_script, episode_key
 from are_arena.store.run import Run
 from are_core.errors import shorten

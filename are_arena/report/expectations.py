@@ -13,8 +13,8 @@ from rapidfuzz import fuzz
 from are_core.facts.fact_check import FactCheck, Regex
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
-from are_core.trace import Action, ToolCall, Trace
-from are_core.verifier.comparison import Comparison, Window
+from are_core.trace.trace import Action, ToolCall, Trace
+from are_core.verifier.call_checks import CallChecks, Window
 from are_core.verifier.reference import Expected, Reference
 from are_core.verifier.soft_checks import SoftChecks
 
@@ -75,7 +75,7 @@ class _Pairing:
         self._trace = trace
         self._reference = reference
         self._tools = reference.scenario.tools
-        self._comparison = Comparison(reference, SoftChecks(reference, None, "gaia2"))
+        self._checks = CallChecks(reference, SoftChecks(reference, None, "gaia2"))
         self._failure = trace.verdict.failure if trace.verdict else None
         self._matched = trace.verdict.matches if trace.verdict else {}
         self._writes = self._writes_by_turn()
@@ -132,12 +132,12 @@ class _Pairing:
         return len(self._wrong_arguments(expected, call)), -fuzz.ratio(*texts)
 
     def _wrong_arguments(self, expected: Expected, call: Action) -> set[str | None]:
-        return {miss.argument for miss in self._comparison.argument_misses(expected, call, self._pairs)}
+        return {miss.argument for miss in self._checks.argument_misses(expected, call, self._pairs)}
 
     def _describe(self, expected: Expected) -> Expectation:
         event, step = expected.event, self._pairs.get(expected.event.id)
-        is_anchored = expected.is_agents and all(each in self._pairs for each in self._comparison.anchors(expected))
-        window = self._comparison.window(expected, self._pairs) if is_anchored else None
+        is_anchored = expected.is_agents and all(each in self._pairs for each in self._checks.anchors(expected))
+        window = self._checks.window(expected, self._pairs) if is_anchored else None
         start = self._pairs[window.anchor].time if window and window.anchor else self._trace.start_time
         return Expectation(
             id=event.id,
@@ -172,7 +172,7 @@ class _Pairing:
         if self._failure and self._failure.expected_event == expected.event.id:
             wrong |= {miss.argument for miss in self._failure.misses}
         arguments = []
-        for name, wanted in self._comparison.arguments(expected, self._pairs).items():
+        for name, wanted in self._checks.arguments(expected, self._pairs).items():
             actual = step.arguments.get(name) if step else None
             check: Any = "value" if name in by_value else "text" if name in as_text and wanted else "none"
             is_settled = check == "value" or wanted == actual or expected.event.id in self._matched

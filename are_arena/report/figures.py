@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
-from are_arena.comparison.result import ArmResult, Comparison, Contrast, Resource
+from are_arena.comparison.formats import Comparison
+from are_arena.comparison.result import ArmResult, Contrast, Resource
 from are_arena.report import plots
 from are_arena.report.canvas import label, plot_style, to_svg, without_folders
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from are_arena.comparison import wording
-from are_arena.comparison.result import Comparison
+from are_arena.comparison.formats import Comparison
 from are_arena.report.figures import Figure, failure_kinds
 from are_arena.store.run import Run
 

@@ -10,10 +10,10 @@ from rich.text import Text
 from are_arena.comparison import wording
 from are_arena.report.expectations import Expectation, Expectations
 from are_arena.store.rows import Row
-from are_arena.summary import plain
+from are_arena.text import plain
+from are_core.base.json_text import json_text
 from are_core.errors import shorten
-from are_core.json_text import json_text
-from are_core.trace import ModelCall, Notification, ToolCall, Trace, WorldEvent
+from are_core.trace.trace import ModelCall, Notification, ToolCall, Trace, WorldEvent
 
 _SIGNS = {"matched": ("ok", "blue"), "missed": ("MISSED", "bold red"), "unchecked": ("unchecked", "dim")}
 _BRIEF_LENGTH = 160

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from are_arena.report.episode_files import DATA_FOLDER, REPORT_FOLDER, complete_episodes
-from are_arena.store.atomic_files import write_whole
+from are_arena.store.files import write_whole
 from are_arena.store.run import Run
+from are_core.base.seeds import digest
 from are_core.errors import InputError
-from are_core.seeds import digest
 
 _VIEWER = "are-viewer"
 

@@ -14,9 +14,9 @@ from rich.text import Text
 from are_arena.rescoring.verdicts import CUT_SHORT
 from are_arena.store.rows import EpisodeKey, Row, RowFailure
 from are_arena.store.run import Run
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import shorten
-from are_core.trace import Status
+from are_core.trace.trace import Status
 
 FIRST_VERDICTS_FILE = "first_verdicts.jsonl"
 _FLIPS_SHOWN = 10

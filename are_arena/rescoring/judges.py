@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from are_core.errors import InputError, JudgeError, describe_invalid
 from are_core.models.provider import Completion, ModelRequest, ModelSpec
-from are_core.trace import JudgeAnswer
+from are_core.trace.trace import JudgeAnswer
 from are_core.verifier.judge import Judge
 
 

@@ -11,22 +11,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from are_arena.execution.job import Played
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
 from are_arena.rescoring.flips import FIRST_VERDICTS_FILE, FirstVerdict, Rescored
 from are_arena.rescoring.judges import stored_judge
 from are_arena.rescoring.verdicts import judged_again
-from are_arena.store.atomic_files import write_whole
-from are_arena.store.rows import Measurements, Row, row_from, total_cost
+from are_arena.store.files import write_whole
+from are_arena.store.rows import EpisodeResult, Measurements, Row, row_from, total_cost
 from are_arena.store.run import Run, open_run
 from are_arena.store.run_folder import JUDGE_CACHE_FILE, read_record
 from are_arena.store.run_writer import RunWriter
+from are_core.base.json_text import dump_json
 from are_core.episode.providers import open_judge
 from are_core.errors import InputError
-from are_core.json_text import dump_json
 from are_core.models.retries import is_lasting_refusal
 from are_core.scenario.loading import load_scenario
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 from are_core.verifier.judge import Judge
 
 _load_recent = lru_cache(maxsize=2)(load_scenario)
@@ -95,7 +94,7 @@ class _Judging:
     folder: Path
     may_call_judge: bool
 
-    def judge(self, row: Row) -> Played:
+    def judge(self, row: Row) -> EpisodeResult:
         saved, arm = self.run.trace(row), self.arms[row.arm].under(row.capability)
         judge = self._open_judge(arm, saved)
         trace = judged_again(saved, _load_recent(self.run.document(row)), arm, judge)
@@ -103,7 +102,7 @@ class _Judging:
         measured = {name: getattr(row, name) for name in Measurements.model_fields}
         is_same_judge = judge is not None and arm.settings.judge == self.run.record.arm(row.arm).settings.judge
         measured["judge_cost_usd"] = total_cost([judged.judge_cost_usd, row.judge_cost_usd if is_same_judge else 0.0])
-        return Played.of(trace, judged.model_copy(update=measured))
+        return EpisodeResult.of(trace, judged.model_copy(update=measured))
 
     def _open_judge(self, arm: Arm, saved: Trace) -> Judge | None:
         judge = open_judge(arm.settings, self.folder / JUDGE_CACHE_FILE) if self.may_call_judge else None
@@ -144,7 +143,7 @@ def _carry_over(run: Run, writer: RunWriter) -> None:
     """Keep the cost of earlier attempts, and the answers that the same judge has given in other episodes."""
     for row in sorted(run.attempts, key=lambda row: row.attempt):
         if row.attempt >= writer.next_attempt(row.episode):
-            writer.add(Played.of(run.trace(row), row), is_final=False)
+            writer.add(EpisodeResult.of(run.trace(row), row), is_final=False)
     cache, copy = run.folder / JUDGE_CACHE_FILE, writer.folder / JUDGE_CACHE_FILE
     if cache.is_file() and not cache.is_symlink() and not copy.exists():
         shutil.copyfile(cache, copy)

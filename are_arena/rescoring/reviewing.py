@@ -8,7 +8,7 @@ from rich.table import Table
 
 from are_arena.rescoring.rescore import Rescoring, rescore
 from are_arena.store.run import Run
-from are_arena.summary import plain
+from are_arena.text import plain
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
 

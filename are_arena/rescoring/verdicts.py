@@ -2,13 +2,13 @@
 
 from agent2agent.blame import find_blame
 from agent2agent.roster import Roster
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
+from are_core.base.seeds import Seed
 from are_core.episode.episode import scoring_of
 from are_core.episode.play import give_verdict
 from are_core.errors import JudgeError
 from are_core.scenario.scenario import Scenario
-from are_core.seeds import Seed
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
 

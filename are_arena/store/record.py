@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
 
 _RECORDED_PACKAGES = ("are-arena", "litellm", "langgraph", "langchain", "autogen-agentchat", "smolagents")
 

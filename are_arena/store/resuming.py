@@ -8,9 +8,9 @@ from typing import Any
 
 from are_arena.store.record import RunRecord
 from are_arena.store.run_folder import RECORD_FILE, read_rows
+from are_core.base.json_text import json_text
+from are_core.base.seeds import digest
 from are_core.errors import shorten
-from are_core.json_text import json_text
-from are_core.seeds import digest
 
 _DEFAULT_PARENT = Path("runs")
 

@@ -1,14 +1,15 @@
 """The rows of `results.jsonl`, one for each episode."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from are_arena.planning.arms import CONDITIONS, Arm
-from are_arena.store.file_names import file_name
-from are_core.review.review import Review
-from are_core.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
+from are_arena.arms import CONDITIONS, Arm
+from are_arena.store.files import file_name
+from are_core.trace.review import Review
+from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 
 EpisodeKey = tuple[str, str, str, int]
 """Scenario id, capability, arm and repeat."""
@@ -193,3 +194,19 @@ def _rubric_failure(trace: Trace, review: Review) -> RowFailure:
         message=" ".join(filter(None, [trace.stop_detail, review.explanation])),
         node=trace.tool_calls[step - 1].node if step and trace.team else None,
     )
+
+
+@dataclass(frozen=True)
+class EpisodeResult:
+    """A finished attempt, ready to be stored by whichever process has the run's folder.
+
+    Attributes:
+        files: Its trace and whatever else belongs to it, by path in the folder.
+    """
+
+    row: Row
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, trace: Trace, row: Row) -> "EpisodeResult":
+        return cls(row, {row.trace: trace.to_json()})

@@ -6,18 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console, Group
+from rich.console import Group
 
-from are_arena.planning.sources import file_source
 from are_arena.store.record import RunRecord, Task
 from are_arena.store.rows import Row
 from are_arena.store.run_folder import read_attempts, read_record, read_rows
 from are_arena.store.scenario_store import ScenarioStore
-from are_arena.summary import summarise
+from are_arena.store.source_names import file_source
+from are_arena.store.summary import summarise
+from are_arena.text import as_printed
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import Document
-from are_core.trace import Trace, read_trace
+from are_core.trace.trace import Trace, read_trace
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,10 +60,7 @@ class Run:
         return summarise(self.rows, self.record, self.folder)
 
     def __repr__(self) -> str:
-        console = Console(width=110, color_system=None, force_jupyter=False)
-        with console.capture() as captured:
-            console.print(self)
-        return captured.get()
+        return as_printed(self)
 
 
 def open_run(folder: str | os.PathLike[str]) -> Run:

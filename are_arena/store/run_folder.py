@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from are_arena.store.record import RunRecord
 from are_arena.store.rows import Row
+from are_core.base.user_files import parse_json
 from are_core.errors import InputError, describe_invalid
-from are_core.user_files import parse_json
 
 RECORD_FILE = "run.json"
 RESULTS_FILE = "results.jsonl"

@@ -12,15 +12,14 @@ from typing import Self
 import filelock
 import orjson
 
-from are_arena.execution.job import Played
-from are_arena.store.atomic_files import write_whole
+from are_arena.store.files import write_whole
 from are_arena.store.record import RunRecord
 from are_arena.store.resuming import changes
-from are_arena.store.rows import EpisodeKey, Row
+from are_arena.store.rows import EpisodeKey, EpisodeResult, Row
 from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
 from are_arena.store.scenario_store import ScenarioStore
+from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
-from are_core.json_text import dump_json, encodable
 from are_core.scenario.loading import Document
 
 _CHANGES_SHOWN = 5
@@ -75,16 +74,16 @@ class RunWriter:
     def keep_scenario(self, document: Document) -> None:
         self._with_reserve(lambda: ScenarioStore(self.folder).keep(document))
 
-    def add(self, played: Played, *, is_final: bool = True) -> None:
+    def add(self, result: EpisodeResult, *, is_final: bool = True) -> None:
         """Store an attempt: as the episode's result, or among the attempts if another is to follow."""
 
         def write() -> None:
-            for path, content in played.files.items():
+            for path, content in result.files.items():
                 write_whole(self.folder / path, content)
-            _append(self.folder / (RESULTS_FILE if is_final else ATTEMPTS_FILE), _lines([played.row]))
+            _append(self.folder / (RESULTS_FILE if is_final else ATTEMPTS_FILE), _lines([result.row]))
 
         self._with_reserve(write)
-        self._count(played.row)
+        self._count(result.row)
 
     def _take_up(self) -> None:
         rows = read_rows(self.folder)

@@ -7,10 +7,10 @@ from pathlib import Path
 import xxhash
 import zstandard
 
-from are_arena.store.atomic_files import write_whole
+from are_arena.store.files import write_whole
+from are_core.base.user_files import MAX_DOCUMENT_BYTES
 from are_core.errors import InputError
 from are_core.scenario.loading import Document
-from are_core.user_files import MAX_DOCUMENT_BYTES
 
 _MAX_CUTS = 100
 _BEFORE_A_STATE = b'app_state"'

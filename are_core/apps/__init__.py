@@ -37,3 +37,7 @@ APP_CLASSES = {name: app for app in GAIA2_APPS.values() for name in (app.__name_
 
 READS_CHANGE_NOTHING = frozenset({ApartmentListingApp, CalendarApp, ContactsApp, MessagingAppV2, ShoppingApp})
 """Reading an email marks it and a cab's quote is kept, but episodes that only read these apps can share a state."""
+
+
+ESSENTIAL_APPS = (AgentUserInterface, SystemApp)
+"""An agent cannot answer or wait without these, so they are always offered, and under their own names."""

@@ -5,8 +5,8 @@ from typing import ClassVar
 from pydantic import Field, model_validator
 
 from are_core.apps.app import App, Record, contains, find, strict_record
+from are_core.apps.checks import equal
 from are_core.apps.tool import Notice, environment, read, write
-from are_core.checks import equal
 from are_core.errors import ToolError
 
 

@@ -23,8 +23,8 @@ from pydantic.dataclasses import dataclass
 
 from are_core.apps.stored_state import StoredState
 from are_core.apps.tool import ToolSpec
+from are_core.base.seeds import Seed
 from are_core.errors import ToolError, shorten
-from are_core.seeds import Seed
 
 StateT = TypeVar("StateT", bound=BaseModel)
 AppT = TypeVar("AppT", bound="App[Any]")

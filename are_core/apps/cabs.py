@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field, model_validator
 
 from are_core.apps.app import App, Record, page, strict_record
+from are_core.apps.checks import FreeText, equal, same_time
 from are_core.apps.tool import Notice, environment, read, write
-from are_core.checks import FreeText, equal, same_time
-from are_core.dates import parse_date
+from are_core.base.dates import parse_date
 from are_core.errors import ToolError, unknown
 
 _CANCELLED = Notice("medium", "a ride is cancelled", "The ride was cancelled.")

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 from pydantic import Field, model_validator
 
 from are_core.apps.app import App, Record, Timestamp, contains, find, page, strict_record
+from are_core.apps.checks import FreeText, equal, same_attendees, same_time
 from are_core.apps.tool import Notice, environment, read, write
-from are_core.checks import FreeText, equal, same_attendees, same_time
-from are_core.dates import format_date, parse_date, weekday
+from are_core.base.dates import format_date, parse_date, weekday
 from are_core.errors import ToolError
 
 _HOUR_SECONDS = 3600

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field, model_validator
 
 from are_core.apps.app import App, Record, contains, find, page
+from are_core.apps.checks import FreeText, equal, same_digits, same_trimmed
 from are_core.apps.tool import environment, read, write
-from are_core.checks import FreeText, equal, same_digits, same_trimmed
 from are_core.errors import ToolError, unknown
 
 

@@ -5,8 +5,8 @@ import io
 import zipfile
 from functools import lru_cache
 
+from are_core.base.extras import install_command, require_extra
 from are_core.errors import InfraError, InputError
-from are_core.extras import install_command, require_extra
 
 _MAX_UNPACKED_BYTES = 256 * 2**20
 _OFFICE_CONVERTERS = {"word": "DocxConverter", "ppt": "PptxConverter", "xl": "XlsxConverter"}

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal, cast, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from are_core.apps.app import App, Record, contains, page, require_offset, strict_record
+from are_core.apps.checks import FreeText, equal, same_path, same_paths, same_set
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
-from are_core.checks import FreeText, equal, same_path, same_paths, same_set
-from are_core.dates import parse_date
+from are_core.base.dates import parse_date
 from are_core.errors import ToolError, shorten, unknown
 
 FolderName = Literal["INBOX", "SENT", "DRAFT", "TRASH"]

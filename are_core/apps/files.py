@@ -11,11 +11,11 @@ from typing import Any, ClassVar, Literal
 from pydantic import Base64Bytes, Field
 
 from are_core.apps.app import App, Record
+from are_core.apps.checks import equal, same_path
 from are_core.apps.document_text import document_text
 from are_core.apps.file_source import FileSource
 from are_core.apps.file_tree import Directory, File, Parts, absolute, quoted, split_path
 from are_core.apps.tool import environment, read, write
-from are_core.checks import equal, same_path
 from are_core.errors import ToolError, shorten
 
 _OPEN_MODE = re.compile(r"[rwax]([bt]?\+?|\+[bt])")

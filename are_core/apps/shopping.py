@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from are_core.apps.app import App, Record, contains, find, page, strict_record
+from are_core.apps.checks import equal, same_trimmed
 from are_core.apps.tool import Notice, environment, read, write
-from are_core.checks import equal, same_trimmed
 from are_core.errors import ToolError, shorten
 
 OrderStatus = Literal["processed", "shipped", "delivered", "cancelled"]

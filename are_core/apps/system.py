@@ -7,7 +7,7 @@ from pydantic import BeforeValidator
 
 from are_core.apps.app import App, Record
 from are_core.apps.tool import read
-from are_core.dates import format_date, weekday
+from are_core.base.dates import format_date, weekday
 from are_core.errors import ToolError
 
 WAIT_FOR_NOTIFICATION = "wait_for_notification"

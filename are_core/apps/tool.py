@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from are_core.apps.checks import FreeText, HardCheck
 from are_core.apps.signature import Signature
-from are_core.checks import FreeText, HardCheck
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 NotificationLevel = Literal["low", "medium", "high"]

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 from pydantic import model_validator
 
 from are_core.apps.app import App, Record
+from are_core.apps.checks import FreeText
 from are_core.apps.tool import environment, read, write
-from are_core.checks import FreeText
 
 MESSAGE_TO_USER = "send_message_to_user"
 MESSAGE_TO_AGENT = "send_message_to_agent"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from are_core.episode.detours import Detours
+from are_core.episode.context import AgentContext
 from are_core.episode.gateway import Gateway
-from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Toolbox
 from are_core.models.provider import Provider
-from are_core.models.scripted import ScriptedProvider
+from are_core.scripted.handoffs import HandoffRouter
+from are_core.scripted.provider import ScriptedProvider
 
 
 class Agent(Protocol):
@@ -35,11 +35,11 @@ class Role:
     tools: Sequence[BoundTool]
     instructions: str
 
-    def build_agent(self, seat: Seat) -> Agent:
+    def build_agent(self, context: AgentContext) -> Agent:
         provider = self.provider
         if isinstance(provider, ScriptedProvider):
-            provider = Detours(provider, seat, {each.tool.name for each in self.tools})
-        seat.is_being_built = True
-        agent = self.adapter(Toolbox(seat, self.tools), Gateway(seat, provider), self.instructions)
-        seat.is_being_built = False
+            provider = HandoffRouter(provider, context, {each.tool.name for each in self.tools})
+        context.is_being_built = True
+        agent = self.adapter(Toolbox(context, self.tools), Gateway(context, provider), self.instructions)
+        context.is_being_built = False
         return agent

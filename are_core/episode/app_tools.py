@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
-from are_core.episode.seat import Seat
 from are_core.episode.toolbox import BoundTool, Tool
 from are_core.errors import ToolError
 from are_core.noise.noise import FAULT, Noise
 from are_core.real_apps.images import keep_pictures
 from are_core.real_apps.real_app import RealApp
 from are_core.scenario.scenario import AppTool
-from are_core.trace import ToolCall
+from are_core.trace.trace import ToolCall
 
 
 def app_tools(episode: Episode) -> dict[AppTool, BoundTool]:
@@ -27,21 +27,21 @@ def _bind(tool: AppTool, noise: Noise) -> BoundTool:
     return BoundTool(offered, partial(_run_app_tool, tool), canonical_name=tool.name if new_name else None)
 
 
-def _run_app_tool(tool: AppTool, seat: Seat, call: ToolCall) -> Any:
+def _run_app_tool(tool: AppTool, context: AgentContext, call: ToolCall) -> Any:
     call.write = tool.spec.writes
-    if seat.episode.noise.fails_next(tool):
+    if context.episode.noise.fails_next(tool):
         call.injected_fault = True
         raise ToolError(f"{call.called_as or call.tool} {FAULT}")
-    if tool.app in seat.episode.scenario.real_apps:
-        return _run_real_tool(tool, seat.episode, call)
-    returned = seat.episode.world.perform(tool, call, strict=not tool.spec.lenient)
+    if tool.app in context.episode.scenario.real_apps:
+        return _run_real_tool(tool, context.episode, call)
+    returned = context.episode.world.perform(tool, call, strict=not tool.spec.lenient)
     if call.error is not None:
         return None
     if tool.speaks_to_user:
-        seat.has_spoken = True
-        seat.episode.close_turn()
-    elif tool == seat.episode.scenario.wait_tool:
-        seat.wait_for_notification(tool.app, call.arguments["timeout"])
+        context.has_spoken = True
+        context.episode.close_turn()
+    elif tool == context.episode.scenario.wait_tool:
+        context.wait_for_notification(tool.app, call.arguments["timeout"])
     elif isinstance(returned, bytes):
         # The trace keeps base64, but a model reads text far better.
         with suppress(UnicodeDecodeError):

@@ -3,8 +3,8 @@
 from collections.abc import Container
 
 from are_core.apps.tool import NotificationLevel
-from are_core.dates import format_date, weekday
-from are_core.prompt_files import load_prompt
+from are_core.base.dates import format_date, weekday
+from are_core.base.prompt_files import load_prompt
 from are_core.scenario.scenario import Scenario
 
 

@@ -18,10 +18,10 @@ class Conversation:
         self._reasoning: dict[str, dict[str, Any]] = {}
         self._call_extras: dict[str, dict[str, Any]] = {}
 
-    def complete_history(self, history: Sequence[Message], news: str, briefing: str = "") -> list[Message]:
+    def complete_history(self, history: Sequence[Message], notifications: str, briefing: str = "") -> list[Message]:
         """Return the messages to send for a framework's history. `news` is shown last, and in every later request."""
         messages: list[Message] = []
-        for message in self._timeline.with_news(history, news):
+        for message in self._timeline.with_notifications(history, notifications):
             _append(messages, self.with_reasoning(message))
         return _briefed(messages, briefing) if briefing else messages
 

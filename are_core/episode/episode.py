@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
+from are_core.base.seeds import Seed
+from are_core.episode.mounts import Mounts
 from are_core.episode.notifications import Inbox, announce
 from are_core.episode.offer import offered_apps
 from are_core.episode.scheduler import Scheduler
@@ -15,14 +17,12 @@ from are_core.errors import InputError
 from are_core.models.provider import ModelSpec, Provider
 from are_core.models.time_policy import TimePolicy
 from are_core.noise.noise import Noise
-from are_core.real_apps.mounts import Mounts
 from are_core.real_apps.permissions import describe
 from are_core.scenario.scenario import AppTool, Scenario
-from are_core.seeds import Seed
-from are_core.trace import Notification, NotificationKind, Scoring, StopReason, Trace, WorldEvent
+from are_core.trace.trace import Notification, NotificationKind, Scoring, StopReason, Trace, WorldEvent
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
-from are_core.world import World
+from are_core.world.world import World
 
 
 @dataclass(frozen=True)

@@ -5,27 +5,27 @@ from typing import Any, NoReturn
 
 from pydantic_core import to_jsonable_python
 
+from are_core.base.redaction import is_secret_name, redact
+from are_core.episode.context import AgentContext
 from are_core.episode.conversation import Conversation
-from are_core.episode.seat import Seat
 from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
 from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
 from are_core.models.reply import Reply
-from are_core.redaction import is_secret_name, redact
-from are_core.trace import ModelCall, StopReason
+from are_core.trace.trace import ModelCall, StopReason
 
 
 class Gateway:
     """The model that an agent is given."""
 
-    def __init__(self, seat: Seat, provider: Provider) -> None:
-        self._seat = seat
-        self._episode = seat.episode
+    def __init__(self, context: AgentContext, provider: Provider) -> None:
+        self._context = context
+        self._episode = context.episode
         self._provider = provider
         self._conversation = Conversation()
 
     def add_briefing(self, instructions: str) -> None:
         """Start every request's system prompt with the instructions, for an agent that has not been given them."""
-        self._seat.briefing = instructions
+        self._context.briefing = instructions
 
     def decline_briefing(self) -> None:
         """Record in the trace that this agent does without the briefing."""
@@ -45,14 +45,14 @@ class Gateway:
             EpisodeOver: The episode has ended. Let it propagate.
             DelegationCapped: A sub-agent has used up its calls. Let it propagate, but keep the history.
         """
-        with self._seat.lock:
-            self._seat.require_running()
-            self._seat.meter.note_request()
-            if self._seat.has_spoken:
-                self._seat.sleep_until_news()
+        with self._context.lock:
+            self._context.require_running()
+            self._context.meter.note_request()
+            if self._context.has_spoken:
+                self._context.sleep_until_notified()
             self._enforce_limits()
-            news = self._seat.news_for_model(messages)
-            history = self._conversation.complete_history(messages, news, self._seat.briefing)
+            notifications = self._context.notifications_for_model(messages)
+            history = self._conversation.complete_history(messages, notifications, self._context.briefing)
             request = ModelRequest(history, tools, options)
             completion = self._ask_provider(request)
             reply = self._conversation.accept(completion)
@@ -60,13 +60,13 @@ class Gateway:
             call.reply = self._episode.transcript.message_index(self._conversation.with_reasoning(reply.as_message()))
             call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
             call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
-            self._seat.meter.note_reply(reply)
-            self._seat.call_order.expect(reply.calls)
-            self._seat.suspend(until=call.time + call.sim_seconds)
+            self._context.meter.note_reply(reply)
+            self._context.call_order.expect(reply.calls)
+            self._context.suspend(until=call.time + call.sim_seconds)
             return reply
 
     def _enforce_limits(self) -> None:
-        seat, trace, limits = self._seat, self._episode.trace, self._episode.settings.limits
+        context, trace, limits = self._context, self._episode.trace, self._episode.settings.limits
         if trace.team is not None and len(trace.model_calls) >= limits.team_model_calls:
             self._end("model_call_limit", f"The team's limit of {limits.team_model_calls:,} model calls was reached.")
         usages = [call.usage for call in trace.model_calls]
@@ -76,12 +76,12 @@ class Gateway:
             self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
         if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
             self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
-        if seat.calls >= seat.max_calls and seat.delegation is None:
-            self._end("model_call_limit", f"The limit of {seat.max_calls:,} model calls was reached.")
-        if seat.calls >= seat.max_calls:
-            seat.is_capped = True
+        if context.calls >= context.max_calls and context.delegation is None:
+            self._end("model_call_limit", f"The limit of {context.max_calls:,} model calls was reached.")
+        if context.calls >= context.max_calls:
+            context.is_capped = True
             raise DelegationCapped
-        seat.calls += 1
+        context.calls += 1
 
     def _ask_provider(self, request: ModelRequest) -> Completion:
         try:
@@ -94,18 +94,18 @@ class Gateway:
             self._fail(request, "infra_error", str(error))
         except Exception as error:  # noqa: BLE001 - whatever fails below the gateway is not the agent's fault
             self._fail(request, "infra_error", redact(f"{self._provider.spec.name} failed: {error!r}"))
-        self._seat.require_running()
+        self._context.require_running()
         return completion
 
     def _fail(self, request: ModelRequest, reason: StopReason, detail: str) -> NoReturn:
-        self._seat.require_running()
+        self._context.require_running()
         self._record(request).error = detail
         self._end(reason, detail)
 
     def _record(self, request: ModelRequest) -> ModelCall:
         transcript, spec = self._episode.transcript, self._provider.spec
         call = ModelCall(
-            **self._seat.stamp(),
+            **self._context.stamp(),
             model=spec.name,
             messages=[transcript.message_index(message) for message in request.messages],
             toolset=transcript.toolset_index(request.tools),

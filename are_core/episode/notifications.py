@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from are_core.apps.tool import NotificationLevel
-from are_core.dates import format_date
+from are_core.base.dates import format_date
 from are_core.scenario.scenario import AppTool
-from are_core.trace import Notification, NotificationKind, WorldEvent
+from are_core.trace.trace import Notification, NotificationKind, WorldEvent
 
 
 class Inbox:
@@ -15,7 +15,7 @@ class Inbox:
         self.node = node
         self._waiting: list[Notification] = []
 
-    def has_news(self, kind: NotificationKind | None = None) -> bool:
+    def has_any(self, kind: NotificationKind | None = None) -> bool:
         return any(kind in (None, each.kind) for each in self._waiting)
 
     def put(self, notification: Notification) -> None:

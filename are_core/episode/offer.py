@@ -3,14 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from are_core.apps import ESSENTIAL_APPS
 from are_core.apps.files import SandboxLocalFileSystem, StoredTree
 from are_core.apps.stored_state import StoredState
-from are_core.apps.system import SystemApp
-from are_core.apps.user_interface import AgentUserInterface
 from are_core.scenario.scenario import Scenario
-
-ESSENTIAL_APPS = (AgentUserInterface, SystemApp)
-"""An agent cannot answer or wait without these, so they are always offered, and under their own names."""
 
 
 def offered_apps(scenario: Scenario, only: Iterable[str] | None) -> list[str]:

@@ -4,20 +4,20 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
+from are_core.base.redaction import redact
 from are_core.episode.agent import Adapter, Agent, Role
 from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
+from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
-from are_core.episode.seat import Seat
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import BoundTool, send_answer
 from are_core.errors import InfraError, JudgeError, shorten
 from are_core.models.provider import Provider
-from are_core.redaction import redact
 from are_core.review.reviewer import review
-from are_core.review.rubric import Rubric
-from are_core.trace import MAIN_NODE, Status, StopReason, Trace
-from are_core.verifier.verdict import Verdict
+from are_core.scenario.rubric import Rubric
+from are_core.trace.trace import MAIN_NODE, Status, StopReason, Trace
+from are_core.trace.verdict import Verdict
 from are_core.verifier.verify import Verifier
 
 _UNWIND_REAL_SECONDS = 1.0
@@ -38,23 +38,23 @@ STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
 
 def play_alone(episode: Episode, adapter: Adapter, provider: Provider, instructions: str = "") -> Trace:
     """Run one agent, with every tool and any instructions beyond the briefing, and return the finished trace."""
-    seat, tools, briefing = seat_alone(episode, instructions)
-    return play(seat, Role(adapter, provider, tools, briefing))
+    context, tools, briefing = set_up_alone(episode, instructions)
+    return play(context, Role(adapter, provider, tools, briefing))
 
 
-def seat_alone(episode: Episode, instructions: str = "") -> tuple[Seat, list[BoundTool], str]:
+def set_up_alone(episode: Episode, instructions: str = "") -> tuple[AgentContext, list[BoundTool], str]:
     """Return the seat, the tools and the instructions of an episode's only agent."""
-    seat = Seat(episode, MAIN_NODE, episode.settings.limits.model_calls)
-    episode.audience = lambda _tool: [seat.inbox]
+    context = AgentContext(episode, MAIN_NODE, episode.settings.limits.model_calls)
+    episode.audience = lambda _tool: [context.inbox]
     briefing = write_briefing(episode.scenario, episode.settings.notifications, episode.apps)
-    return seat, list(app_tools(episode).values()), f"{briefing}\n\n{instructions}" if instructions else briefing
+    return context, list(app_tools(episode).values()), f"{briefing}\n\n{instructions}" if instructions else briefing
 
 
-def play(seat: Seat, role: Role) -> Trace:
+def play(context: AgentContext, role: Role) -> Trace:
     """Run an episode in which this agent serves the user, and return the finished trace."""
-    episode = seat.episode
+    episode = context.episode
     episode.trace.scripted = role.provider.spec.is_scripted
-    start_agent(episode, seat.node, lambda: _serve_user(seat, role))
+    start_agent(episode, context.node, lambda: _serve_user(context, role))
     _supervise(episode)
     return score(episode)
 
@@ -64,25 +64,25 @@ def start_agent(episode: Episode, node: str, work: Callable[[], None]) -> None:
     episode.scheduler.spawn(node, lambda: _guarded(episode, node, work))
 
 
-def respond(seat: Seat, agent: Agent, message: str) -> str:
+def respond(context: AgentContext, agent: Agent, message: str) -> str:
     """Have an agent work on a message. An answer that the gateway's model cannot have written is another's step."""
-    seat.meter.restart_gap()
+    context.meter.restart_gap()
     answer = agent.respond(message)
-    with seat.lock:
-        seat.require_running()
-        if seat.meter.acts_alone:
-            seat.mark_unmetered()
-            seat.charge_unseen_step()
+    with context.lock:
+        context.require_running()
+        if context.meter.acts_alone:
+            context.mark_unmetered()
+            context.charge_unseen_step()
     return answer
 
 
-def _serve_user(seat: Seat, role: Role) -> None:
-    agent = role.build_agent(seat)
+def _serve_user(context: AgentContext, role: Role) -> None:
+    agent = role.build_agent(context)
     while True:
-        seat.sleep_until_news()
-        answer = respond(seat, agent, seat.inbox.take())
-        if answer.strip() and not seat.has_spoken:
-            send_answer(seat, role.tools, answer)
+        context.sleep_until_notified()
+        answer = respond(context, agent, context.inbox.take())
+        if answer.strip() and not context.has_spoken:
+            send_answer(context, role.tools, answer)
 
 
 def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from are_core.models.litellm_provider import LiteLLMProvider
-from are_core.models.oracle import Oracle
 from are_core.models.provider import SCRIPT_PREFIX, ModelSpec, Provider
 from are_core.models.retries import Retries
-from are_core.models.script import Script, Step, load_script
-from are_core.models.scripted import ScriptedProvider, idle_steps, script_steps
+from are_core.scripted.oracle import Oracle
+from are_core.scripted.provider import ScriptedProvider, idle_steps, script_steps
+from are_core.scripted.script import Script, Step, load_script
 from are_core.verifier.judge import Judge
 from are_core.verifier.judge_cache import JudgeCache
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from are_core.errors import EpisodeOver
-from are_core.world import World
+from are_core.world.world import World
 
 
 @dataclass(eq=False)

@@ -5,12 +5,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from are_core.apps.tool import NotificationLevel
-from are_core.config_files import Settings
+from are_core.base.config_files import Settings
 from are_core.models.provider import ModelSpec
 from are_core.models.time_policy import TimePolicy
 from are_core.real_apps.permissions import Permissions
-from are_core.review.rubric import Rubric
-from are_core.verifier.verdict import Rules
+from are_core.scenario.rubric import Rubric
+from are_core.trace.verdict import Rules
 
 
 class Limits(Settings):
@@ -42,7 +42,7 @@ class EpisodeSettings(BaseModel):
         judge: The judge model; None for the exact judge.
         rubric: Set by `are review`: what scores every episode in place of its oracle, or `own` for its scenario's.
         allow: What the user allowed. Only a run that is being played acts on it, never one read from a folder.
-        retry_seconds: How long a provider's passing faults are retried.
+        retry_seconds: How long a provider's transient errors are retried.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)

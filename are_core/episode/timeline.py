@@ -20,17 +20,17 @@ class Timeline:
     def __init__(self) -> None:
         self._requests = 0
         self._first_seen: dict[tuple[Hashable, int], int] = {}
-        self._news: list[tuple[int, str]] = []
+        self._notifications: list[tuple[int, str]] = []
         self._last_message: tuple[int, str, int] | None = None
 
-    def with_news(self, history: Sequence[Message], news: str) -> list[Message]:
+    def with_notifications(self, history: Sequence[Message], notifications: str) -> list[Message]:
         """Return a history with all the news so far, of which `news` is the latest."""
         self._requests += 1
-        if news:
-            self._news.append((self._requests, news))
+        if notifications:
+            self._notifications.append((self._requests, notifications))
         oldest_from = list(accumulate(reversed(self._dates(history)), min))[::-1]
         messages = list(history)
-        for date, text in reversed(self._news):
+        for date, text in reversed(self._notifications):
             position = bisect_right(oldest_from, date)
             # Providers refuse a message between a call and its result.
             while position < len(history) and history[position]["role"] == "tool":

@@ -7,11 +7,11 @@ from typing import Any
 
 import orjson
 
-from are_core.episode.seat import Seat
+from are_core.base.json_text import encodable, is_too_deep, json_text
+from are_core.episode.context import AgentContext
 from are_core.errors import EpisodeOver, InfraError, JudgeError, ToolError, shorten, suggest
-from are_core.json_text import encodable, json_text
-from are_core.models.reply import UNPARSED_ARGUMENTS, is_too_deep
-from are_core.trace import ToolCall
+from are_core.models.reply import UNPARSED_ARGUMENTS
+from are_core.trace.trace import ToolCall
 
 MAX_ARGUMENT_BYTES = 2**20
 
@@ -72,7 +72,7 @@ class BoundTool:
     """
 
     tool: Tool
-    run: Callable[[Seat, ToolCall], Any]
+    run: Callable[[AgentContext, ToolCall], Any]
     canonical_name: str | None = None
 
 
@@ -83,8 +83,8 @@ class Toolbox:
         seat: Internal. It is not for adapters, which could read the solution through it.
     """
 
-    def __init__(self, seat: Seat, tools: Iterable[BoundTool]) -> None:
-        self.seat = seat
+    def __init__(self, context: AgentContext, tools: Iterable[BoundTool]) -> None:
+        self.context = context
         self._tools = {each.tool.name: each for each in tools}
 
     def __iter__(self) -> Iterator[Tool]:
@@ -93,7 +93,7 @@ class Toolbox:
     @property
     def is_closed(self) -> bool:
         """Whether the episode has ended, after which calls do nothing."""
-        return self.seat.is_closed
+        return self.context.is_closed
 
     def allow_own_model(self) -> None:
         """Say that the agent may think without the gateway.
@@ -101,23 +101,23 @@ class Toolbox:
         A call that no reply of the gateway asked for then takes simulated time, counts towards the limit of model
         calls and brings the news in its result. Such a message to the user returns only when there is news.
         """
-        self.seat.meter.is_watching = True
-        self.seat.call_order.tool_names = frozenset(self._tools)
+        self.context.meter.is_watching = True
+        self.context.call_order.tool_names = frozenset(self._tools)
         self.on_close(self._mark_if_last_calls_were_unasked)
 
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
-        self.seat.episode.scheduler.clean_ups.callback(clean_up)
+        self.context.episode.scheduler.clean_ups.callback(clean_up)
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a tool. This never raises: whatever is wrong with the call comes back as an error for the model."""
-        seat = self.seat
-        with seat.call_order.turn(name, arguments):
-            app_tool = seat.episode.scenario.tools.get(name)
+        context = self.context
+        with context.call_order.turn(name, arguments):
+            app_tool = context.episode.scenario.tools.get(name)
             is_message = app_tool is not None and app_tool.speaks_to_user
             # Code may well send the model's last words to the user, as we do with a final answer.
-            if seat.meter.was_asked_for(name) or (is_message and not seat.meter.acts_alone):
-                seat.news_for_result(was_asked_for=True)
+            if context.meter.was_asked_for(name) or (is_message and not context.meter.acts_alone):
+                context.notifications_for_result(was_asked_for=True)
                 return self._run(name, arguments)
             try:
                 return self._call_unasked(name, arguments)
@@ -125,45 +125,45 @@ class Toolbox:
                 return _error("the episode is over.")
 
     def _mark_if_last_calls_were_unasked(self) -> None:
-        if self.seat.meter.unasked_calls:
-            self.seat.mark_unmetered()
+        if self.context.meter.unasked_calls:
+            self.context.mark_unmetered()
 
     def _call_unasked(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
-        seat, calls = self.seat, self.seat.episode.trace.tool_calls
-        seat.require_running()
-        seat.meter.unasked_calls += 1
-        if seat.calls >= seat.max_calls:
-            seat.mark_unmetered()
-            if seat.delegation is None:
-                seat.episode.stop("tool_call_limit", f"The limit of {seat.max_calls:,} tool calls was reached.")
-            seat.is_capped = True
+        context, calls = self.context, self.context.episode.trace.tool_calls
+        context.require_running()
+        context.meter.unasked_calls += 1
+        if context.calls >= context.max_calls:
+            context.mark_unmetered()
+            if context.delegation is None:
+                context.episode.stop("tool_call_limit", f"The limit of {context.max_calls:,} tool calls was reached.")
+            context.is_capped = True
             return self._run(name, arguments)
-        seat.calls += 1
-        if seat.has_spoken:
-            seat.sleep_until_news()
-        seat.charge_unseen_step()
+        context.calls += 1
+        if context.has_spoken:
+            context.sleep_until_notified()
+        context.charge_unseen_step()
         position = len(calls)
         result = self._run(name, arguments)
         # Code may look things up for the gateway's model, but something has decided on a change.
         if any(call.write for call in calls[position : position + 1]):
-            seat.mark_unmetered()
-        if seat.has_spoken and not self.is_closed:
-            seat.sleep_until_news()
-        seat.meter.restart_gap()
-        return ToolResult(result.text, result.failed, seat.news_for_result(was_asked_for=False))
+            context.mark_unmetered()
+        if context.has_spoken and not self.is_closed:
+            context.sleep_until_notified()
+        context.meter.restart_gap()
+        return ToolResult(result.text, result.failed, context.notifications_for_result(was_asked_for=False))
 
     def _run(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
-        episode = self.seat.episode
+        episode = self.context.episode
         if len(episode.trace.tool_calls) >= (limit := episode.settings.limits.tool_calls):
             episode.stop("tool_call_limit", f"The limit of {limit:,} tool calls was reached.")
         if self.is_closed:
             return _error("the episode is over.")
-        call = ToolCall(**self.seat.stamp(), tool=shorten(encodable(name)), arguments={})
+        call = ToolCall(**self.context.stamp(), tool=shorten(encodable(name)), arguments={})
         episode.trace.tool_calls.append(call)
         shown = None
         try:
             call.arguments = _as_json(arguments)
-            shown = self._find(call).run(self.seat, call)
+            shown = self._find(call).run(self.context, call)
         except ToolError as error:
             call.error = str(error)
         except EpisodeOver:
@@ -180,9 +180,9 @@ class Toolbox:
         found = self._tools.get(call.tool)
         if found and found.canonical_name:
             call.called_as, call.tool = call.tool, found.canonical_name
-        if self.seat.has_spoken:
+        if self.context.has_spoken:
             raise ToolError("not run, because your message to the user had already ended the turn.")
-        if self.seat.is_capped:
+        if self.context.is_capped:
             raise ToolError("not run, because you have used up the calls for this task. Give your answer now.")
         if found is None:
             raise ToolError(f"there is no tool named {call.tool!r}.{suggest(call.tool, self._tools)}")
@@ -191,11 +191,11 @@ class Toolbox:
         return found
 
 
-def send_answer(seat: Seat, tools: Iterable[BoundTool], answer: str) -> None:
+def send_answer(context: AgentContext, tools: Iterable[BoundTool], answer: str) -> None:
     """Send a final answer as the message to the user. Its step has been charged already."""
-    name = next(name for name, tool in seat.episode.scenario.tools.items() if tool.speaks_to_user)
-    with seat.lock:
-        Toolbox(seat, tools)._run(name, {"content": answer})
+    name = next(name for name, tool in context.episode.scenario.tools.items() if tool.speaks_to_user)
+    with context.lock:
+        Toolbox(context, tools)._run(name, {"content": answer})
 
 
 def _as_json(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
-from are_core.json_text import dump_json
+from are_core.base.json_text import dump_json
 from are_core.models.provider import Message
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 
 
 class Transcript:

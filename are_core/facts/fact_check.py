@@ -7,10 +7,10 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from are_core.config_files import Settings
+from are_core.base.config_files import Settings
+from are_core.base.patterns import compile_pattern
 from are_core.errors import shorten
 from are_core.facts.tokens import wording_tokens
-from are_core.patterns import compile_pattern
 
 _MAX_FACTS = 1000
 _MAX_WORDING_LENGTH = 1000

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import regex
 
+from are_core.base.patterns import MATCH_REAL_SECONDS, compile_pattern
 from are_core.errors import JudgeError, shorten
 from are_core.facts.english import WEEKDAYS
 from are_core.facts.fact_check import FactCheck, Regex
 from are_core.facts.tokens import Token, plain_text, tokens_of, wording_tokens
-from are_core.patterns import MATCH_REAL_SECONDS, compile_pattern
 
 _MAX_TEXT_LENGTH = 100_000
 _GUESSES_IN_A_BARE_LIST = 3

@@ -1,1 +1,1 @@
-"""Models behind the gateway: real ones through litellm, and scripted ones."""
+"""Models behind the gateway: what is asked of one, and how real ones are reached."""

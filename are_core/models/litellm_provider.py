@@ -10,11 +10,11 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from are_core.base.json_text import encodable
 from are_core.errors import InputError
-from are_core.json_text import encodable
 from are_core.models.provider import Completion, Message, ModelRequest, ModelSpec, estimate_usage
 from are_core.models.retries import Retries
-from are_core.trace import Usage
+from are_core.trace.trace import Usage
 
 _REQUEST_TIMEOUT_SECONDS = 600
 _CACHE_MARKER = {"cache_control": {"type": "ephemeral"}}
@@ -79,7 +79,7 @@ class LiteLLMProvider:
         return "input_cost_per_token" in self._parameters or bool(listed_model(self._model).get("input_cost_per_token"))
 
     def complete(self, request: ModelRequest) -> Completion:
-        """Send a request, retrying passing faults."""
+        """Send a request, retrying transient errors."""
         arguments = self._arguments(request)
         completion, latency = self._retries.run(
             lambda: self._attempt(request, arguments), self.spec.name, self.spec.api_base

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
-from are_core.json_text import dump_json
-from are_core.redaction import is_secret_name
-from are_core.trace import Usage
+from are_core.base.json_text import dump_json
+from are_core.base.redaction import is_secret_name
+from are_core.trace.trace import Usage
 
 Message = dict[str, Any]
 

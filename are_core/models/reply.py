@@ -6,9 +6,9 @@ from typing import Any
 
 import orjson
 
-from are_core.json_text import json_text
+from are_core.base.json_text import is_too_deep, json_text
 from are_core.models.provider import Message
-from are_core.trace import Usage
+from are_core.trace.trace import Usage
 
 UNPARSED_ARGUMENTS = "_unparsed_arguments"
 """The single argument of a call whose arguments were not a JSON object.
@@ -16,8 +16,6 @@ UNPARSED_ARGUMENTS = "_unparsed_arguments"
 Each framework, and some providers, would fail on such a call in its own way. Wrapped like this it passes through
 them all, and the toolbox answers it with one error.
 """
-
-_MAX_ARGUMENT_DEPTH = 32
 
 
 @dataclass(frozen=True)
@@ -62,14 +60,6 @@ def parse_arguments(raw: str | None) -> dict[str, Any]:
     except orjson.JSONDecodeError:
         arguments = None
     return arguments if isinstance(arguments, dict) and not is_too_deep(arguments) else {UNPARSED_ARGUMENTS: raw}
-
-
-def is_too_deep(value: Any, depth: int = 0) -> bool:
-    """Tell whether a JSON value nests deeper than any tool could want, and than a trace can hold."""
-    if not isinstance(value, dict | list):
-        return False
-    children = value.values() if isinstance(value, dict) else value
-    return depth == _MAX_ARGUMENT_DEPTH or any(is_too_deep(child, depth + 1) for child in children)
 
 
 def legal_name(name: str | None) -> str:

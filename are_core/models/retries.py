@@ -1,4 +1,4 @@
-"""Retrying a provider's passing faults, and telling them from the rest."""
+"""Retrying a provider's transient errors, and telling them from the rest."""
 
 import email.utils
 import random
@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from are_core.base.redaction import redact
 from are_core.errors import ContextOverflow, InfraError, shorten
-from are_core.redaction import redact
 
 Result = TypeVar("Result")
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 16.0
 _LONGEST_RETRY_AFTER_SECONDS = 600.0
-_PASSING_CLIENT_ERRORS = (408, 409, 425, 429)
+_TRANSIENT_CLIENT_ERRORS = (408, 409, 425, 429)
 _CONTEXT_OVERFLOW = re.compile(
     r"ContextWindowExceeded|context[ _](length|size|window)|prompt is too long|maximum model length", re.IGNORECASE
 )
@@ -107,7 +107,7 @@ def _final_error(error: Exception, model: str, attempts: int, *, is_out_of_time:
     is_denied = _status(error) in (401, 402, 403, 404) and not _ABOUT_CONTENT.search(cause)
     if is_denied or _ABOUT_KEY_OR_MODEL.search(f"{type(error).__name__} {error}"):
         return InfraError(f"{model} {_REFUSED}: {cause}")
-    if is_out_of_time or not (_status(error) >= 500 or _status(error) in _PASSING_CLIENT_ERRORS):
+    if is_out_of_time or not (_status(error) >= 500 or _status(error) in _TRANSIENT_CLIENT_ERRORS):
         return InfraError(f"{model} failed{f' after {attempts} attempts' if attempts > 1 else ''}: {cause}")
     return None
 
@@ -119,7 +119,7 @@ def _status(error: Exception) -> int:
 
 def _is_overflow(error: Exception) -> bool:
     # Many OpenAI-style servers word this in ways that litellm does not recognise.
-    is_refusal = _status(error) not in _PASSING_CLIENT_ERRORS
+    is_refusal = _status(error) not in _TRANSIENT_CLIENT_ERRORS
     return is_refusal and _CONTEXT_OVERFLOW.search(f"{type(error).__name__} {error}") is not None
 
 

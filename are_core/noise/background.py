@@ -5,9 +5,9 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from are_core.base.seeds import Seed
 from are_core.noise.pools import Pool, ResultOf
 from are_core.scenario.scenario import Event
-from are_core.seeds import Seed
 
 # Meta ARE's verifier knows background events by this, so it can judge an exported trace.
 _ID_PREFIX = "env_expansion"

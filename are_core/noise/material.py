@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from are_core.apps import ESSENTIAL_APPS
 from are_core.apps.app import Record
-from are_core.episode.offer import ESSENTIAL_APPS
 from are_core.errors import InputError, describe_invalid, shorten
 from are_core.noise.pools import Pool, read_pool
 from are_core.scenario.scenario import Scenario

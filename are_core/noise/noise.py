@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from are_core.base.seeds import Seed
 from are_core.noise.background import background_events
 from are_core.noise.material import Material
 from are_core.scenario.scenario import AppTool, Event, Scenario
-from are_core.seeds import Seed
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from playwright.async_api import BrowserContext, Dialog, Error, Locator, Page, Request, async_playwright
 
+from are_core.base.json_text import encodable
 from are_core.errors import InfraError, ToolError, shorten, unknown
-from are_core.json_text import encodable
 from are_core.real_apps.chromium_setup import launch_options
 from are_core.real_apps.connection import Connection
 from are_core.real_apps.declarations import BrowserSetup

@@ -4,8 +4,8 @@ import os
 import shutil
 from typing import Any
 
+from are_core.base.redaction import is_secret_name
 from are_core.errors import InputError
-from are_core.redaction import is_secret_name
 
 PATH_VARIABLE = "ARE_CHROMIUM"
 SANDBOX_VARIABLE = "ARE_CHROMIUM_SANDBOX"

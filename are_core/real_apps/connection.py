@@ -7,8 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, Generic, TypeVar
 
+from are_core.base.redaction import redact
 from are_core.errors import InfraError, ToolError, shorten
-from are_core.redaction import redact
 
 Client = TypeVar("Client")
 Result = TypeVar("Result")

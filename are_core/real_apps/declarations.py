@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from are_core.config_files import Settings
+from are_core.base.config_files import Settings
 from are_core.real_apps.hosts import Host, HostText, WebAddress
 
 BROWSER = "Browser"

@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable
 from typing import Literal
 
-from are_core.trace import Image, ToolCall, Trace
+from are_core.trace.trace import Image, ToolCall, Trace
 
 MAX_EPISODE_BYTES = 48 * 2**20
 

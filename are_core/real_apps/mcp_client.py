@@ -20,11 +20,10 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
-from are_core import keeper
 from are_core.apps.tool import ToolSpec
+from are_core.base import supervisor
+from are_core.base.json_text import encodable, is_too_deep, json_text
 from are_core.errors import InfraError, ToolError, shorten, unknown
-from are_core.json_text import encodable, json_text
-from are_core.models.reply import is_too_deep
 from are_core.real_apps.connection import Connection
 from are_core.real_apps.declarations import McpServer
 from are_core.real_apps.mcp_app import McpApp, ServerSignature, ServerTool, mcp_class, read_only_tools
@@ -93,10 +92,10 @@ class McpConnection:
                 http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=_START_SECONDS))
                 transport = streamable_http_client(server.url, http_client=await stack.enter_async_context(http))
             else:
-                # The keeper ends all that the server starts, even if this process is killed.
+                # The supervisor ends all that the server starts, even if this process is killed.
                 kept = StdioServerParameters(
                     command=sys.executable,
-                    args=["-P", keeper.__file__, str(os.getpid()), json_text(server.env), *server.command],
+                    args=["-P", supervisor.__file__, str(os.getpid()), json_text(server.env), *server.command],
                     env=self._secrets,
                     cwd=folder,
                 )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from are_core.seeds import digest
+from are_core.base.seeds import digest
 
 _LONGEST_NAME = 64
 _MAX_DEPTH = 8

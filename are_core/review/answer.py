@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from are_core.base.json_text import encodable
 from are_core.errors import shorten
-from are_core.json_text import encodable
-from are_core.review.review import Decision
+from are_core.trace.review import Decision
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _MOST_OBJECTS_TRIED = 1000

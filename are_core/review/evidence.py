@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from are_core.dates import format_date
+from are_core.base.dates import format_date
+from are_core.base.json_text import json_text
+from are_core.base.seeds import digest
 from are_core.errors import ContextOverflow
-from are_core.json_text import json_text
-from are_core.seeds import digest
-from are_core.trace import Action, Image, ToolCall, Trace
+from are_core.trace.trace import Action, Image, ToolCall, Trace
 
 BYTES_PER_TOKEN = 3
 TOKENS_PER_IMAGE = 1600

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from are_core.base.prompt_files import load_prompt
+from are_core.base.seeds import digest
 from are_core.errors import ContextOverflow, JudgeError
 from are_core.models.litellm_provider import listed_model
 from are_core.models.provider import Message, ModelRequest
-from are_core.prompt_files import load_prompt
 from are_core.review.answer import Unreadable, read_decisions
 from are_core.review.evidence import BYTES_PER_TOKEN, Evidence, Exhibit
-from are_core.review.review import Decision, Review
-from are_core.review.rubric import Rubric
-from are_core.seeds import digest
-from are_core.trace import JudgeAnswer, StopReason, Trace
+from are_core.scenario.rubric import Rubric
+from are_core.trace.review import Decision, Review
+from are_core.trace.trace import JudgeAnswer, StopReason, Trace
 from are_core.verifier.judge import Judge, after_thinking
 
 CHECKER = "rubric"

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from are_core.config_files import Settings
+from are_core.base.config_files import Settings
 from are_core.facts.fact_check import FactCheck
 from are_core.real_apps.declarations import AskedBrowser, McpServer
-from are_core.review.rubric import Rubric
+from are_core.scenario.rubric import Rubric
 
 MAX_EVENTS = 10_000
 MAX_SERVERS = 20

@@ -15,6 +15,7 @@ from are_core.apps.app import App
 from are_core.apps.file_source import FileSource
 from are_core.apps.system import SystemApp
 from are_core.apps.user_interface import AgentUserInterface
+from are_core.base.user_files import decode_text
 from are_core.errors import InputError, ToolError, describe_invalid, suggest, unknown
 from are_core.facts.fact_check import FactCheck
 from are_core.real_apps.browser import BrowserApp
@@ -26,7 +27,6 @@ from are_core.scenario.file_format import StoredApp, StoredEvent, StoredScenario
 from are_core.scenario.graph import arrange
 from are_core.scenario.scenario import CAPABILITIES, AppTool, Comparator, Event, EventKind, InstalledApp, Scenario
 from are_core.scenario.splitting import split_document
-from are_core.user_files import decode_text
 
 GAIA2_START_TIME = 1_728_975_600.0
 OWN_APP_ADVICE = "For an app of your own, pass its file with --own-app."

@@ -16,7 +16,7 @@ from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
 from are_core.facts.fact_check import FactCheck
 from are_core.real_apps.declarations import Declaration
-from are_core.review.rubric import Rubric
+from are_core.scenario.rubric import Rubric
 
 CAPABILITIES = ("execution", "search", "adaptability", "time", "ambiguity")
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from are_core.base.extras import require_extra
+from are_core.base.json_text import dump_json
+from are_core.base.user_files import read_document, read_json_lines, within_limit
 from are_core.errors import InputError, shorten, suggest
-from are_core.extras import require_extra
-from are_core.json_text import dump_json
 from are_core.scenario.loading import Document
-from are_core.user_files import read_document, read_json_lines, within_limit
 
 Reader = Callable[[Path], Iterator[Document]]
 

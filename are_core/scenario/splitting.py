@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from are_core.json_text import dump_json
+from are_core.base.json_text import dump_json
+from are_core.base.user_files import parse_json
 from are_core.scenario.file_format import StoredScenario
-from are_core.user_files import parse_json
 
 _NULL = msgspec.Raw(b"null")
 

@@ -6,20 +6,20 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from are_core.trace import Action
-from are_core.verifier.comparison import Comparison, Matches, quote
+from are_core.trace.trace import Action
+from are_core.trace.verdict import Failure, Miss
+from are_core.verifier.call_checks import CallChecks, Matches, quote
 from are_core.verifier.matching import ObservedTurn
 from are_core.verifier.reference import Expected
-from are_core.verifier.verdict import Failure, Miss
 
 
 class TurnFailures:
     """The ways in which one turn can fail. Explaining them never asks the judge anything new."""
 
-    def __init__(self, comparison: Comparison, turn: int, observed: ObservedTurn) -> None:
-        self._comparison = comparison
-        self._scenario = comparison.reference.scenario
-        self._expected = comparison.reference.turns[turn]
+    def __init__(self, checks: CallChecks, turn: int, observed: ObservedTurn) -> None:
+        self._checks = checks
+        self._scenario = checks.reference.scenario
+        self._expected = checks.reference.turns[turn]
         self._turn = turn
         self._observed = observed
 
@@ -74,14 +74,14 @@ class TurnFailures:
         )
 
     def _misses(self, expected: Expected, call: Action, matches: Matches) -> list[Miss]:
-        if misses := list(self._comparison.hard_misses(expected, call, matches)):
+        if misses := list(self._checks.hard_misses(expected, call, matches)):
             return misses
-        soft = self._comparison.soft_checks.miss(expected, self._comparison.arguments(expected, matches), call)
+        soft = self._checks.soft_checks.miss(expected, self._checks.arguments(expected, matches), call)
         return [soft] if soft else []
 
     def _distance(self, expected: Expected, call: Action, matches: Matches) -> tuple[int, float]:
-        wrong_arguments = sum(1 for _ in self._comparison.argument_misses(expected, call, matches))
-        wanted = self._comparison.arguments(expected, matches)
+        wrong_arguments = sum(1 for _ in self._checks.argument_misses(expected, call, matches))
+        wanted = self._checks.arguments(expected, matches)
         return wrong_arguments, -fuzz.ratio(str(wanted)[:2000], str(call.arguments)[:2000])
 
     def _leftovers(self, keys: Sequence[str], matches: Matches) -> tuple[Expected | None, Action | None]:
@@ -101,7 +101,7 @@ class TurnFailures:
         )
 
     def _describe(self, expected: Expected, matches: Matches) -> str:
-        return _signature(expected.event.tool.name, self._comparison.arguments(expected, matches))
+        return _signature(expected.event.tool.name, self._checks.arguments(expected, matches))
 
     def _describe_call(self, call: Action) -> str:
         return f"{_signature(call.tool, call.arguments)} at {round(call.time - self._scenario.start_time, 2):g} s"

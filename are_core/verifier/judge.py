@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from are_core.base.prompt_files import load_prompt
+from are_core.base.seeds import digest
 from are_core.errors import ContextOverflow, InfraError, JudgeError, shorten
 from are_core.models.provider import ModelRequest, Provider
-from are_core.prompt_files import load_prompt
-from are_core.seeds import digest
-from are_core.trace import JudgeAnswer, Usage
+from are_core.trace.trace import JudgeAnswer, Usage
 from are_core.verifier.judge_cache import JudgeCache
 
 # Models also set the word in bold, and escape the brackets for Markdown.

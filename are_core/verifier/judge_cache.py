@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from are_core.base.json_text import json_text
 from are_core.errors import JudgeError
-from are_core.json_text import json_text
-from are_core.trace import JudgeAnswer
+from are_core.trace.trace import JudgeAnswer
 
 
 class JudgeCache:

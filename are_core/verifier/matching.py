@@ -7,8 +7,8 @@ import networkx as nx
 
 from are_core.errors import JudgeError
 from are_core.scenario.arguments import placeholder_in
-from are_core.trace import Action, ToolCall
-from are_core.verifier.comparison import Comparison, Matches
+from are_core.trace.trace import Action, ToolCall
+from are_core.verifier.call_checks import CallChecks, Matches
 from are_core.verifier.reference import Expected
 
 MAX_SEARCH_STEPS = 200_000
@@ -39,9 +39,9 @@ class Matcher:
     """Matches one turn, given the matches of the turns before it."""
 
     def __init__(
-        self, comparison: Comparison, expected: Sequence[Expected], observed: ObservedTurn, earlier: Matches
+        self, checks: CallChecks, expected: Sequence[Expected], observed: ObservedTurn, earlier: Matches
     ) -> None:
-        self._comparison = comparison
+        self._checks = checks
         self._expected = expected
         self._observed = observed
         self._earlier = earlier
@@ -85,7 +85,7 @@ class Matcher:
         taken = {match.sequence for match in matches.values()}
         for candidate in self._observed.candidates(expected):
             if candidate.sequence not in taken and (
-                not expected.is_agents or self._comparison.accepts(expected, candidate, matches)
+                not expected.is_agents or self._checks.accepts(expected, candidate, matches)
             ):
                 yield candidate
 
@@ -97,7 +97,7 @@ class Matcher:
         fits.add_nodes_from(each.event.id for each in actions)
         for each in actions:
             is_settled = all(parent in settled for parent in each.parents)
-            misses = self._comparison.hard_misses if is_settled else self._comparison.argument_misses
+            misses = self._checks.hard_misses if is_settled else self._checks.argument_misses
             for call in self._observed.candidates(each):
                 if _placeholder_targets(each) or not any(misses(each, call, settled)):
                     fits.add_edge(each.event.id, call.sequence)
@@ -109,8 +109,8 @@ class Matcher:
         if not expected.is_agents or _placeholder_targets(expected):
             return bool(candidates)
         return any(
-            not any(self._comparison.argument_misses(expected, call, {}))
-            and self._comparison.soft_checks.miss(expected, expected.arguments, call) is None
+            not any(self._checks.argument_misses(expected, call, {}))
+            and self._checks.soft_checks.miss(expected, expected.arguments, call) is None
             for call in candidates
         )
 
@@ -123,7 +123,7 @@ class Matcher:
         constraints = tuple(
             (
                 latest(later.parents),
-                latest(self._comparison.anchors(later)),
+                latest(self._checks.anchors(later)),
                 *(latest([target]) for target in _placeholder_targets(later)),
             )
             for later in self._expected[position:]

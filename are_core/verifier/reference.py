@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from are_core.base.seeds import Seed
 from are_core.errors import InputError
 from are_core.scenario.graph import breadth_first_order
 from are_core.scenario.scenario import Event, Scenario
-from are_core.seeds import Seed
-from are_core.trace import WorldEvent
-from are_core.world import World
+from are_core.trace.trace import WorldEvent
+from are_core.world.world import World
 
 _REMEMBERED_RUNS = 4096
 _runs: dict[tuple[object, ...], dict[str, WorldEvent]] = {}

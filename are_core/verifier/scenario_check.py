@@ -1,10 +1,10 @@
 """Finding what is wrong with a scenario before an episode is paid for."""
 
+from are_core.base.seeds import Seed
 from are_core.errors import InfraError, InputError, JudgeError
 from are_core.facts.arguments import left_unchecked
 from are_core.scenario.loading import check_app_states
 from are_core.scenario.scenario import Event, Scenario
-from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
 from are_core.verifier.soft_checks import SoftChecks
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from are_core.checks import normalise
-from are_core.dates import format_date, weekday
+from are_core.apps.checks import normalise
+from are_core.base.dates import format_date, weekday
+from are_core.base.json_text import json_text
 from are_core.errors import shorten
 from are_core.facts.arguments import left_unchecked, text_read_by
 from are_core.facts.matching import fact_objection
-from are_core.json_text import json_text
-from are_core.trace import Action
+from are_core.trace.trace import Action
+from are_core.trace.verdict import Miss, Rules
 from are_core.verifier.judge import VERDICT_MARKER, Judge
 from are_core.verifier.reference import Expected, Reference
-from are_core.verifier.verdict import Miss, Rules
 
 _UNFILLED_NAME = re.compile(
     r"\[(user's name|user name|user|your name|my name)\]|best( regards)?,\r?\nyour name", re.IGNORECASE

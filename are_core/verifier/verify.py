@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from are_core.base.seeds import Seed
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import Scenario
-from are_core.seeds import Seed
-from are_core.trace import Action, ToolCall, Trace, WorldEvent
-from are_core.verifier.comparison import Comparison
+from are_core.trace.trace import Action, ToolCall, Trace, WorldEvent
+from are_core.trace.verdict import Failure, Rules, Verdict
+from are_core.verifier.call_checks import CallChecks
 from are_core.verifier.failures import TurnFailures
 from are_core.verifier.judge import Judge
 from are_core.verifier.matching import Matcher, ObservedTurn
 from are_core.verifier.reference import Reference
 from are_core.verifier.soft_checks import SoftChecks
-from are_core.verifier.verdict import Failure, Rules, Verdict
 
 
 class Verifier:
@@ -30,12 +30,12 @@ class Verifier:
     def verify(self, trace: Trace, rules: Rules, turns: int | None = None) -> Verdict:
         """Check the first `turns` turns, or all, stopping at the first failure. Raises `JudgeError`."""
         soft_checks = SoftChecks(self.reference, self.judge, rules)
-        comparison = Comparison(self.reference, soft_checks)
+        checks = CallChecks(self.reference, soft_checks)
         matches: dict[str, Action] = {}
         failure = None
         observed_turns = self._observed_turns(trace)
         for turn in range(turns or self.scenario.turn_count):
-            matches, failure = self._verify_turn(comparison, turn, next(observed_turns), matches, rules)
+            matches, failure = self._verify_turn(checks, turn, next(observed_turns), matches, rules)
             if failure:
                 break
         return Verdict(
@@ -47,14 +47,14 @@ class Verifier:
         )
 
     def _verify_turn(
-        self, comparison: Comparison, turn: int, observed: ObservedTurn, earlier: dict[str, Action], rules: Rules
+        self, checks: CallChecks, turn: int, observed: ObservedTurn, earlier: dict[str, Action], rules: Rules
     ) -> tuple[dict[str, Action], Failure | None]:
-        failures = TurnFailures(comparison, turn, observed)
+        failures = TurnFailures(checks, turn, observed)
         if turn < self.scenario.turn_count - 1 and not observed.is_closed:
             return earlier, failures.never_closed()
         if failure := failures.wrong_counts(earlier):
             return earlier, failure
-        matcher = Matcher(comparison, self.reference.turns[turn], observed, earlier)
+        matcher = Matcher(checks, self.reference.turns[turn], observed, earlier)
         matches, unmatched = matcher.greedy()
         if unmatched is None:
             return matches, None

@@ -16,18 +16,18 @@ from are_core.apps.app import App
 from are_core.apps.own_app import check_own_app
 from are_core.apps.signature import Signature
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER
-from are_core.config_files import Origin, Place
+from are_core.base.config_files import Origin, Place
 from are_core.errors import InputError, ToolError, describe_invalid, unknown
 from are_core.facts.fact_check import Fact, FactCheck, Wording
 from are_core.real_apps.browser import BrowserApp
 from are_core.real_apps.declarations import BROWSER, BrowserSetup, McpServer
 from are_core.real_apps.mcp_app import McpApp, unconnected_class
 from are_core.real_apps.mcp_schemas import plain_name, room_after
-from are_core.review.rubric import Rubric
 from are_core.scenario.arguments import encode_argument, placeholder_in
 from are_core.scenario.file_format import EXTENSION_VERSION
 from are_core.scenario.loading import GAIA2_START_TIME, Document, misfit, name_problem, real_name_problem
 from are_core.scenario.moments import Moment, to_timestamp
+from are_core.scenario.rubric import Rubric
 from are_core.scenario.scenario import AppTool
 from scenarios.authoring.furnishing import Furnisher
 from scenarios.authoring.records import Records

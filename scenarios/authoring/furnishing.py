@@ -7,9 +7,9 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from are_core.apps.checks import normalise
 from are_core.apps.file_tree import split_path
-from are_core.checks import normalise
-from are_core.config_files import Origin, Place
+from are_core.base.config_files import Origin, Place
 from are_core.errors import ToolError, suggest
 from scenarios.authoring.records import Apartment, Appointment, Conversation, Email, Person, Records, ShopItem
 

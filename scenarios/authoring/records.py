@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
 
 from are_core.apps.emails import FolderName
-from are_core.config_files import Settings
+from are_core.base.config_files import Settings
 from are_core.scenario.moments import to_timestamp
 
 Item = TypeVar("Item")

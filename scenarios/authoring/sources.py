@@ -12,11 +12,11 @@ from typing import Any
 import orjson
 
 from are_core.apps.app import App
-from are_core.config_files import SCENARIO_YAML, read_config
+from are_core.base.config_files import SCENARIO_YAML, read_config
+from are_core.base.user_files import read_document
 from are_core.errors import InputError
 from are_core.scenario.loading import Document, check_app_states, load_scenario
 from are_core.scenario.sources import documents_at
-from are_core.user_files import read_document
 from scenarios.authoring.builder import BaseWorld
 from scenarios.authoring.yaml_scenario import yaml_document
 from scenarios.universe.generate import UNIVERSE_COUNT, generate_universe

@@ -10,14 +10,14 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from are_core.apps import APP_CLASSES
 from are_core.apps.app import App
-from are_core.config_files import Misplaced, Origin, Place
+from are_core.base.config_files import Misplaced, Origin, Place
 from are_core.errors import InputError, unknown
 from are_core.facts.fact_check import FactCheck
 from are_core.real_apps.declarations import AskedBrowser, McpServer
-from are_core.review.rubric import Rubric
 from are_core.scenario.arguments import placeholder_in
 from are_core.scenario.file_format import MAX_DURATION_SECONDS, MAX_EVENTS, MAX_SERVERS
 from are_core.scenario.loading import OWN_APP_ADVICE, Document, load_scenario
+from are_core.scenario.rubric import Rubric
 from are_core.verifier.scenario_check import check_scenario
 from scenarios.authoring.builder import BaseWorld, ScenarioBuilder, Step, Timing
 from scenarios.authoring.records import Name, OneOrMore, Records, Time, Written

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from are_core.base.extras import require_extra
 from are_core.errors import InfraError, InputError, unknown
-from are_core.extras import require_extra
 from are_core.scenario.loading import Document
 from are_core.scenario.scenario import CAPABILITIES
 from are_core.scenario.sources import parquet_documents

@@ -10,9 +10,9 @@ from typing import Any
 
 import orjson
 
+from are_core.base.json_text import dump_json
+from are_core.base.redaction import redact
 from are_core.errors import InfraError, InputError, shorten
-from are_core.json_text import dump_json
-from are_core.redaction import redact
 
 _TIMEOUT_REAL_SECONDS = 20
 _COMMIT = re.compile(r"[0-9a-f]{40}")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from are_core.dates import format_date, parse_date
+from are_core.base.dates import format_date, parse_date
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
 from are_core.models.provider import Message

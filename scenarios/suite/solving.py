@@ -9,7 +9,7 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import Toolbox
 from are_core.models.provider import SCRIPT_PREFIX, Completion, ModelRequest, ModelSpec
 from are_core.scenario.scenario import Scenario
-from are_core.trace import Trace, Usage
+from are_core.trace.trace import Trace, Usage
 from scenarios.suite.augmentation import tool_names
 from scenarios.suite.phone import Phone
 from scenarios.suite.template import Template

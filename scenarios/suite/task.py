@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 
-from are_core.dates import format_date
+from are_core.base.dates import format_date
 from are_core.facts.fact_check import Fact, Wording
-from are_core.verifier.comparison import LATE_TOLERANCE_SECONDS
+from are_core.verifier.call_checks import LATE_TOLERANCE_SECONDS
 from scenarios.authoring.builder import After, ScenarioBuilder, Step, Timing, facts
 from scenarios.suite.phrase import Phrase
 from scenarios.universe.dice import at, words

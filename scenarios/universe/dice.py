@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from are_core.dates import weekday
-from are_core.seeds import digest
+from are_core.base.dates import weekday
+from are_core.base.seeds import digest
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),

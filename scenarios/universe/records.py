@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import orjson
 
-from are_core.dates import format_date, weekday
+from are_core.base.dates import format_date, weekday
 
 MessagingApp = Literal["Messages", "Chats"]
 MESSAGING_APPS: tuple[MessagingApp, ...] = ("Messages", "Chats")

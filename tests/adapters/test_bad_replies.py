@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.react_text import Action, parse_actions
-from are_core.json_text import json_text
+from are_core.base.json_text import json_text
 from tests.support.episodes import ADAPTERS, run, served, writes
 from tests.support.model_server import in_dialect
 from tests.support.scenarios import SAY, WAIT, expect, say, scenario, tom_writes

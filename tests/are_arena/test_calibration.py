@@ -11,7 +11,7 @@ from are_arena.calibration.trial import try_judge
 from are_core.apps import GAIA2_APPS
 from are_core.errors import InputError
 from are_core.models.provider import Completion, ModelSpec
-from are_core.trace import Usage
+from are_core.trace.trace import Usage
 from are_core.verifier.judge import Judge
 from tests.support.model_server import Fault
 

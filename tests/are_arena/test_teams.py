@@ -3,7 +3,7 @@
 import networkx as nx
 import pytest
 
-from agent2agent.casting import node_models
+from agent2agent.model_assignment import node_models
 from are_arena import evaluate
 from are_core.models.provider import ModelSpec
 from tests.support.model_server import in_dialect

@@ -6,13 +6,13 @@ import pytest
 
 from are_core.apps import APP_CLASSES
 from are_core.episode.app_tools import app_tools
+from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
-from are_core.episode.seat import Seat
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import Toolbox
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.loading import check_app_states
-from are_core.trace import MAIN_NODE
+from are_core.trace.trace import MAIN_NODE
 from tests.support.scenarios import SAY, ask, expect, load
 from tests.support.shared import SHARED, needs_shared, shared_rows
 
@@ -61,7 +61,7 @@ def test_tool_results(world, row):
     results = {}
     for index, recorded in enumerate(row["calls"]):
         episode.world.advance_to(episode.world.now + 1)
-        toolbox = Toolbox(Seat(episode, MAIN_NODE, max_calls=0), app_tools(episode).values())
+        toolbox = Toolbox(AgentContext(episode, MAIN_NODE, max_calls=0), app_tools(episode).values())
         toolbox.call(recorded["tool"], fill_placeholders(recorded["args"], results))
         call = episode.trace.tool_calls[index]
         assert (call.error is None) == recorded["ok"], (recorded, call.error)

@@ -16,8 +16,8 @@ from are_core.models.provider import ModelSpec
 from are_core.review.answer import Unreadable, read_decisions
 from are_core.review.evidence import Evidence
 from are_core.review.reviewer import review
-from are_core.review.rubric import Rubric, read_rubric
-from are_core.trace import Image, ToolCall, Trace, WorldEvent
+from are_core.scenario.rubric import Rubric, read_rubric
+from are_core.trace.trace import Image, ToolCall, Trace, WorldEvent
 from tests.support.model_server import Fault
 from tests.support.real_apps import call, deciding, judged_by, only_trace, play, seal_of, shown
 from tests.support.shared import ROOT

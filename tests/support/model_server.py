@@ -5,9 +5,9 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from are_core.models.dialects import write_reply
 from are_core.models.provider import ModelRequest
-from are_core.models.script import Entry
+from are_core.scripted.dialects import write_reply
+from are_core.scripted.script import Entry
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Damaged copies of a trace that passed. The verifier must fail every one."""
 
-from are_core.seeds import Seed
+from are_core.base.seeds import Seed
 from are_core.verifier.verify import Verifier
 
 _WRONG_TIME = "2025-01-01 03:00:00"

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from are_arena.planning.arms import Arm
+from are_arena.arms import Arm
 from are_arena.store.record import RunRecord, SourceRecord, Task
 from are_arena.store.rows import Row, RowFailure
 from are_arena.store.run import Run

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from adapters.registry import load_adapter
-from agent2agent.casting import node_models
+from agent2agent.model_assignment import node_models
 from agent2agent.team import Team
 from agent2agent.topology import Topology
 from are_core.episode.episode import Episode

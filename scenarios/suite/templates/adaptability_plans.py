@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from are_core.dates import format_date
+from are_core.base.dates import format_date
 from are_core.facts.fact_check import Fact
 from scenarios.suite.phone import Phone, moment, name_of, spoken
 from scenarios.suite.phrase import REPORT, STAY_QUIET, Phrase, key_word, listed, unlisted

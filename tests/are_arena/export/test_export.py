@@ -14,8 +14,8 @@ from are_arena.export.chat import export_chat
 from are_arena.export.leaderboard import export_leaderboard
 from are_arena.export.leaderboard_statistics import Group, statistics_of
 from are_arena.export.selection import selected
-from are_arena.export.spreadsheets import write_csv
 from are_arena.store.record import SourceRecord
+from are_arena.text import write_csv
 from are_core.models.provider import ModelSpec
 from are_core.scenario.scenario import CAPABILITIES
 from tests.support.shared import ROOT

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from are_arena.report.expectations import set_beside_oracle
-from are_core.seeds import Seed
+from are_core.base.seeds import Seed
 from are_core.verifier.reference import Reference
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, expect, expect_save, save, say, scenario, tom_writes, wait

@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 from are_arena import evaluate
 from are_arena.report.episode_files import episode_key
 from are_arena.report.writing import write_report
-from are_core.review.review import Decision, Review
-from are_core.trace import Image
+from are_core.trace.review import Decision, Review
+from are_core.trace.trace import Image
 from tests.support.model_server import Fault
 from tests.support.reported_runs import CALLS, MARKUP, TEAM, flat_scenario, reported, reported_run, scripted_row
 from tests.support.scenarios import save, say, wait, write_json

@@ -11,8 +11,8 @@ from are_arena.report.canvas import label, without_folders
 from are_arena.report.episode_files import episode_files, episode_key
 from are_arena.report.writing import write_report
 from are_arena.store.run import open_run
+from are_core.base.seeds import Seed
 from are_core.scenario.loading import load_scenario
-from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
 from tests.support.reported_runs import MARKUP, reported_run, scripted_row
 from tests.support.synthetic_runs import arm, by_chance, save, synthetic_run

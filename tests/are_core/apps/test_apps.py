@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from are_core.base.seeds import Seed, digest
 from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import ToolError
-from are_core.seeds import Seed, digest
-from are_core.trace import Action
-from are_core.world import World
+from are_core.trace.trace import Action
+from are_core.world.world import World
 from tests.support.scenarios import SAY, START, expect, scenario
 
 SCENARIO = scenario(expect("answer", SAY, content="Done."))

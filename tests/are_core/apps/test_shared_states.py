@@ -6,10 +6,10 @@ import pytest
 
 from are_arena.authoring import ScenarioBuilder, load_world
 from are_core.apps import READS_CHANGE_NOTHING
+from are_core.base.seeds import Seed
 from are_core.scenario.loading import load_scenario
-from are_core.seeds import Seed
-from are_core.trace import Action
-from are_core.world import World
+from are_core.trace.trace import Action
+from are_core.world.world import World
 from tests.support.episodes import run
 from tests.support.scenarios import call, expect_save, save, scenario
 

@@ -3,10 +3,10 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
+from are_core.base.seeds import Seed
 from are_core.episode.scheduler import Scheduler
 from are_core.errors import EpisodeOver
-from are_core.seeds import Seed
-from are_core.world import World
+from are_core.world.world import World
 from tests.support.scenarios import START, scenario, tom_writes
 
 TICKING = scenario(*(tom_writes(f"tick-{second}", delay=second) for second in range(1, 8)))

@@ -24,34 +24,34 @@ def news(number):
 @given(STEPS)
 def test_in_a_growing_history_news_stays_where_it_was_first_shown(steps):
     timeline, history, expected = Timeline(), [SYSTEM], [SYSTEM]
-    for number, (kind, has_news, _) in enumerate(steps):
+    for number, (kind, has_any, _) in enumerate(steps):
         history += step_messages(kind, number)
-        expected += step_messages(kind, number) + [news(number)] * has_news
+        expected += step_messages(kind, number) + [news(number)] * has_any
 
-        assert timeline.with_news(history, news(number)["content"] * has_news) == expected
+        assert timeline.with_notifications(history, news(number)["content"] * has_any) == expected
 
 
 @QUICK
 @given(STEPS)
 def test_a_trimmed_history_shows_all_news_once_in_order_and_the_latest_last(steps):
     timeline, taken, told = Timeline(), [], []
-    for number, (kind, has_news, kept) in enumerate(steps):
+    for number, (kind, has_any, kept) in enumerate(steps):
         taken.append(step_messages(kind, number))
-        told += [news(number)] * has_news
+        told += [news(number)] * has_any
         history = [SYSTEM, *(message for step in taken[-1 - kept :] for message in step)]
 
-        shown = timeline.with_news(history, news(number)["content"] * has_news)
+        shown = timeline.with_notifications(history, news(number)["content"] * has_any)
 
         assert [each for each in shown if each in told] == told
         assert [each for each in shown if each not in told] == history
         assert shown[0] == SYSTEM
-        assert not has_news or shown[-1] == news(number)
+        assert not has_any or shown[-1] == news(number)
         assert all(shown[at - 1] not in told for at, each in enumerate(shown) if each["role"] == "tool")
 
 
 def test_news_stays_after_a_message_that_has_grown():
     timeline = Timeline()
-    timeline.with_news([SYSTEM, {"role": "user", "content": "Result."}], "News 1.")
+    timeline.with_notifications([SYSTEM, {"role": "user", "content": "Result."}], "News 1.")
     grown = [SYSTEM, {"role": "user", "content": "Result. Error."}]
 
-    assert timeline.with_news(grown, "") == timeline.with_news(grown, "") == [*grown, news(1)]
+    assert timeline.with_notifications(grown, "") == timeline.with_notifications(grown, "") == [*grown, news(1)]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from are_core import patterns
+from are_core.base import patterns
 from are_core.errors import InputError, JudgeError
 from are_core.facts import matching
 from are_core.facts.fact_check import Regex

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from are_core.base.seeds import Seed
 from are_core.errors import InputError
 from are_core.noise.material import Material, noise_warnings
 from are_core.noise.noise import FAULT, LEVELS, Noise
-from are_core.seeds import Seed
-from are_core.trace import Trace
+from are_core.trace.trace import Trace
 from are_core.verifier.verify import Verifier
-from are_core.world import World
+from are_core.world.world import World
 from tests.support.episodes import ADAPTERS, run
 from tests.support.noisy import NEW_NAMES, background, noisy, noisy_document, pools
 from tests.support.scenarios import (

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from are_core.json_text import dump_json
+from are_core.base.json_text import dump_json
 from are_core.scenario.arguments import decode_argument, encode_argument
 
 SCALARS = st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.floats(allow_nan=False, allow_infinity=False)

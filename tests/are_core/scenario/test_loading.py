@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from are_core.base.seeds import Seed
 from are_core.errors import InputError
 from are_core.scenario.arguments import decode_argument, fill_placeholders
 from are_core.scenario.loading import check_app_states
-from are_core.seeds import Seed
 from are_core.verifier.reference import Reference
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, ask, document, expect, expect_save, happen, load, scenario, tom_writes

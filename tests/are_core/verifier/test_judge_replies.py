@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from are_core.errors import JudgeError
 from are_core.models.provider import Completion, ModelSpec
-from are_core.trace import Usage
+from are_core.trace.trace import Usage
 from are_core.verifier.judge import VERDICT_MARKER, Judge, parse_verdict
 
 PIECES = ["[[", "]]", "[", "]", "\\", "*", " ", "\n", "Success", "false", "[[Success]]", "[[Failure]]", "</think>"]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from are_core.checks import normalise
-from are_core.seeds import Seed
-from are_core.trace import read_trace
+from are_core.apps.checks import normalise
+from are_core.base.seeds import Seed
+from are_core.trace.trace import read_trace
 from are_core.verifier.verify import Verifier
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, START, call, expect, expect_save, happen, save, say, scenario, tom_writes, wait

@@ -7,7 +7,7 @@ import orjson
 import pytest
 
 from are_core.apps import GAIA2_APPS
-from are_core.checks import normalise
+from are_core.apps.checks import normalise
 from scenarios.universe.dice import Dice, clock, day
 from scenarios.universe.generate import UNIVERSE_COUNT, generate_universe
 from scenarios.universe.goods import draw_flats, flat_names

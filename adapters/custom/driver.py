@@ -1,0 +1,64 @@
+"""An agent that is a function of the message, and what the frameworks' agents share with it."""
+
+import asyncio
+import inspect
+import weakref
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from adapters.wording import answer_text
+from are_core.episode.gateway import Gateway
+from are_core.episode.toolbox import Toolbox
+
+
+class Driver:
+    """Builds a user's agent and hands it each message. A subclass adds one framework's tools, model and agents."""
+
+    accepted = "a function of the message, or an object with respond(message)"
+
+    def __init__(self, tools: Toolbox, model: Gateway, build: Callable[[Any, Any], Any]) -> None:
+        self._toolbox = tools
+        self._loop: asyncio.AbstractEventLoop | None = None
+        built = self._awaited(build(*self.native(tools, model)))
+        respond = self.adopt(built) or getattr(built, "respond", built)
+        if not callable(respond):
+            raise TypeError(
+                f"the factory returned {type(built).__name__}. It should return {self.accepted}. To be given another "
+                'framework\'s tools and model, decorate it with are_arena.agents.agent_factory("FRAMEWORK").'
+            )
+        self._respond: Callable[[str], Any] = respond
+
+    def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
+        """Return the tools and the model as the framework takes them."""
+        return tools, model
+
+    def adopt(self, built: Any) -> Callable[[str], Any] | None:
+        """Return what runs one of the framework's own agents on a message; None if `built` is not one."""
+        return None
+
+    def text_of(self, answer: Any) -> str:
+        """Return the text of a final answer."""
+        return answer_text(answer)
+
+    def respond(self, message: str) -> str:
+        return self.text_of(self._awaited(self._respond(message)))
+
+    def _awaited(self, result: Any) -> Any:
+        """One loop serves all turns, since queues and clients stay bound to the loop that first used them."""
+        if not inspect.isawaitable(result):
+            return result
+        if self._loop is None:
+            self._loop = asyncio.new_event_loop()
+            weakref.finalize(self, self._loop.close).atexit = False
+            self._toolbox.on_close(partial(self._wind_down, self._loop))
+        return self._loop.run_until_complete(result)
+
+    def _wind_down(self, loop: asyncio.AbstractEventLoop) -> None:
+        """The gateway ends other agents by raising. One with its own model would go on, and on paying."""
+        loop.set_exception_handler(lambda _loop, _problem: None)
+        if self._toolbox.context.meter.acts_alone and loop.is_running():
+            loop.call_soon_threadsafe(lambda: [task.cancel() for task in asyncio.all_tasks(loop)])
+
+
+DRIVER = Driver

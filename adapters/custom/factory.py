@@ -1,0 +1,64 @@
+"""Making an adapter of a user's factory."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from pydantic import JsonValue
+
+from adapters.custom.driver import Driver
+from adapters.custom.frameworks import PLAIN, Declaration, declaration_of
+from adapters.custom.source import Factory
+from are_core.base.extras import require_extra
+from are_core.episode.agent import Adapter, Agent
+from are_core.episode.gateway import Gateway
+from are_core.episode.toolbox import Toolbox
+from are_core.errors import InputError, unknown
+
+_INSTRUCTIONS = "instructions"
+
+
+@dataclass(frozen=True)
+class _CustomAdapter:
+    factory: Factory
+    driver: type[Driver]
+    declaration: Declaration
+    takes_instructions: bool
+    options: Mapping[str, JsonValue]
+
+    def __call__(self, tools: Toolbox, model: Gateway, instructions: str, /) -> Agent:
+        tools.allow_own_model()
+        keywords: dict[str, Any] = dict(self.options)
+        if not self.declaration.briefing:
+            model.decline_briefing()
+        elif not self.takes_instructions:
+            model.add_briefing(instructions)
+        if self.takes_instructions:
+            keywords[_INSTRUCTIONS] = instructions if self.declaration.briefing else ""
+        return self.driver(tools, model, lambda *native: self.factory(*native, **keywords))
+
+
+def custom_adapter(label: str, factory: Factory, options: Mapping[str, JsonValue]) -> Adapter:
+    """Check a factory, whose further keyword arguments are its options. Raises `InputError`."""
+    signature = inspect.signature(factory)
+    takes_instructions = _INSTRUCTIONS in signature.parameters
+    further = list(signature.parameters.values())[2:]
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in further)
+    accepted = [each.name for each in further if each.name != _INSTRUCTIONS]
+    for option in options:
+        if option == _INSTRUCTIONS or not (takes_any or option in accepted):
+            raise InputError(f"{label}: {unknown('option', option, accepted)}")
+    try:
+        signature.bind(None, None, **options, **({_INSTRUCTIONS: ""} if takes_instructions else {}))
+    except TypeError as error:
+        raise InputError(
+            f"{label} cannot be called with (tools, model): {error}. Give a function that takes these two, "
+            "and optionally instructions, and returns the agent."
+        ) from None
+    declaration = declaration_of(label, factory)
+    module = f"adapters.custom.{'driver' if declaration.framework == PLAIN else declaration.framework}"
+    if declaration.framework != PLAIN:
+        require_extra(str(declaration.framework), module, label)
+    return _CustomAdapter(factory, import_module(module).DRIVER, declaration, takes_instructions, options)

@@ -1,0 +1,88 @@
+"""Which framework a user's factory is written for: as it declares, or else as its imports show."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from adapters.custom.introspection import imported_by, is_users_code, module_name, reachable
+from adapters.custom.source import Factory
+from are_core.base.agent_names import underlying
+from are_core.errors import InputError, unknown
+
+PLAIN = "plain"
+# By the start of a package's name, up to any underscore.
+_PACKAGES = {"langgraph": "langgraph", "langchain": "langgraph", "autogen": "autogen", "smolagents": "smolagents"}
+_FRAMEWORKS = [*dict.fromkeys(_PACKAGES.values()), PLAIN]
+_ATTRIBUTE = "_are_arena_declaration"
+
+_F = TypeVar("_F", bound=Factory)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a factory says of itself."""
+
+    framework: str | None = None
+    briefing: bool = True
+
+
+def agent_factory(framework: str | None = None, *, briefing: bool = True) -> Callable[[_F], _F]:
+    """Decorate a function of `(tools, model)` that builds an agent.
+
+    Args:
+        framework: Whose tools and model it is given: `langgraph`, `autogen`, `smolagents`, or `plain` for a `Toolbox`
+            and a `Gateway`. By default, its imports decide.
+        briefing: False to do without the briefing and any instructions from the experiment. Traces record this.
+    """
+    if callable(framework):
+        raise InputError('agent_factory needs brackets, as in @agent_factory("langgraph").')
+    if framework is not None and framework.lower() not in _FRAMEWORKS:
+        raise InputError(f"agent_factory: {unknown('framework', framework, _FRAMEWORKS)}")
+
+    def declare(factory: _F) -> _F:
+        setattr(factory, _ATTRIBUTE, Declaration(framework and framework.lower(), briefing))
+        return factory
+
+    return declare
+
+
+def declaration_of(label: str, factory: Factory) -> Declaration:
+    """Return a factory's declaration with the framework filled in. Raises `InputError` if that is unclear."""
+    code = underlying(factory)
+    declared: Declaration = getattr(factory, _ATTRIBUTE, None) or getattr(code, _ATTRIBUTE, Declaration())
+    if declared.framework:
+        return declared
+    # What the function itself uses comes first: a notebook has no file, and one file may hold several factories.
+    found = _frameworks(_modules_used(factory)) or _frameworks(_imports_of_file(code))
+    if len(found) > 1:
+        raise InputError(
+            f"{label} uses {' and '.join(found)}, so it is unclear whose tools and model it takes. Add "
+            f'`from are_arena.agents import agent_factory`, and `@agent_factory("{found[0]}")` above the function. '
+            f"Accepted: {', '.join(_FRAMEWORKS)}."
+        )
+    return replace(declared, framework=found[0] if found else PLAIN)
+
+
+def _frameworks(modules: Iterable[str]) -> list[str]:
+    packages = {module.partition(".")[0].partition("_")[0] for module in modules}
+    return sorted({_PACKAGES[package] for package in packages & _PACKAGES.keys()})
+
+
+def _modules_used(factory: Factory) -> Iterator[str]:
+    for value in reachable(factory):
+        yield module_name(value)
+        if inspect.isfunction(value) and is_users_code(value):
+            yield from imported_by(value.__code__)
+
+
+def _imports_of_file(value: Any) -> list[str]:
+    """A notebook or script that is `__main__` may import every framework, for other agents."""
+    module = inspect.getmodule(value)
+    try:
+        is_own_file = module is not None and module.__name__ != "__main__"
+        path = inspect.getfile(value)
+        return list(imported_by(compile(Path(path).read_bytes(), path, "exec"))) if is_own_file else []
+    except (OSError, TypeError, SyntaxError, ValueError):
+        return []

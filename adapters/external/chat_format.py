@@ -1,0 +1,136 @@
+"""OpenAI's chat completions on the wire: reading a request, and writing a reply whole or as a stream."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from are_core.base.json_text import dump_json
+from are_core.models.provider import Message
+from are_core.models.reply import Reply
+
+MODEL_NAME = "are-arena"
+
+_SHAPES_THE_REPLY = {"stop", "tool_choice", "parallel_tool_calls", "response_format"}
+_CHANGES_NOTHING = {"user", "metadata", "store", "prompt_cache_key", "safety_identifier"}
+
+
+class _Function(BaseModel):
+    name: str
+    arguments: str = "{}"
+
+
+class _Call(BaseModel):
+    id: str
+    type: Literal["function"] = "function"
+    function: _Function
+
+
+class _Message(BaseModel):
+    role: Literal["system", "developer", "user", "assistant", "tool"]
+    content: str | list[dict[str, Any]] | None = None
+    name: str | None = None
+    tool_calls: list[_Call] | None = None
+    tool_call_id: str | None = None
+
+    def plain(self) -> Message:
+        """Write it as the stock agents do, which every provider takes."""
+        content = self.content
+        if isinstance(content, list) and all(isinstance(part.get("text"), str) for part in content):
+            content = "\n\n".join(part["text"] for part in content)
+        role = "system" if self.role == "developer" else self.role
+        rest = self.model_dump(exclude={"role", "content"})
+        return {"role": role, "content": content if self.tool_calls else content or ""} | {
+            key: value for key, value in rest.items() if value
+        }
+
+
+class _ToolFunction(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+
+
+class _Tool(BaseModel):
+    type: Literal["function"]
+    function: _ToolFunction
+
+
+class _StreamOptions(BaseModel):
+    include_usage: bool | None = None
+
+
+class ChatRequest(BaseModel):
+    """A request. Only the fields named here can reach the model; the run chooses the model and its sampling."""
+
+    model_config = ConfigDict(extra="allow")
+
+    model: str = MODEL_NAME
+    messages: list[_Message] = Field(min_length=1)
+    tools: list[_Tool] | None = None
+    stop: str | list[str] | None = None
+    tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
+    parallel_tool_calls: bool | None = None
+    response_format: dict[str, Any] | None = None
+    stream: bool | None = None
+    stream_options: _StreamOptions | None = None
+    n: Literal[1] | None = None
+    functions: None = None
+
+    @property
+    def history(self) -> list[Message]:
+        return [message.plain() for message in self.messages]
+
+    @property
+    def schemas(self) -> list[dict[str, Any]]:
+        return [tool.model_dump() for tool in self.tools or ()]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What the agent needs in order to read the reply."""
+        options = self.model_dump(include=_SHAPES_THE_REPLY, exclude_none=True)
+        return options | ({"stop": [self.stop]} if isinstance(self.stop, str) else {})
+
+    @property
+    def overruled(self) -> list[str]:
+        """The settings that the agent asked for and does not get."""
+        extras = (self.model_extra or {}).items()
+        names = [name for name, value in extras if value is not None and name not in _CHANGES_NOTHING]
+        return names if self.model == MODEL_NAME else ["model", *names]
+
+
+def whole_reply(reply: Reply) -> bytes:
+    """Write a `chat.completion`."""
+    choice = {"index": 0, "message": reply.as_message(), "finish_reason": _finish_reason(reply)}
+    return dump_json(_heading("chat.completion") | {"choices": [choice], "usage": _usage(reply)})
+
+
+def streamed_reply(reply: Reply, request: ChatRequest) -> Iterator[bytes]:
+    """Write the events of a stream. The reply is whole by now, since its time has been charged."""
+    heading, delta = _heading("chat.completion.chunk"), reply.as_message()
+    if reply.calls:
+        delta["tool_calls"] = [{"index": index} | call for index, call in enumerate(delta["tool_calls"])]
+    chunks: list[dict[str, Any]] = [
+        {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]},
+        {"choices": [{"index": 0, "delta": {}, "finish_reason": _finish_reason(reply)}]},
+    ]
+    if request.stream_options and request.stream_options.include_usage:
+        chunks.append({"choices": [], "usage": _usage(reply)})
+    for chunk in chunks:
+        yield b"data: " + dump_json(heading | chunk) + b"\n\n"
+    yield b"data: [DONE]\n\n"
+
+
+def _heading(kind: str) -> dict[str, Any]:
+    return {"id": f"chatcmpl-{uuid.uuid4().hex}", "object": kind, "created": int(time.time()), "model": MODEL_NAME}
+
+
+def _finish_reason(reply: Reply) -> str:
+    return "tool_calls" if reply.calls else "stop"
+
+
+def _usage(reply: Reply) -> dict[str, int]:
+    read, written = reply.usage.input_tokens, reply.usage.output_tokens
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}

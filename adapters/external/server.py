@@ -1,0 +1,107 @@
+"""The HTTP server on loopback. One serves all the episodes of a process, and tells them apart by their tokens."""
+
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import Receive, Scope, Send
+
+from adapters.external.endpoint import Endpoint, refusal
+from adapters.external.mcp_server import mcp_server
+from adapters.external.request_queue import RequestQueue
+
+_LOOPBACK = "127.0.0.1"
+_LOCAL_NAMES = [f"{_LOOPBACK}:*", "localhost:*"]
+_ONLY_LOCAL_PAGES = TransportSecuritySettings(
+    allowed_hosts=_LOCAL_NAMES, allowed_origins=[f"http://{name}" for name in _LOCAL_NAMES]
+)
+_sharing = threading.Lock()
+
+
+class _Site:
+    """What one token opens."""
+
+    def __init__(self, queue: RequestQueue, has_model: bool) -> None:
+        self._mcp = mcp_server(queue)
+        self._endpoint = Endpoint(queue) if has_model else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"].rstrip("/") != "/mcp":
+            no_model = refusal(404, "unknown_url", "Only /mcp is served. For /v1 too, give `are serve` a --model.")
+            response = await self._endpoint.answer(Request(scope, receive)) if self._endpoint else no_model
+            await response(scope, receive, send)
+            return
+        # The episode holds all the state, so nothing of MCP needs to outlive a request.
+        manager = StreamableHTTPSessionManager(
+            self._mcp, json_response=True, stateless=True, security_settings=_ONLY_LOCAL_PAGES
+        )
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+
+class LoopbackServer:
+    """Listens from the moment that it is made. Port 0 takes any free one."""
+
+    def __init__(self, port: int = 0) -> None:
+        listener = socket.create_server((_LOOPBACK, port))
+        # Or the body of each response would wait some 40 ms behind its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+        self.mcp_url, self.model_url = f"{origin}/mcp", f"{origin}/v1"
+        self._sites: dict[str, _Site] = {}
+        config = uvicorn.Config(
+            self._route,
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            # Clients close idle connections first. If we did, a request sent at that moment would be lost.
+            timeout_keep_alive=24 * 3600,
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), name="host", daemon=True)
+        self._thread.start()
+
+    @contextmanager
+    def serving(self, queue: RequestQueue, *, has_model: bool = True) -> Iterator[str]:
+        """Serve a desk inside the block, to whoever has the token that this yields."""
+        token = f"are-{secrets.token_urlsafe(24)}"
+        self._sites[token] = _Site(queue, has_model)
+        try:
+            yield token
+        finally:
+            del self._sites[token]
+
+    def close(self) -> None:
+        """Finish the responses that are under way, and stop."""
+        self._server.should_exit = True
+        self._thread.join()
+
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scheme, _, token = Request(scope).headers.get("authorization", "").partition(" ")
+        site = self._sites.get(token.strip()) if scheme.lower() == "bearer" else None
+        message = "Send the token of a running episode in the header `Authorization: Bearer TOKEN`."
+        with suppress(ClientDisconnect):
+            await (site or refusal(401, "invalid_api_key", message))(scope, receive, send)
+
+
+def shared_server() -> LoopbackServer:
+    """Return this process's server, starting it on first use."""
+    with _sharing:
+        return _server_of(os.getpid())
+
+
+@cache
+def _server_of(_process_id: int) -> LoopbackServer:
+    """By process, because a forked child has its parent's objects without their threads."""
+    return LoopbackServer()

@@ -1,0 +1,36 @@
+"""The names of sources that are not paths, such as `builtin:mini`, as users type them and runs record them."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from are_core.apps.file_source import FileSource, FolderFiles
+
+_NAMED = re.compile(r"(builtin|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
+
+
+class SourceName(NamedTuple):
+    """`KIND[:SUBSET][@REVISION]`."""
+
+    kind: str
+    subset: str | None
+    revision: str | None
+
+
+def parse_name(source: object) -> SourceName | None:
+    """Read the name of the built-in suite or the dataset; None for a path or anything else."""
+    named = _NAMED.fullmatch(source.strip()) if isinstance(source, str) else None
+    if named is None or (named[2] is None and Path(named.group()).exists()):
+        return None
+    return SourceName(named[1].lower(), named[2].lower() if named[2] else None, named[3])
+
+
+def file_source(pinned: str | None) -> FileSource | None:
+    """Return the files that a `SourceRecord` names, without touching them."""
+    if pinned is None:
+        return None
+    if hub := parse_name(pinned):
+        from scenarios.gaia2.files import HubFiles
+
+        return HubFiles(str(hub.revision))
+    return FolderFiles(Path(pinned))

@@ -1,0 +1,1 @@
+"""What every layer needs: reading files, JSON, dates, seeds and redaction."""

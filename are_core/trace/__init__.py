@@ -1,0 +1,1 @@
+"""What an episode leaves behind: its trace, and the verdict and review in it."""

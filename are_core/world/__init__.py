@@ -1,0 +1,1 @@
+"""The simulated phone in play. It knows nothing of agents or models."""
