@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from are_arena.execution.memory import tune_own_process
 from are_arena.text import plain
 from are_core.base.json_text import encodable
 from are_core.errors import InputError
@@ -36,6 +37,7 @@ for _name in ("run", "compare", "report", "show", "judge", "replay", "export", "
 
 def main() -> None:
     """Run the command, turning bad input and a failing disk into one line each."""
+    tune_own_process()
     # A terminal or pipe that lacks a character must not cost a finished run its summary.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from are_arena.execution.memory import rare_collections
 from are_arena.execution.runner import run_plan
 from are_arena.planning.env_file import load_env_file
 from are_arena.planning.experiment import Experiment
@@ -35,7 +34,6 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
     return run_plan(plan_run(sources, settings), shows_progress=progress)
 
 
-@rare_collections()
 def plan_run(sources: Source | Sequence[Source], given: Mapping[str, Any]) -> Plan:
     """Check everything that a run needs, and list its episodes. Raises `InputError`."""
     listed = list(sources) if isinstance(sources, list | tuple) else [sources]

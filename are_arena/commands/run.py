@@ -12,7 +12,6 @@ from rich.console import Console
 from are_arena.commands.plan_view import describe_plan
 from are_arena.comparison import compare
 from are_arena.evaluation import plan_run
-from are_arena.execution.memory import share_one_heap
 from are_arena.execution.runner import run_plan, show_warnings
 from are_arena.report.episode_files import REPORT_FOLDER
 from are_arena.text import plain
@@ -125,7 +124,6 @@ def command(
 
     Exits with 0 if every episode was scored, whatever the scores; 1 if some were not; 2 for bad input.
     """
-    share_one_heap()
     console = Console(width=None if sys.stdout.isatty() else 200)
     with Console(stderr=True).status("Checking the scenarios, agents and models"):
         plan = plan_run(sources, _settings(context.params))

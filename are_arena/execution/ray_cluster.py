@@ -15,6 +15,7 @@ import ray
 
 from are_arena.execution.backends import Backend, BackendLost, ThisProcess
 from are_arena.execution.job import Job
+from are_arena.execution.memory import tune_own_process
 from are_arena.execution.worker import pack
 from are_arena.store.rows import EpisodeResult
 from are_core.errors import InputError, shorten
@@ -25,6 +26,7 @@ class _Actor(ThisProcess):
 
     def __init__(self, working_folder: str) -> None:
         super().__init__()
+        tune_own_process()
         with suppress(OSError):
             os.chdir(working_folder)
         self._scratch = tempfile.TemporaryDirectory()

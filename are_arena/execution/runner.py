@@ -11,7 +11,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.execution.job import Job
-from are_arena.execution.memory import rare_collections
 from are_arena.planning.plan import Plan
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
@@ -27,7 +26,6 @@ _WARNINGS_SHOWN = 10
 _SATURATED_CPU_SHARE = 0.7
 
 
-@rare_collections()
 def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = None) -> Run:
     """Play the episodes that the run's folder does not hold a score for, and return all its results."""
     if plan.refusals:

@@ -23,7 +23,7 @@ import cloudpickle
 import psutil
 
 from are_arena.execution.job import INTERRUPTED, Job
-from are_arena.execution.memory import rare_collections, share_one_heap
+from are_arena.execution.memory import tune_own_process
 from are_arena.store.rows import EpisodeResult
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
@@ -206,9 +206,8 @@ def _leave() -> None:
     os._exit(1)
 
 
-@rare_collections()
 def serve() -> None:
     """Play jobs until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    share_one_heap()
+    tune_own_process()
     _Server().serve()

@@ -1,6 +1,5 @@
 """Real models, through litellm."""
 
-import gc
 import os
 import re
 import threading
@@ -10,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from are_core.base.collector import freeze_if_allowed
 from are_core.base.json_text import encodable
 from are_core.errors import InputError
 from are_core.models.provider import Completion, Message, ModelRequest, ModelSpec, estimate_usage
@@ -180,8 +180,7 @@ def _warm_up(*, needs_tokenizer: bool) -> None:
     if needs_tokenizer:
         litellm.encoding.encode(".")
     # A full collection of litellm's own objects takes half a second, and would land inside some call's latency.
-    gc.collect()
-    gc.freeze()
+    freeze_if_allowed()
 
 
 def is_openai_style(name: str) -> bool:

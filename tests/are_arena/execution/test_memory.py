@@ -1,0 +1,45 @@
+"""The collector is tuned in our own processes, and never in a program that calls `evaluate`."""
+
+import json
+import subprocess
+import sys
+
+from tests.support.model_server import in_dialect
+
+# A process of its own, since other tests run the command inside this one.
+PROGRAM = """
+import gc, json, sys
+from are_arena import evaluate
+from are_arena.cli import main
+from are_core.models import litellm_provider
+
+def state():
+    return [*gc.get_threshold(), gc.get_freeze_count()]
+
+gc.set_threshold(701, 11, 12)
+states = {"before": state(), "during": []}
+gc.callbacks.append(lambda *_: states["during"].append(state()))
+evaluate("builtin:smoke", limit=1, model="local", api_base=sys.argv[1], report=False)
+gc.callbacks.clear()
+states["after"] = state()
+
+litellm_provider._warm_up.cache_clear()
+sys.argv[:] = ["are", "run", "builtin:smoke", "--limit=1", "--model=local", "--no-report", "--api-base", sys.argv[1]]
+try:
+    main()
+finally:
+    print(json.dumps(states | {"command": state()}))
+"""
+
+
+def test_evaluate_leaves_the_collector_alone_and_the_command_tunes_it(server, tmp_path):
+    server.answer = lambda body: in_dialect({"text": "Done."}, body, 1)
+
+    done = subprocess.run([sys.executable, "-c", PROGRAM, server.url], cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr
+    states = json.loads(done.stdout.splitlines()[-1])
+    assert len(server.requests) >= 2
+    assert {tuple(each) for each in [*states["during"], states["after"]]} == {tuple(states["before"])}
+    assert states["command"][0] > states["before"][0]
+    assert states["command"][-1] > states["before"][-1]
