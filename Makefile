@@ -7,7 +7,7 @@ PROJECT = --quiet --constraint constraints.txt --editable ".[$*]"
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 NODE_EXAMPLE := examples/agents/node
 
-.PHONY: run test lint wheel
+.PHONY: run test quick lint docs wheel
 
 run: $(VENV)/.frameworks
 	$(BIN)/are run builtin:smoke --agent langgraph --agent autogen --agent smolagents --model oracle
@@ -15,11 +15,17 @@ run: $(VENV)/.frameworks
 test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 8
 
+quick: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 8 -m quick
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.dev
+	$(BIN)/python docs/generate.py
 
 wheel: $(VENV)/.dev
 	$(BIN)/python .ci/check_wheel

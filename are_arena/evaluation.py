@@ -1,14 +1,16 @@
 """The way in from Python and from the command line: from what was asked for to a finished run."""
 
+import inspect
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from are_arena.execution.runner import run_plan
 from are_arena.planning.env_file import load_env_file
 from are_arena.planning.experiment import Experiment
 from are_arena.planning.experiment_file import is_experiment_file, read_experiment
+from are_arena.planning.keywords import Keywords
 from are_arena.planning.plan import Plan
 from are_arena.planning.run_settings import canonical_keys, from_flags
 from are_arena.planning.sources import BuiltScenario
@@ -18,7 +20,7 @@ from are_core.errors import InputError
 Source = str | os.PathLike[str] | BuiltScenario
 
 
-def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **settings: Any) -> Run:
+def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **settings: Unpack[Keywords]) -> Run:
     """Run every agent with every model on the scenarios, as `are run` does.
 
     Args:
@@ -32,6 +34,20 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
             any model is called.
     """
     return run_plan(plan_run(sources, settings), shows_progress=progress)
+
+
+def _signature_with_keywords() -> inspect.Signature:
+    """`help` and notebooks do not look inside `Unpack`."""
+    signature = inspect.signature(evaluate)
+    *own, others = signature.parameters.values()
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in Keywords.__annotations__.items()
+    ]
+    return signature.replace(parameters=[*own, *keywords, others.replace(annotation=Any)])
+
+
+vars(evaluate)["__signature__"] = _signature_with_keywords()
 
 
 def plan_run(sources: Source | Sequence[Source], given: Mapping[str, Any]) -> Plan:

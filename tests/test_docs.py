@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import sys
 import textwrap
@@ -77,6 +78,14 @@ def test_links_lead_to_files():
 
     assert links
     assert [link for path, link in links if not (path.parent / link).exists()] == []
+
+
+def test_what_is_derived_from_the_settings_is_up_to_date():
+    generated = runpy.run_path(str(ROOT / "docs/generate.py"))["generated"]()
+
+    assert len(generated) == 2
+    for path, text in generated.items():
+        assert path.read_text(encoding="utf-8") == text, f"{path.name} is stale. Run `make docs`."
 
 
 def test_every_flag_and_row_field_is_documented():

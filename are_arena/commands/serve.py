@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
+from are_arena.commands.setting_options import given_settings, with_flags
 from are_arena.text import plain
 from are_core.base.extras import require_extra
 from are_core.base.redaction import redact
@@ -20,36 +21,37 @@ if TYPE_CHECKING:
 
 # For a client's last calls, which are told that the episode is over.
 _LINGER_SECONDS = 1.0
-_NOT_SETTINGS = ("source", "scenario_id", "stdio", "port", "max_calls", "wall_limit")
 
 
-def _option(panel: str, description: str, metavar: str | None = None, *names: str, **limits: Any) -> Any:
-    return typer.Option(*names, help=description, rich_help_panel=panel, metavar=metavar, show_default=False, **limits)
-
-
+# One episode has one model, time policy and noise level, so those flags are not repeatable here.
+@with_flags(
+    "serve",
+    model={
+        "group": "Server",
+        "type": str,
+        "help": "Also serve this model, as an OpenAI-style endpoint",
+        "default": "none",
+    },
+    api_base={"group": "Server", "help": "The URL of that model's server"},
+    out={"group": "Server"},
+    judge={"default": "exact"},
+    time={"type": str, "help": "A step's time: measured, or fixed at 1 s"},
+    noise={"spelling": "--noise"},
+    noise_level={"type": str},
+    max_calls={"help": "The client's steps"},
+    wall_limit={"help": "Real seconds from its first call"},
+)
 def command(
-    context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="A scenario file, or any source of `are run`.")],
     scenario_id: Annotated[str | None, typer.Argument(metavar="ID", help="Which one, if it has several.")] = None,
-    stdio: Annotated[bool, _option("Server", "Use standard input and output, not HTTP.", None, "--stdio")] = False,
-    port: Annotated[int, _option("Server", "On 127.0.0.1 (default: any free one).", "N", min=0, max=65535)] = 0,
-    model: Annotated[str | None, _option("Server", "Also serve this model, as an OpenAI-style endpoint.")] = None,
-    api_base: Annotated[str | None, _option("Server", "The URL of that model's server.", "URL")] = None,
-    out: Annotated[str | None, _option("Server", "The run's folder (default: one in runs/).", "DIR")] = None,
-    suite_seed: Annotated[int | None, _option("Scenario", "Generates the built-in suite (default 0).", "N")] = None,
-    files: Annotated[str | None, _option("Scenario", "The folder with the content of its files.", "DIR")] = None,
-    own_app: Annotated[list[str] | None, _option("Scenario", "Your own apps. Repeatable.", "FILE.py")] = None,
-    judge: Annotated[str | None, _option("Scoring", "exact (default), or a model.")] = None,
-    judge_api_base: Annotated[str | None, _option("Scoring", "The URL of the judge's server.", "URL")] = None,
-    rules: Annotated[str | None, _option("Scoring", "gaia2 (default) or strict.")] = None,
-    time: Annotated[str | None, _option("World", "A step's time: measured (default) or fixed (1 s).")] = None,
-    noise: Annotated[bool, _option("World", "Failing and renamed tools, and other events.", None, "--noise")] = False,
-    noise_level: Annotated[str | None, _option("World", "off, low, medium (default) or high.")] = None,
-    notifications: Annotated[str | None, _option("World", "low, medium (default) or high.")] = None,
-    apps: Annotated[list[str] | None, _option("World", "Offer only these apps' tools.", "APP,APP")] = None,
-    seed: Annotated[int | None, _option("World", "Seeds new ids, prices and noise (default 0).", "N")] = None,
-    max_calls: Annotated[int | None, _option("Limits", "The client's steps (default 200).", "N")] = None,
-    wall_limit: Annotated[float | None, _option("Limits", "Real seconds from its first call (default 1860).")] = None,
+    stdio: Annotated[
+        bool, typer.Option("--stdio", help="Use standard input and output, not HTTP.", rich_help_panel="Server")
+    ] = False,
+    port: Annotated[
+        int,
+        typer.Option(help="On 127.0.0.1; 0 is any free one.", metavar="N", min=0, max=65535, rich_help_panel="Server"),
+    ] = 0,
+    **flags: Any,
 ) -> None:
     """Serve one scenario over MCP to a client that you start, such as a desktop or coding agent, and score it.
 
@@ -58,12 +60,9 @@ def command(
     require_extra("mcp", "adapters.external.server", "are serve")
     from are_arena.serving import Service
 
-    if stdio and (port or model):
+    if stdio and (port or flags["model"]):
         raise InputError("--port and --model are for HTTP, so they cannot be used with --stdio.")
-    given = {name: value for name, value in context.params.items() if name not in _NOT_SETTINGS and value != ()}
-    limits = {"model_calls": max_calls, "wall_seconds": wall_limit}
-    limits = {name: value for name, value in limits.items() if value is not None}
-    service = Service(source, scenario_id, given | {"limits": limits})
+    service = Service(source, scenario_id, {"noise": False} | given_settings(flags))
     is_scored = _over_stdio(service) if stdio else _over_http(service, port)
     raise typer.Exit(0 if is_scored else 1)
 

@@ -1,13 +1,18 @@
 """The options of the commands that read sources without running them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-OwnApps = Annotated[
-    list[Path] | None,
-    typer.Option("--own-app", metavar="FILE.py", help="A file with app classes of your own, which is run."),
-]
-SuiteSeed = Annotated[int, typer.Option(metavar="N", help="The seed of the built-in suite.")]
-Limit = Annotated[int | None, typer.Option(metavar="N", min=1, max=10**9, help="Take only the first N scenarios.")]
+from are_arena.planning.options import OPTIONS
+
+
+def _as_in_run(name: str, **limits: Any) -> Any:
+    option = OPTIONS[name]
+    return typer.Option(option.spelling, help=option.help, metavar=option.flag.metavar, show_default=False, **limits)
+
+
+OwnApps = Annotated[list[Path] | None, _as_in_run("own_app")]
+SuiteSeed = Annotated[int, _as_in_run("suite_seed")]
+Limit = Annotated[int | None, _as_in_run("limit", min=1, max=10**9)]

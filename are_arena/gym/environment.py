@@ -15,6 +15,7 @@ import zstandard
 from are_arena.evaluation import Source, plan_run
 from are_arena.gym.spaces import AnyText, ToolCalls
 from are_arena.planning.experiment import judge_warnings
+from are_arena.planning.options import OPTIONS, nested
 from are_arena.store.run_folder import JUDGE_CACHE_FILE
 from are_core.base.seeds import digest
 from are_core.episode.episode import Episode
@@ -26,11 +27,7 @@ from are_core.models.reply import parse_arguments
 from are_core.scenario.loading import Document, load_scenario
 from are_core.trace.trace import StopReason, Trace
 
-_SETTINGS = (
-    *("suite_seed", "files", "own_app", "limit"),
-    *("noise", "notifications", "apps", "max_calls"),
-    *("judge", "judge_api_base", "rules", "retry_seconds"),
-)
+_SETTINGS = [name for name, option in OPTIONS.items() if "gym" in option.flag.also]
 _TERMINAL: tuple[StopReason, ...] = ("last_turn_closed", "gate_failed", "duration")
 
 _Info = dict[str, Any]
@@ -116,8 +113,7 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
         for name in settings:
             if name not in _SETTINGS:
                 raise InputError(unknown("setting", name, _SETTINGS))
-        limits = {"model_calls": settings.pop("max_calls")} if "max_calls" in settings else None
-        plan = plan_run(sources, settings | {"model": "idle", "time": "fixed", "limits": limits})
+        plan = plan_run(sources, nested(settings) | {"model": "idle", "time": "fixed"})
         if len(plan.experiment.arms) > 1:
             raise InputError("an environment has one set of conditions. Make one for each noise level or arm.")
         for warning in dict.fromkeys([*plan.warnings, *judge_warnings(plan.experiment)]):

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from are_arena.planning.grid import is_topology_file
+from are_arena.planning.options import OPTIONS
 from are_arena.planning.run_settings import RunSettings, canonical_key, canonical_keys, from_flags
 from are_arena.store.source_names import parse_name
 from are_core.base.agent_names import anchored
@@ -14,6 +15,9 @@ from scenarios.authoring.sources import YAML_SUFFIXES, is_scenario_yaml
 
 _KEYS_OF_EXPERIMENTS = {"model", "repeats", "judge"}
 _KEYS_OF_TOPOLOGIES = {"entry", "edges", "preset"}
+# A flag changes one entry of these, and leaves the file's other entries.
+_BLOCKS = {each.block or each.key for each in OPTIONS.values() if each.block or get_origin(each.type) is dict}
+_PATHS = {each.key for each in OPTIONS.values() if each.flag.is_path}
 
 
 def is_experiment_file(source: object) -> bool:
@@ -43,7 +47,7 @@ def read_experiment(path: Path, overrides: Mapping[str, Any]) -> RunSettings:
     if "model" in overrides:
         merged["agent"] = [entry | {"model": []} for entry in merged.get("agent", [{"agent": "react"}])]
     for name, value in overrides.items():
-        is_block = name in ("limits", "parameters") and isinstance(value, Mapping)
+        is_block = name in _BLOCKS and isinstance(value, Mapping)
         merged[name] = merged.get(name, {}) | dict(value) if is_block else value
     return from_flags(merged)
 
@@ -52,10 +56,12 @@ def _located(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     def beside(path: str | Path) -> str:
         return str(folder / Path(path).expanduser())
 
-    settings["sources"] = [each if parse_name(each) else beside(each) for each in settings["sources"]]
-    settings["own_app"] = [beside(each) for each in settings.get("own_app", ())]
-    for name in settings.keys() & {"out", "files"}:
-        settings[name] = settings[name] if parse_name(settings[name]) else beside(settings[name])
+    def source(given: Any) -> Any:
+        if isinstance(given, list):
+            return [source(each) for each in given]
+        return given if parse_name(given) else beside(given)
+
+    settings |= {name: source(settings[name]) for name in settings.keys() & {"sources", *_PATHS}}
     for entry in settings.get("agent", ()):
         agent = entry["agent"]
         located = beside(agent) if is_topology_file(agent) else anchored(agent, folder)

@@ -54,7 +54,7 @@ def build_arms(run: RunSettings) -> list[Arm]:
     if run.pass_env and not any(is_command(each.label) for each in contestants):
         raise InputError("--pass-env is for cmd: agents, and there is none. A team's node has pass_env in its options.")
     judge = _judge(run, [model.model for _, model in pairs])
-    shared = run.model_dump(include={"seed", "notifications", "rules", "limits", "retry_seconds"})
+    shared = run.for_episodes
     shared["allow"] = Permissions(mcp=run.allow_mcp, hosts=sorted(set(run.allow_host)), env=sorted(set(run.allow_env)))
     arms = []
     for (contestant, model), (ratio, noise, time) in itertools.product(pairs, conditions):

@@ -3,27 +3,27 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import networkx as nx
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, JsonValue, create_model
+from pydantic.fields import FieldInfo
 
 from agent2agent.topology import LowerCase
 from are_arena.planning.sources import FULL
 from are_arena.store.source_names import parse_name
-from are_core.apps.tool import NotificationLevel
 from are_core.base.config_files import Origin, Place
-from are_core.episode.settings import Limits
+from are_core.base.flag import Flag, flags_of
+from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.settings import ModelSettings
 from are_core.models.time_policy import TimePolicy
 from are_core.real_apps.declarations import VariableName
 from are_core.real_apps.hosts import HostText
-from are_core.trace.verdict import Rules
 
 Item = TypeVar("Item")
 
-_SYNONYMS = {
+SYNONYMS = {
     "agents": "agent",
     "models": "model",
     "source": "sources",
@@ -102,48 +102,217 @@ class AgentEntry(ModelSettings):
 _Agent = Annotated[AgentEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"agent": given})]
 
 
-class RunSettings(ModelSettings):
-    """docs/running.md describes each setting. The lists `agent`, `model`, `noise`, `time` and `a2a` are crossed."""
+def _has_flag(field: FieldInfo) -> bool:
+    inner = type(field.default).model_fields.values() if isinstance(field.default, BaseModel) else ()
+    return bool(flags_of(field)) or any(map(_has_flag, inner))
+
+
+# Copied, not inherited, since a common base class would change the order of the keys that runs store and digest.
+_EPISODE_FIELDS = {
+    name: (field.annotation, field) for name, field in EpisodeSettings.model_fields.items() if _has_flag(field)
+}
+if TYPE_CHECKING:
+
+    class _WithEpisodeFields(ModelSettings):
+        # A type checker cannot see the copies. Read the others from an arm's `settings`.
+        seed: int = 0
+
+else:
+    _WithEpisodeFields = create_model("_WithEpisodeFields", __base__=ModelSettings, **_EPISODE_FIELDS)
+
+_MAIN_AGENTS = "the main agent's"
+_ONE_MODEL = "str | Mapping[str, Any]"
+
+
+class RunSettings(_WithEpisodeFields):
+    """A run's own settings, beside those of `ModelSettings` and the flags of `EpisodeSettings`.
+
+    The lists `agent`, `model`, `noise`, `time` and `a2a` are crossed.
+    """
 
     version: Literal[1] = 1
     sources: _Axis[Annotated[Any, AfterValidator(_source)]]
-    suite_seed: int = Field(default=0, ge=0, lt=2**63)
-    files: str | None = None
-    own_app: OneOrMany[_UserPath] = Field(default_factory=list)
-    limit: int | None = Field(default=None, ge=1)
-    repeats: int | None = Field(default=None, ge=1, le=10_000)
+    suite_seed: Annotated[
+        int, Field(ge=0, lt=2**63), Flag("Scenarios", "Generates the built-in suite", "N", also=("serve", "gym"))
+    ] = 0
+    files: Annotated[
+        str | None,
+        Flag(
+            "Scenarios",
+            "The [content of their files](gaia2.md#files): a folder, or `gaia2`",
+            "DIR",
+            also=("serve", "gym"),
+            python_type="str",
+            is_path=True,
+        ),
+    ] = None
+    own_app: Annotated[
+        OneOrMany[_UserPath],
+        Flag(
+            "Scenarios",
+            "A Python file with [apps of your own](authoring.md), which is run",
+            "FILE.py",
+            also=("serve", "gym"),
+            is_path=True,
+        ),
+    ] = Field(default_factory=list)
+    limit: Annotated[
+        int | None, Field(ge=1), Flag("Scenarios", "Take only the first scenarios", "N", default="all", also=("gym",))
+    ] = None
+    repeats: Annotated[
+        int | None,
+        Field(ge=1, le=10_000),
+        Flag("Scenarios", "Episodes for each task and arm", "N", default="1; 3 for `:full`"),
+    ] = None
 
-    agent: _Axis[_Agent] = Field(default_factory=lambda: [AgentEntry(agent="react")])
-    model: OneOrMany[_Model] = Field(default_factory=list)
-    pass_env: OneOrMany[str] = Field(default_factory=list)
-    a2a: OneOrMany[Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=list)
-    a2a_agent: str | None = None
-    a2a_model: str | None = None
-    a2a_api_base: str | None = None
+    agent: Annotated[
+        _Axis[_Agent],
+        Flag(
+            "Arms",
+            "An [adapter](adapters.md) (see `are list agents`), [`TEAM.yaml`](teams.md), "
+            "[`FILE.py:FACTORY`](custom-agents.md) or [`cmd:COMMAND`](external-agents.md)",
+            "AGENT",
+            default="`react`",
+            details="Each is an arm",
+            python_type="Any",
+        ),
+    ] = Field(default_factory=lambda: [AgentEntry(agent="react")])
+    model: Annotated[
+        OneOrMany[_Model],
+        Flag(
+            "Arms",
+            "A litellm name, or [scripted](#scripted-models): `oracle`, `idle` or `script:FILE`",
+            "MODEL",
+            default="`oracle`, unless a team names its models",
+            details="With several, arms are named `agent@model`",
+            also=("serve",),
+            python_type=f"{_ONE_MODEL} | Sequence[{_ONE_MODEL}]",
+        ),
+    ] = Field(default_factory=list)
+    pass_env: Annotated[OneOrMany[str], Flag("Arms", "A key that `cmd:` agents may see", "NAME")] = Field(
+        default_factory=list
+    )
+    a2a: Annotated[
+        OneOrMany[Annotated[float, Field(ge=0, le=1)]],
+        Flag("Agent2Agent", "The share of apps that are [replaced by sub-agents](teams.md#presets)", "RATIO"),
+    ] = Field(default_factory=list)
+    a2a_agent: Annotated[str | None, Flag("Agent2Agent", "The sub-agents' framework", default=_MAIN_AGENTS)] = None
+    a2a_model: Annotated[str | None, Flag("Agent2Agent", "The sub-agents' model", default=_MAIN_AGENTS)] = None
+    a2a_api_base: Annotated[
+        str | None, Flag("Agent2Agent", "The URL of the sub-agents' server", "URL", default=_MAIN_AGENTS)
+    ] = None
 
-    noise: _Axis[_Noise] = Field(default=["off"])
-    time: _Axis[_Time] = Field(default=["measured"])
-    notifications: Annotated[NotificationLevel, LowerCase] = "medium"
-    apps: Annotated[OneOrMany[str], AfterValidator(_split_commas)] = Field(default_factory=list)
-    seed: int = Field(default=0, ge=-(2**63), lt=2**63)
-    limits: Limits = Limits()
+    noise: Annotated[
+        _Axis[_Noise],
+        Flag(
+            "World",
+            "Add [failing and renamed tools, and background events](noise.md)",
+            spelling="--noise/--no-noise",
+            details='Python: `noise=True` or `noise="high"`',
+            also=("serve", "gym"),
+            type=bool,
+            python_type="bool | str | Sequence[bool | str]",
+        ),
+        Flag(
+            "World",
+            "`off`, `low`, `medium` or `high`",
+            "LEVEL",
+            default="`medium` with `--noise`",
+            also=("serve",),
+            key="noise_level",
+        ),
+    ] = Field(default=["off"])
+    time: Annotated[
+        _Axis[_Time],
+        Flag(
+            "World",
+            "A model call's [time](#time): `measured`, `fixed` (1 s), or tokens a second",
+            "POLICY",
+            also=("serve",),
+            python_type="str | float | Sequence[str | float]",
+        ),
+    ] = Field(default=["measured"])
+    apps: Annotated[
+        OneOrMany[str],
+        AfterValidator(_split_commas),
+        Flag(
+            "World",
+            "Offer only these apps' tools",
+            "APP,APP",
+            default="all",
+            details="Use it to fit a small context. Talking to the user and waiting always stay",
+            also=("serve", "gym"),
+        ),
+    ] = Field(default_factory=list)
 
-    allow_mcp: bool = False
-    allow_host: OneOrMany[HostText] = Field(default_factory=list)
-    allow_env: OneOrMany[VariableName] = Field(default_factory=list)
+    allow_mcp: Annotated[
+        bool, Flag("Real apps", "Let scenarios [start and use](open-ended.md#allowing-real-apps) MCP servers")
+    ] = False
+    allow_host: Annotated[
+        OneOrMany[HostText], Flag("Real apps", "A host for the browser, or for a server's URL", "HOST[:PORT]")
+    ] = Field(default_factory=list)
+    allow_env: Annotated[OneOrMany[VariableName], Flag("Real apps", "A variable that servers may ask for", "NAME")] = (
+        Field(default_factory=list)
+    )
 
-    judge: _Model | None = None
-    judge_api_base: str | None = None
-    rules: Annotated[Rules, LowerCase] = "gaia2"
+    judge: Annotated[
+        _Model | None,
+        Flag(
+            "Scoring",
+            "`exact` or a [judge model](scoring.md#the-judge)",
+            default="`exact` for scripted models and the built-in suite; otherwise required",
+            also=("serve", "gym"),
+            python_type=_ONE_MODEL,
+        ),
+    ] = None
+    judge_api_base: Annotated[
+        str | None,
+        Flag(
+            "Scoring",
+            "The URL of the judge's server",
+            "URL",
+            details="`--api-base` does not apply to it",
+            also=("serve", "gym"),
+        ),
+    ] = None
 
-    out: _UserPath | None = None
-    report: bool = True
-    max_cost: float | None = Field(default=None, gt=0)
-    retry_seconds: float = Field(default=60.0, ge=0)
-    concurrency: int | None = Field(default=None, ge=1, le=1024)
-    executor: Annotated[Literal["local", "ray"], LowerCase] = "local"
-    workers: int | None = Field(default=None, ge=0, le=1024)
-    address: str | None = None
+    out: Annotated[
+        _UserPath | None,
+        Flag(
+            "Run",
+            "The [run's folder](results.md)",
+            "DIR",
+            default="one in `runs/`",
+            details="One that holds the same run is [resumed](experiments.md#3-run-it)",
+            also=("serve",),
+            is_path=True,
+        ),
+    ] = None
+    report: Annotated[bool, Flag("Run", "Write the [HTML report](report.md)")] = True
+    max_cost: Annotated[
+        float | None,
+        Field(gt=0),
+        Flag(
+            "Run", "Start no episode once so many US dollars are spent", details="The judge and earlier attempts count"
+        ),
+    ] = None
+    concurrency: Annotated[
+        int | None, Field(ge=1, le=1024), Flag("Run", "Episodes in flight", "N", default="4 with a real model")
+    ] = None
+    executor: Annotated[
+        Literal["local", "ray"], LowerCase, Flag("Run", "`local` or [`ray`](experiments.md#more-cores-and-machines)")
+    ] = "local"
+    workers: Annotated[
+        int | None,
+        Field(ge=0, le=1024),
+        Flag("Run", "[Worker processes](experiments.md#more-cores-and-machines)", "N", default="as many as pay off"),
+    ] = None
+    address: Annotated[str | None, Flag("Run", "The Ray cluster", default="start a local one")] = None
+
+    @property
+    def for_episodes(self) -> dict[str, Any]:
+        """The fields of `EpisodeSettings` that are the same in every arm and need no conversion."""
+        return {name: getattr(self, name) for name in _EPISODE_FIELDS}
 
     @property
     def is_all_built_in(self) -> bool:
@@ -168,7 +337,7 @@ def from_flags(given: Mapping[str, Any]) -> RunSettings:
 def canonical_key(key: object) -> str:
     """Spell a run's key one way, so that a flag overrides a file's key however that is written."""
     name = str(key).strip().lower().replace("-", "_")
-    return _SYNONYMS.get(name, name)
+    return SYNONYMS.get(name, name)
 
 
 def canonical_keys(given: Mapping[Any, Any]) -> dict[str, Any]:

@@ -1,0 +1,100 @@
+"""The keywords of `evaluate`, for editors and type checkers. `make docs` writes this file, so do not edit it."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, TypedDict
+
+from are_core.episode.settings import Limits
+
+
+class Keywords(TypedDict, total=False):
+    """None stands for a setting's default."""
+
+    suite_seed: int | None
+    """Generates the built-in suite (default: 0)."""
+    files: str | None
+    """The content of their files: a folder, or gaia2."""
+    own_app: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    """A Python file with apps of your own, which is run."""
+    limit: int | None
+    """Take only the first scenarios (default: all)."""
+    repeats: int | None
+    """Episodes for each task and arm (default: 1; 3 for :full)."""
+    agent: Any
+    """An adapter (see are list agents), TEAM.yaml, FILE.py:FACTORY or cmd:COMMAND (default: react)."""
+    model: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
+    """A litellm name, or scripted: oracle, idle or script:FILE (default: oracle, unless a team names its models)."""
+    pass_env: str | Sequence[str] | None
+    """A key that cmd: agents may see."""
+    api_base: str | None
+    """The URL of an OpenAI-style server."""
+    a2a: float | Sequence[float] | None
+    """The share of apps that are replaced by sub-agents."""
+    a2a_agent: str | None
+    """The sub-agents' framework (default: the main agent's)."""
+    a2a_model: str | None
+    """The sub-agents' model (default: the main agent's)."""
+    a2a_api_base: str | None
+    """The URL of the sub-agents' server (default: the main agent's)."""
+    temperature: float | None
+    """Sampling temperature (default: the provider's)."""
+    top_p: float | None
+    """Nucleus sampling (default: the provider's)."""
+    max_tokens: int | None
+    """The most tokens in one reply (default: the provider's)."""
+    reasoning_effort: str | None
+    """Such as low, medium or high (default: the provider's)."""
+    parameters: Mapping[str, Any] | None
+    """Anything else to send with every request, as NAME=JSON."""
+    judge: str | Mapping[str, Any] | None
+    """exact or a judge model (default: exact for scripted models and the built-in suite; otherwise required)."""
+    judge_api_base: str | None
+    """The URL of the judge's server."""
+    rules: str | None
+    """gaia2 or strict (default: gaia2)."""
+    noise: bool | str | Sequence[bool | str] | None
+    """Add failing and renamed tools, and background events (default: off)."""
+    noise_level: str | Sequence[str] | None
+    """off, low, medium or high (default: medium with --noise)."""
+    time: str | float | Sequence[str | float] | None
+    """A model call's time: measured, fixed (1 s), or tokens a second (default: measured)."""
+    apps: str | Sequence[str] | None
+    """Offer only these apps' tools (default: all)."""
+    seed: int | None
+    """Seeds new ids, cab prices and noise (default: 0)."""
+    notifications: str | None
+    """The level of notifications: low, medium or high (default: medium)."""
+    allow_mcp: bool | None
+    """Let scenarios start and use MCP servers (default: off)."""
+    allow_host: str | Sequence[str] | None
+    """A host for the browser, or for a server's URL."""
+    allow_env: str | Sequence[str] | None
+    """A variable that servers may ask for."""
+    out: str | PathLike[str] | None
+    """The run's folder (default: one in runs/)."""
+    report: bool | None
+    """Write the HTML report (default: on)."""
+    max_cost: float | None
+    """Start no episode once so many US dollars are spent."""
+    concurrency: int | None
+    """Episodes in flight (default: 4 with a real model)."""
+    executor: str | None
+    """local or ray (default: local)."""
+    workers: int | None
+    """Worker processes (default: as many as pay off)."""
+    address: str | None
+    """The Ray cluster (default: start a local one)."""
+    retry_seconds: float | None
+    """How long a provider's transient error is retried (default: 60)."""
+    api_key_env: str | None
+    """The environment variable that holds the model's key."""
+    limits: Limits | Mapping[str, Any] | None
+    """What one episode may use."""
+    agents: Any
+    """The same as `agent`."""
+    models: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
+    """The same as `model`."""
+    own_apps: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    """The same as `own_app`."""
+    allow_hosts: str | Sequence[str] | None
+    """The same as `allow_host`."""
