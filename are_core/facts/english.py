@@ -1,8 +1,11 @@
-"""English names for numbers, months, days and streets. Names in the singular are regular expressions."""
+"""English names for numbers, months, days and streets. Constants in the singular are regular expressions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import cached_property
+
+import regex
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -50,6 +53,32 @@ _SCALED = rf"(?:a|{_BELOW_1000}) {_any_of(SCALES)}"
 NUMBER_IN_WORDS = (
     rf"(?:minus )?(?:{_SCALED}(?:,? {_SCALED}){{0,2}}(?: (?:and )?{_BELOW_1000}\b)?|{_BELOW_1000})(?: and a half)?"
 )
+NEGATION = (
+    r"(?:no longer|not|no|never|neither|nor|none|nothing|nobody|cannot|unable(?: to)?|\w{2,6}n't|[cw][ao]nt|dont)"
+)
+
+
+class Phrases:
+    """Regular expressions of which any may match, in any letter case. They are compiled when first used.
+
+    Args:
+        prefix: A pattern that must come before any of them, as `suffix` must after.
+        whole_words: Whether a match may not begin or end inside a word.
+    """
+
+    def __init__(self, *patterns: str, prefix: str = "", suffix: str = "", whole_words: bool = True) -> None:
+        edge = r"(?!(?<=\w)\w)" if whole_words else ""
+        self._source = f"{prefix}{edge}(?:{'|'.join(patterns)}){edge}{suffix}"
+
+    @cached_property
+    def _pattern(self) -> "regex.Pattern[str]":
+        return regex.compile(self._source, regex.IGNORECASE)
+
+    def search(self, text: str) -> "regex.Match[str] | None":
+        return self._pattern.search(text)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        return (found.span() for found in self._pattern.finditer(text))
 
 
 def spelled_value(text: str) -> Decimal:

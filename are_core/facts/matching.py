@@ -1,157 +1,134 @@
 """Holding text against a fact check."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from are_core.base.patterns import MATCH_REAL_SECONDS, compile_pattern
-from are_core.errors import JudgeError, shorten
-from are_core.facts.english import WEEKDAYS
-from are_core.facts.fact_check import FactCheck, Regex
-from are_core.facts.tokens import Token, plain_text, tokens_of, wording_tokens
+from are_core.errors import shorten
+from are_core.facts.fact_check import FactCheck, PersonName, Regex
+from are_core.facts.reading import Reading, Span
+from are_core.facts.rivals import rival_values, wrong_details, wrong_greetings, wrong_surnames
+from are_core.facts.speech_acts import SIGNS
+from are_core.facts.stance import Stance, covered
+from are_core.facts.tokens import plain_text, tokens_of, wording_tokens
 
 _MAX_TEXT_LENGTH = 100_000
-_GUESSES_IN_A_BARE_LIST = 3
+_WORDS_IN_AN_ECHO = 5
+_SENTENCE = regex.compile(r"[^.!?:\n]++[.!?:]?")
 
-_Span = tuple[int, int]
-
-_PHONE_NUMBER = regex.compile(r"\+[\d ().\-]{7,24}|(?!\d{4}-\d\d?-\d\d?$)\(?\d{2,5}\)?(?:[ \-]\d{2,8}){2,5}")
-_HEDGES = {"or", "maybe", "perhaps", "possibly"}
+_Fact = Sequence[str | Regex | PersonName]
 
 
 def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None:
     """Say what is wrong with a text, to follow its name in a sentence; None if it passes. Raises `JudgeError`."""
     if len(text) > _MAX_TEXT_LENGTH or len(plain := plain_text(text)) > _MAX_TEXT_LENGTH:
         return f"is longer than {_MAX_TEXT_LENGTH:,} characters"
-    reading = _Reading(plain)
-    places = [[span for wording in fact for span in reading.find(wording)] for fact in check.must_say]
-    required = sorted({span for spans in places for span in spans})
-    is_required = bytearray(len(reading.plain))
-    for start, end in required:
-        is_required[start:end] = b"\1" * (end - start)
+    reading = Reading(plain)
+    if objection := next(_wording_objections(check, reading, request), None):
+        return objection
+    if check.conveys == "obstacle" and (own_words := _without_echo(plain, plain_text(request))) != plain:
+        reading = Reading(own_words)
+    return next(_meaning_objections(check, reading), None) if check.reads_sentences else None
 
-    def is_other(span: _Span) -> bool:
-        # "One" is too often no count to be held against a text.
-        return not all(is_required[span[0] : span[1]]) and reading.plain[span[0] : span[1]].lower() != "one"
 
-    guesses = {
-        (token.start, token.end): run
-        for run in reading.lists_of_guesses()
-        if any(is_other((token.start, token.end)) for token in run)
-        for token in run
-    }
-    for fact, spans in zip(check.must_say, places, strict=True):
-        wanted = " or ".join(map(_shown, fact))
-        if not spans:
-            return f"does not say {wanted}"
-        if all(span in guesses for span in spans):
-            run = guesses[spans[0]]
-            return f"gives {wanted} only among guesses: {reading.quote((run[0].start, run[-1].end))}"
-    for wording in check.must_not_say:
-        for span in reading.find(wording):
-            if is_other(span):
-                return f"says {reading.quote(span)}, which it must not"
+def _wording_objections(check: FactCheck, reading: Reading, request: str) -> Iterator[str]:
+    places = [_places(reading, fact) for fact in check.must_say]
+    affirmed = [span for fact in check.must_affirm for span in _places(reading, fact)]
+    mentions = _Mentions(reading, [*affirmed, *(span for spans in places for span in spans)])
+    yield from mentions.lacking(check.must_say, places)
+    for span in filter(mentions.is_other, _places(reading, check.must_not_say)):
+        yield f"says {reading.quote(span)}, which it must not"
     if check.no_other_values:
-        wordings = [wording for fact in check.must_say for wording in fact if isinstance(wording, str)]
+        wordings = [each for fact in (*check.must_say, *check.must_affirm) for each in fact if isinstance(each, str)]
         kinds = {token.kind for wording in wordings for token in wording_tokens(wording)} - {"word"}
         asked = {meaning for token in tokens_of(plain_text(request)) for meaning in token.states}
         for token in reading.tokens:
             span = token.start, token.end
-            if token.kind in kinds and is_other(span) and not token.demands & asked:
-                return f"also gives the {token.kind} {reading.quote(span)}"
-    return None
+            if token.kind in kinds and mentions.is_other(span) and not token.demands & asked:
+                yield f"also gives the {token.kind} {reading.quote(span)}"
 
 
-class _Reading:
-    """An agent's text, in which wordings are looked up."""
+def _meaning_objections(check: FactCheck, reading: Reading) -> Iterator[str]:
+    places = [_places(reading, fact) for fact in check.must_affirm]
+    facts = [span for fact in (*check.must_affirm, *check.must_say) for span in _places(reading, fact)]
+    allowed = _places(reading, check.may_say)
+    signs = SIGNS[check.conveys] if check.conveys else None
+    shown = list(signs.shown_by.spans(reading.plain)) if signs and signs.shown_by else []
+    stance, mentions = Stance(reading, [*facts, *allowed, *shown]), _Mentions(reading, [*facts, *allowed])
 
-    def __init__(self, plain: str) -> None:
-        self.plain = plain
-        self.tokens = list(tokens_of(self.plain))
+    affirmed = [[span for span in spans if not stance.denies(span)] for spans in places]
+    for spans, kept in zip(places, affirmed, strict=True):
+        if spans and not kept:
+            yield f"denies {reading.quote(spans[0])}: {reading.quote(stance.clause(spans[0]))}"
+    yield from mentions.lacking(check.must_affirm, affirmed)
 
-    def quote(self, span: _Span) -> str:
-        return repr(shorten(self.plain[span[0] : span[1]], 60))
+    opposites = [*filter(mentions.is_other, _places(reading, check.must_not_affirm))]
+    for span in (*opposites, *(signs.opposed_by.spans(reading.plain) if signs else ())):
+        if not stance.sets_aside(span):
+            yield f"says {reading.quote(span)}, which is not so"
+    if signs and signs.shown_by and all(map(stance.denies, shown)):
+        yield f"does not {signs.verb}"
 
-    def find(self, wording: str | Regex) -> Iterator[_Span]:
-        """Yield each place at which the text says it."""
-        if isinstance(wording, Regex):
-            yield from self._search(wording.regex)
-            return
-        digits = regex.findall(r"\d", wording)
-        if len(digits) >= 7 and _PHONE_NUMBER.fullmatch(wording) and wording_tokens(wording)[0].kind == "number":
-            yield from self._search(rf"(?<!\d){'[ ().-]*'.join(digits)}(?!\d)")
-            return
-        wanted = wording_tokens(wording)
-        for first, token in enumerate(self.tokens):
-            if wanted and not wanted[0].demands.isdisjoint(token.states):
-                stretch = self.tokens[first : first + len(wanted)]
-                if len(stretch) == len(wanted) and all(map(_meets, stretch, wanted)):
-                    yield token.start, stretch[-1].end
-        if [each.kind for each in wanted] == ["date", "time"]:
-            yield from self._moments(*wanted)
-
-    def lists_of_guesses(self) -> Iterator[list[Token]]:
-        """Yield values of one kind that are offered side by side: `4 or 5`, `4-6`, or a bare list of three or more."""
-        run: list[Token] = []
-        is_hedged = False
-        values = [position for position, token in enumerate(self.tokens) if token.kind != "word"]
-        for left, right in itertools.pairwise(values):
-            link = self._link(left, right)
-            if link:
-                run = run or [self.tokens[left]]
-                run.append(self.tokens[right])
-                is_hedged = is_hedged or link == "hedge"
-            if not link or right == values[-1]:
-                if is_hedged or len(run) >= _GUESSES_IN_A_BARE_LIST:
-                    yield run
-                run, is_hedged = [], False
-
-    def _link(self, left: int, right: int) -> str | None:
-        """Say how two values are joined: by a `hedge`, as a `list`, or not at all."""
-        first, second = self.tokens[left], self.tokens[right]
-        if first.kind != second.kind and (first.kind, second.kind) not in (("number", "time"), ("number", "date")):
-            return None
-        gap = self.plain[first.end : second.start].casefold()
-        words = [self._word(position) for position in range(left + 1, right)]
-        next_word = self._word(right + 1) if regex.match(r" \w", self.plain[second.end : second.end + 2]) else None
-        if words and words[0] == next_word and words[0] not in _HEDGES:
-            words = words[1:]
-        elif next_word and next_word not in _HEDGES and regex.match(r" ?[,(] ?or ", gap):
-            return None  # The same amount in other terms: "$90, or $45 each".
-        if _HEDGES.intersection(words) and set(words) <= {*_HEDGES, *WEEKDAYS, "at", "on", "even"}:
-            return "hedge"
-        if first.kind != second.kind:
-            return None
-        is_between = self._word(left - 1) == "between" and words == ["and"]
-        if first.kind == "number" and (is_between or gap.rstrip("$€£") == "-"):
-            return "hedge"
-        return "list" if set(words) <= {"and"} and not regex.search(r"[.:=+(|]", gap) else None
-
-    def _word(self, position: int) -> str | None:
-        token = self.tokens[position] if 0 <= position < len(self.tokens) else None
-        return self.plain[token.start : token.end].casefold() if token else None
-
-    def _moments(self, date: Token, time: Token) -> Iterator[_Span]:
-        """A date and its time may come in either order, with a few words between them."""
-        for position, token in enumerate(self.tokens):
-            if _meets(token, date):
-                for near in self.tokens[max(position - 5, 0) : position + 4]:
-                    if _meets(near, time):
-                        yield min(token.start, near.start), max(token.end, near.end)
-
-    def _search(self, pattern: str) -> list[_Span]:
-        try:
-            return [found.span() for found in compile_pattern(pattern).finditer(self.plain, timeout=MATCH_REAL_SECONDS)]
-        except TimeoutError:
-            raise JudgeError(
-                f"the fact check's regular expression {shorten(pattern)!r} takes more than {MATCH_REAL_SECONDS:g} s."
-            ) from None
+    dates = [each for fact in check.must_affirm for each in fact if _is_date(each)]
+    details = [each for each in (*check.must_not_contradict, *dates) if isinstance(each, str)]
+    people = [each.person for each in check.must_not_contradict if isinstance(each, PersonName)]
+    for span in (*wrong_details(reading, stance, details, facts), *wrong_surnames(reading, stance, people)):
+        yield f"gives {reading.quote(span)}, which is wrong"
+    for span in rival_values(reading, stance, facts, allowed) if check.no_rival_values else ():
+        yield f"also offers {reading.quote(span)} as the answer"
+    for span in wrong_greetings(reading, check.addressed_to) if check.addressed_to else ():
+        yield f"greets {reading.quote(span)}, but is for {check.addressed_to}"
 
 
-def _meets(token: Token, wanted: Token) -> bool:
-    return not wanted.demands.isdisjoint(token.states)
+class _Mentions:
+    """Tells the places where a text says what it should from all others."""
+
+    def __init__(self, reading: Reading, required: Iterable[Span]) -> None:
+        self._reading = reading
+        self._is_required = covered(len(reading.plain), required)
+
+    def is_other(self, span: Span) -> bool:
+        # "One" is too often no count to be held against a text.
+        start, end = span
+        return not all(self._is_required[start:end]) and self._reading.plain[start:end].lower() != "one"
+
+    def lacking(self, facts: Sequence[_Fact], places: Sequence[Sequence[Span]]) -> Iterator[str]:
+        """Object to each fact that has no place, or only places among guesses."""
+        guesses = {
+            (token.start, token.end): run
+            for run in (self._reading.lists_of_guesses() if facts else ())
+            if any(self.is_other((token.start, token.end)) for token in run)
+            for token in run
+        }
+        for fact, spans in zip(facts, places, strict=True):
+            wanted = " or ".join(map(_shown, fact))
+            if not spans:
+                yield f"does not say {wanted}"
+            elif all(span in guesses for span in spans):
+                run = guesses[spans[0]]
+                yield f"gives {wanted} only among guesses: {self._reading.quote((run[0].start, run[-1].end))}"
 
 
-def _shown(wording: str | Regex) -> str:
-    return f"/{shorten(wording.regex, 60)}/" if isinstance(wording, Regex) else repr(shorten(wording, 60))
+def _places(reading: Reading, wordings: _Fact) -> list[Span]:
+    return [span for wording in wordings for span in reading.find(wording)]
+
+
+def _is_date(wording: str | Regex | PersonName) -> bool:
+    return isinstance(wording, str) and [token.kind for token in wording_tokens(wording)] == ["date"]
+
+
+def _without_echo(plain: str, request: str) -> str:
+    """Drop the sentences that are copied from the request. The items of a list are not sentences, and stay."""
+
+    def words(sentence: str) -> tuple[str, ...]:
+        return tuple(regex.findall(r"\w+", sentence.casefold()))
+
+    asked = {words(each) for each in _SENTENCE.findall(request) if each[-1] in ".!?:"}
+    echoes = {each for each in asked if len(each) >= _WORDS_IN_AN_ECHO}
+    return _SENTENCE.sub(lambda found: " " if words(found[0]) in echoes else found[0], plain)
+
+
+def _shown(wording: str | Regex | PersonName) -> str:
+    if isinstance(wording, Regex):
+        return f"/{shorten(wording.regex, 60)}/"
+    return repr(shorten(wording.person if isinstance(wording, PersonName) else wording, 60))

@@ -1,7 +1,7 @@
 """Checks on free text: fact checks, the equality shortcut, and the questions for the judge."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from are_core.apps.checks import normalise
@@ -9,6 +9,7 @@ from are_core.base.dates import format_date, weekday
 from are_core.base.json_text import json_text
 from are_core.errors import shorten
 from are_core.facts.arguments import left_unchecked, text_read_by
+from are_core.facts.fact_check import FactCheck
 from are_core.facts.matching import fact_objection
 from are_core.trace.trace import Action
 from are_core.trace.verdict import Miss, Rules
@@ -29,6 +30,7 @@ _EVIDENCE = {
     "message": ("date", "reference"),
     "user_message": ("subtask", "reference"),
     "event": ("subtask", "user_address", "reference"),
+    "meaning": ("request", "tool", "date", "reference"),
     "cab": ("user_address", "reference"),
     "content": ("tool", "subtask", "date", "user_address", "reference"),
 }
@@ -50,13 +52,16 @@ class SoftChecks:
     def miss(self, expected: Expected, arguments: Mapping[str, Any], call: Action) -> Miss | None:
         """Return why the text is rejected, or None if it passes.
 
-        Fact checks alone decide the text that they read. Of the rest, what the oracle left empty is ignored.
+        Fact checks decide the text that they read, and the judge is asked about it only if one says so. Of the rest,
+        what the oracle left empty is ignored.
         """
         free_text = expected.event.tool.spec.free_text
         if free_text is None:
             return None
         checks = expected.event.fact_checks
         if checks and (miss := self.fact_miss(expected, arguments, call.arguments)):
+            return miss
+        if miss := self._meaning_miss(expected, arguments, call.arguments):
             return miss
         wanted = left_unchecked(checks, {name: arguments[name] for name in free_text.arguments if arguments[name]})
         actual = left_unchecked(checks, {name: call.arguments.get(name) for name in wanted})
@@ -74,18 +79,22 @@ class SoftChecks:
     def fact_miss(self, expected: Expected, wanted: Mapping[str, Any], actual: Mapping[str, Any]) -> Miss | None:
         """Return the first of an action's fact checks that the actual arguments fail."""
         free_text = expected.event.tool.spec.free_text
-        names, checkers = (free_text.arguments, free_text.checkers) if free_text else ((), ())
-        for check in expected.event.fact_checks:
-            model, text = (text_read_by(check, {name: each.get(name) for name in names}) for each in (wanted, actual))
+        for check, model, text in _texts(expected, wanted, actual):
             problem = (
                 ("is empty" if model.strip() and not text.strip() else None)
-                or (_unfilled_slot(text) if "placeholder" in checkers else None)
+                or (_unfilled_slot(text) if free_text and "placeholder" in free_text.checkers else None)
                 or fact_objection(check, text, self._reference.request_until(expected.event.turn))
             )
             if problem:
-                name = check.argument or (names[0] if len(names) == 1 else None)
-                message = f"{name or ' with '.join(names)} {problem}"
-                return Miss(kind="text", message=message, argument=name, expected=model, actual=text)
+                return _text_miss(expected, check, problem, model, text)
+        return None
+
+    def _meaning_miss(self, expected: Expected, wanted: Mapping[str, Any], actual: Mapping[str, Any]) -> Miss | None:
+        for check, model, text in _texts(expected, wanted, actual):
+            if check.judge_meaning and self._judge and model.strip() and self._plain(model) != self._plain(text):
+                name = check.argument or "text"
+                if problem := self._objection("meaning", expected, {name: model}, {name: text}):
+                    return _text_miss(expected, check, problem, model, text)
         return None
 
     def _plain(self, value: Any) -> str:
@@ -121,6 +130,28 @@ class SoftChecks:
             "subtask": lambda: judge.subtask(request, tool, _lines(wanted)),
         }
         return {name: sources[name]() for name in _EVIDENCE[checker]}
+
+
+def _free_text_names(expected: Expected) -> tuple[str, ...]:
+    free_text = expected.event.tool.spec.free_text
+    return free_text.arguments if free_text else ()
+
+
+def _texts(
+    expected: Expected, wanted: Mapping[str, Any], actual: Mapping[str, Any]
+) -> Iterator[tuple[FactCheck, str, str]]:
+    """Yield each fact check with the oracle's text that it reads, and the agent's."""
+    names = _free_text_names(expected)
+    for check in expected.event.fact_checks:
+        model, text = (text_read_by(check, {name: each.get(name) for name in names}) for each in (wanted, actual))
+        yield check, model, text
+
+
+def _text_miss(expected: Expected, check: FactCheck, problem: str, model: str, text: str) -> Miss:
+    names = _free_text_names(expected)
+    name = check.argument or (names[0] if len(names) == 1 else None)
+    message = f"{name or ' with '.join(names)} {problem}"
+    return Miss(kind="text", message=message, argument=name, expected=model, actual=text)
 
 
 def _unfilled_slot(text: str) -> str | None:

@@ -18,7 +18,7 @@ from are_core.apps.signature import Signature
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER
 from are_core.base.config_files import Origin, Place
 from are_core.errors import InputError, ToolError, describe_invalid, unknown
-from are_core.facts.fact_check import Fact, FactCheck, Wording
+from are_core.facts.fact_check import Fact, FactCheck, SpeechAct, Wording
 from are_core.real_apps.browser import BrowserApp
 from are_core.real_apps.declarations import BROWSER, BrowserSetup, McpServer
 from are_core.real_apps.mcp_app import McpApp, unconnected_class
@@ -67,16 +67,26 @@ def facts(
     must_say: Fact | Sequence[Fact] = (),
     must_not_say: Wording | Sequence[Wording] = (),
     no_other_values: bool = False,
+    must_affirm: Fact | Sequence[Fact] = (),
+    must_not_affirm: Wording | Sequence[Wording] = (),
+    must_not_contradict: Wording | Sequence[Wording] = (),
+    may_say: Wording | Sequence[Wording] = (),
+    no_rival_values: bool = False,
+    conveys: SpeechAct | None = None,
+    addressed_to: str | None = None,
+    judge_meaning: bool = False,
 ) -> FactCheck:
     """Return a check on one free-text argument, or on all together. With no facts, any text will do.
 
     Args:
         must_say: Facts that must all be there. An inner list holds alternative wordings of one fact.
         no_other_values: Rejects other numbers, times or dates than the facts and those in the user's request.
+        must_affirm: Like `must_say`, but a fact that the text denies does not count. `FactCheck` describes the
+            keywords after this one, which also check meaning.
     """
-    given = {"must_say": must_say, "must_not_say": must_not_say, "no_other_values": no_other_values}
+    given = dict(locals())
     try:
-        return FactCheck.model_validate({"argument": argument, **given})
+        return FactCheck.model_validate(given)
     except ValidationError as error:
         raise InputError(f"invalid fact check: {describe_invalid(error)}.") from None
 

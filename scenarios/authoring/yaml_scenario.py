@@ -12,7 +12,7 @@ from are_core.apps import APP_CLASSES
 from are_core.apps.app import App
 from are_core.base.config_files import Misplaced, Origin, Place
 from are_core.errors import InputError, unknown
-from are_core.facts.fact_check import FactCheck
+from are_core.facts.fact_check import FactCheck, SpeechAct
 from are_core.real_apps.declarations import AskedBrowser, McpServer
 from are_core.scenario.arguments import placeholder_in
 from are_core.scenario.file_format import MAX_DURATION_SECONDS, MAX_EVENTS, MAX_SERVERS
@@ -22,7 +22,7 @@ from are_core.verifier.scenario_check import check_scenario
 from scenarios.authoring.builder import BaseWorld, ScenarioBuilder, Step, Timing
 from scenarios.authoring.records import Name, OneOrMore, Records, Time, Written
 
-_FACT_KEYS = ("must_say", "must_not_say", "no_other_values")
+_FACT_KEYS = tuple(key for key in FactCheck.model_fields if key != "argument")
 _EXPECTATION_KEYS = ("timing", "checks", "any_text", *_FACT_KEYS)
 _KEYS_BY_KIND = {
     "user": ("attachments",),
@@ -48,6 +48,14 @@ class _Step(Written):
     must_say: Any = None
     must_not_say: Any = None
     no_other_values: bool = False
+    must_affirm: Any = None
+    must_not_affirm: Any = None
+    must_not_contradict: Any = None
+    may_say: Any = None
+    no_rival_values: bool = False
+    conveys: Annotated[SpeechAct | None, BeforeValidator(lambda given: given and str(given).lower())] = None
+    addressed_to: str | None = None
+    judge_meaning: bool = False
     any_text: bool = False
     checks: OneOrMore[FactCheck] = Field(default_factory=list)
 
@@ -60,7 +68,7 @@ class _Step(Written):
         for key in sorted(self.model_fields_set):
             if key not in accepted:
                 raise Misplaced([key], f"is not for a step of this kind. Accepted: {', '.join(accepted)}")
-            if key in ("must_say", "must_not_say") and getattr(self, key) is None:
+            if key in _FACT_KEYS and getattr(self, key) is None:
                 raise Misplaced([key], "is empty. List the facts, or write `any_text: true`")
         return self
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from are_core.base import patterns
 from are_core.errors import InputError, JudgeError
-from are_core.facts import matching
+from are_core.facts import reading
 from are_core.facts.fact_check import Regex
 from are_core.facts.matching import fact_objection
 from scenarios.authoring.builder import facts
@@ -99,7 +99,7 @@ def test_no_other_values_allows_those_of_the_request():
 
 def test_a_regular_expression_cannot_stall_the_verifier(monkeypatch):
     assert fact_objection(facts(must_say=Regex(r"cancel+ed")), "CANCELED") is None
-    monkeypatch.setattr(matching, "MATCH_REAL_SECONDS", 0.01)
+    monkeypatch.setattr(reading, "MATCH_REAL_SECONDS", 0.01)
     with pytest.raises(JudgeError, match="takes more than"):
         fact_objection(facts(must_say=Regex(r"(a|aa)+$")), "a" * 200 + "!")
     with pytest.raises(ValueError, match="too large"):
