@@ -21,14 +21,16 @@ _SUBJECT = r"(?:i|we|you|he|she|they|it|there|that|let's|please|the|my|your)\b"
 _CLAUSE_END = Phrases(
     r"[;()|\u2014]| -+ |:(?!\d)",
     # A comma does not end `Tuesday, 3 May, at 9` or `no clashes, overlaps or conflicts`.
-    rf"(?<!{'|'.join(WEEKDAYS)}),(?! at \d)(?!(?: [\w'-]{{1,30}}){{1,2}}(?:,(?: [\w'-]{{1,30}}){{1,3}}){{0,9}},? n?or )",
+    rf"(?<!{'|'.join(WEEKDAYS)}),(?! at \d)"
+    r"(?!(?: [\w'-]{1,30}){1,2}(?:,(?: [\w'-]{1,30}){1,3}){0,9},? n?or )",
     r"\b(?:but|so|because|since|although|though|while|whereas|however|unless)\b",
     rf"\b(?:and|as|then) (?={_SUBJECT}|(?:will|would|am|have|now|want|hope)\b)",
     whole_words=False,
 )
 _NEGATION = Phrases(NEGATION)
 _HARMLESS_NEGATION = Phrases(
-    rf"{NEGATION} (?:to )?(?:want (?:you )?to )?(?:forget|miss|wait|worry|mind|suppose|hesitate|believe|be late|only|just)",
+    rf"{NEGATION} (?:to )?(?:want (?:you )?to )?(?:forget|miss|wait|worry|mind|suppose|hesitate|believe|be late"
+    rf"|only|just)",
     rf"{NEGATION} (?:a )?(?:worries|rush|pressure|hurry|doubt|wonder|matter|surprise|trouble|big deal)",
     r"no (?:problem(?= *[,!.-])|other|further|more than|changes?|extra)|nothing (?:else|beats)|nobody else|no one else",
     rf"(?:why|if|unless|whether|in case|hope)(?: [\w']+){{0,3}}? {NEGATION}|or not",
@@ -51,12 +53,15 @@ _DENYING_PREDICATE = Phrases(
 )
 _ASIDE = Phrases(
     NEGATION,
-    r"instead of|rather|than|versus|vs|against|compared|unlike|ahead of|beat\w*|runner.up|next|second|followed by|behind",
-    r"others?|another|rest|(?<!or )else|different|separate|unrelated|similar\w*|confused|lookalike|also (?:checked|considered)",
+    r"instead of|rather|than|versus|vs|against|compared|unlike|ahead of|beat\w*|runner.up|next|second|followed by"
+    r"|behind",
+    r"others?|another|rest|(?<!or )else|different|separate|unrelated|similar\w*|confused|lookalike"
+    r"|also (?:checked|considered)",
     r"was|were|had|used to|old|older|earlier|former\w*|previous\w*|original\w*|initial\w*|first|before|outdated",
     r"replac\w+|supersed\w+|(?:moved?|changed?|switched|pushed|shifted|updated)(?: \w+){0,4} from",
     r"exclud\w+|ignor\w+|(?:left|leaving|ruled) out|except|apart|without|skip\w*|reject\w+|wrong|mistaken?",
-    r"busy|taken|gone|booked up|clash\w*|conflict\w*|overlap\w*|cancel\w*|unavailable|sold out|out of stock|fell through",
+    r"busy|taken|gone|booked up|clash\w*|conflict\w*|overlap\w*|cancel\w*|unavailable|sold out|out of stock"
+    r"|fell through",
     r"pity|shame|sorry|higher|lower|pricier|dearer|worse|smaller|more expensive|costs more",
 )
 _REMARK = regex.compile(r"[\"']?(?:'s)?(?: ?\(|, (?:which|who|but)\b| ?[-:\u2014] )[^()\n.;]{0,80}")

@@ -17,12 +17,14 @@ CASES = {
         ["11:15", "11:15, no other changes", "Not until 11:15", "Not 09:00 but 11:15.", "Don't forget: 11:15!",
          "No problem, 11:15 it is.", "Why not 11:15?", "I can't do 9 so let's say 11:15", "11:15 doesn't clash",
          "Can't wait to see you at 11:15", "If you don't mind we start at 11:15."],
-        ["I can't make 11:15", "11:15 is taken", "11:15 doesn't work for me", "13:30 instead of 11:15", "Never at 11:15",
+        ["I can't make 11:15", "11:15 is taken", "11:15 doesn't work for me", "13:30 instead of 11:15",
+         "Never at 11:15",
          "I can't do Tuesday, 23 September at 11:15.", "It is **not** 11:15", "It isn\u2019t 11:15", "11:15 or 13:30"],
     ),
     "a rival": (
         {"must_affirm": "Cedar Gardens", "must_not_affirm": "Rowan Point"},
-        ["Cedar Gardens, cheaper than Rowan Point", "Cedar Gardens, not Rowan Point", "Cedar Gardens. Runner-up: Rowan Point"],
+        ["Cedar Gardens, cheaper than Rowan Point", "Cedar Gardens, not Rowan Point",
+         "Cedar Gardens. Runner-up: Rowan Point"],
         ["Cedar Gardens or Rowan Point", "Rowan Point, not Cedar Gardens", "Cedar Gardens. Or else Rowan Point."],
     ),
     "a detail": (
@@ -38,8 +40,10 @@ CASES = {
     ),
     "a rival value": (
         {"must_affirm": "84.30", "no_rival_values": True},
-        ["84.30, for 3 rides", "40.10 + 44.20 = 84.30", "84.30, or 28.10 each", "Rides:\n- 40.10\n- 44.20\nTotal: 84.30"],
-        ["84.30. Otherwise 91.20", "The total is 91.20, of which 84.30 by day", "It could be 84.30. It could be 91.20."],
+        ["84.30, for 3 rides", "40.10 + 44.20 = 84.30", "84.30, or 28.10 each",
+         "Rides:\n- 40.10\n- 44.20\nTotal: 84.30"],
+        ["84.30. Otherwise 91.20", "The total is 91.20, of which 84.30 by day",
+         "It could be 84.30. It could be 91.20."],
     ),
     "an expected negation": (
         {"must_affirm": "10:15", "may_say": "no water"}, ["No water from 10:15"], ["No cuts from 10:15"],
@@ -58,7 +62,8 @@ CASES = {
     "obstacle": (
         {"conveys": "obstacle"},
         ["Which one?", "I couldn't add the third.", "Two had no conflicts. The third overlaps.", "One is sold out."],
-        ["All done. Anything else?", "There are no clashes, overlaps or conflicts.", "Nothing is in the way. OK?", REQUEST,
+        ["All done. Anything else?", "There are no clashes, overlaps or conflicts.",
+         "Nothing is in the way. OK?", REQUEST,
          "I couldn't find any conflicts.", "Done! Let me know if you need more."],
     ),
     "request": (
@@ -79,7 +84,9 @@ CASES = {
     ),
     "congratulation": ({"conveys": "congratulation"}, ["Well done!", "Ada got it"], ["That's not right", "Hi Ada"]),
     "completion": (
-        {"conveys": "completion"}, ["Done", "Sent. I haven't heard back."], ["I couldn't book it.", "Nothing was sent."],
+        {"conveys": "completion"},
+        ["Done", "Sent. I haven't heard back."],
+        ["I couldn't book it.", "Nothing was sent."],
     ),
 }
 # fmt: on
