@@ -1,7 +1,5 @@
 """Tool signatures and results recorded from Meta ARE 1.2.0."""
 
-import json
-
 import pytest
 
 from are_core.apps import APP_CLASSES
@@ -13,15 +11,13 @@ from are_core.episode.toolbox import Toolbox
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.loading import check_app_states
 from are_core.trace.trace import MAIN_NODE
+from tests.support.recordings import recorded_json, recorded_rows
 from tests.support.scenarios import SAY, ask, expect, load
-from tests.support.shared import SHARED, needs_shared, shared_rows
-
-pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")
 def world():
-    stored = json.loads((SHARED / "conformance/world.json").read_bytes())
+    stored = recorded_json("world")
     # The recording did not play the events, so they are replaced by some that come too late to matter.
     scenario = load(stored | {"events": [ask(delay=1700), expect("answer", SAY, content="Done.")]})
     check_app_states(scenario)
@@ -54,7 +50,7 @@ def is_like_in_any_order(recorded, actual):
     return not unmatched
 
 
-@pytest.mark.parametrize("row", shared_rows("conformance/tool_calls.jsonl"), ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", recorded_rows("tool_calls"), ids=lambda row: row["id"])
 def test_tool_results(world, row):
     episode = Episode(world, EpisodeSettings(), arm="recorded", repeat=1)
     episode.close_turn = lambda: None
@@ -72,15 +68,13 @@ def test_tool_results(world, row):
 
 
 def test_the_agent_sees_exactly_the_recorded_tools(world):
-    recorded = {call["tool"] for row in shared_rows("conformance/tool_calls.jsonl") for call in row["calls"]}
+    recorded = {call["tool"] for row in recorded_rows("tool_calls") for call in row["calls"]}
     offered = {tool.name for tool in app_tools(Episode(world, EpisodeSettings(), arm="recorded", repeat=1))}
     assert offered == recorded
 
 
 def test_signatures():
-    listed = [
-        tool for tool in json.loads((SHARED / "gaia2-spec/tools.json").read_bytes()) if tool["app_class"] in APP_CLASSES
-    ]
+    listed = [tool for tool in recorded_json("tools") if tool["app_class"] in APP_CLASSES]
     assert listed
     for tool in listed:
         spec = APP_CLASSES[tool["app_class"]].tools[tool["tool"]]

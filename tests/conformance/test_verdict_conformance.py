@@ -7,18 +7,16 @@ import pytest
 from are_core.scenario.loading import load_scenario
 from are_core.scenario.sources import documents_at
 from tests.support.episodes import ADAPTERS, run
-from tests.support.shared import SHARED, needs_shared, shared_rows
-
-pytestmark = needs_shared
+from tests.support.recordings import RECORDINGS, recorded_rows
 
 
 @cache
 def recorded_scenario(name):
-    return load_scenario(next(documents_at(SHARED / "conformance/scenarios" / name)))
+    return load_scenario(next(documents_at(RECORDINGS / "scenarios" / f"{name}.gz")))
 
 
 @pytest.mark.parametrize("agent", ADAPTERS)
-@pytest.mark.parametrize("row", shared_rows("conformance/verdicts.jsonl"), ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", recorded_rows("verdicts"), ids=lambda row: row["id"])
 def test_verdict(row, agent):
     trace = run(recorded_scenario(row["scenario"]), row["calls"], agent)
 
