@@ -1,6 +1,5 @@
 """The text of a document. Its kind is told from its content, so a renamed file reads the same."""
 
-import codecs
 import io
 import zipfile
 from functools import lru_cache
@@ -12,6 +11,8 @@ _MAX_UNPACKED_BYTES = 256 * 2**20
 _OFFICE_CONVERTERS = {"word": "DocxConverter", "ppt": "PptxConverter", "xl": "XlsxConverter"}
 _OLD_OFFICE_MARK = bytes.fromhex("d0cf11e0")
 _FEATURE = "Reading PDF and Office files"
+# Tried in order, after a byte-order mark. Latin-1 takes any bytes, so the library never comes to guess.
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 
 
 def document_text(content: bytes) -> str | None:
@@ -21,14 +22,12 @@ def document_text(content: bytes) -> str | None:
     """
     if converter := _converter_for(content):
         return _converted(content, converter)
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return None if "\0" in text else text
-    return None
+    if not content:
+        return ""
+    from bs4 import UnicodeDammit  # It is slow to import, and few episodes read a document.
+
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    return None if "\0" in text else text
 
 
 def _converter_for(content: bytes) -> str | None:

@@ -1,22 +1,23 @@
 """Reading the files that users write, as they really save them and within stated limits."""
 
-import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any, cast
 
 import orjson
+import webencodings
 
 from are_core.errors import InputError
 
 MAX_DOCUMENT_BYTES = 64 * 2**20
 """The limit on one file, or one line of a JSON Lines file, after decompression."""
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Bytes that are not UTF-8 pass through, so that whoever parses them can say where they stand.
+_KEEP_BAD_BYTES = "surrogateescape"
 
 
 def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
@@ -27,22 +28,20 @@ def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
         content = stream.read(expected)
         if len(content) == expected:
             content += stream.read(max_bytes + 1 - expected)
-        within_limit(content, str(path), max_bytes)
-        if content.startswith(_UTF16_MARKS):
-            return content.decode("utf-16").encode()
-        return content.removeprefix(codecs.BOM_UTF8)
+        text, _ = webencodings.decode(within_limit(content, str(path), max_bytes), webencodings.UTF8, _KEEP_BAD_BYTES)
+        return text.encode(errors=_KEEP_BAD_BYTES)
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
     """Yield each row of a JSON Lines file with its place (`FILE, line N`). Blank lines are skipped."""
     with _opened(path) as stream:
-        is_utf16 = stream.read(2) in _UTF16_MARKS
-        stream.seek(0)
-        lines = io.BytesIO(read_document(path)) if is_utf16 else stream
+        _, encoding = webencodings.decode(stream.peek(4), webencodings.UTF8)
+        lines = io.TextIOWrapper(stream, encoding.name, _KEEP_BAD_BYTES, newline="\n")
         blank_bytes = 0
-        for number, line in enumerate(iter(lambda: lines.readline(MAX_DOCUMENT_BYTES + 1), b""), start=1):
+        for number, line in enumerate(iter(lambda: lines.readline(MAX_DOCUMENT_BYTES + 1), ""), start=1):
             place = f"{path}, line {number}"
-            content = within_limit(line, place).removeprefix(codecs.BOM_UTF8)
+            # Files that were joined have a byte-order mark at the start of each part.
+            content = within_limit(line.encode(errors=_KEEP_BAD_BYTES), place).removeprefix("\ufeff".encode())
             if content.strip():
                 yield place, parse_json(content.rstrip(), place, one_line=True)
             elif (blank_bytes := blank_bytes + len(line)) > 2**20:
@@ -71,10 +70,10 @@ def decode_text(content: bytes, place: str) -> str:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            yield cast(IO[bytes], stream)
+            yield cast(io.BufferedReader, stream)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: is not a complete gzip file ({error}).") from None
     except UnicodeDecodeError:

@@ -134,8 +134,9 @@ def test_documents_are_read_whatever_they_are_named(folder, kind):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_is_read_as_people_save_it(encoding):
-    assert document_text("Café, 3 €".encode(encoding)) == "Café, 3 €"
+@pytest.mark.parametrize("text", ["Café, 3 €", "é", '<?xml version="1.0" encoding="koi8-r"?>\r\n“Grüße”'])
+def test_text_is_read_as_people_save_it(encoding, text):
+    assert document_text(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,14 @@ def test_rows_as_people_save_them(tmp_path, encoding, name):
     assert ids(tmp_path / name) == ["é", "b\u2028", "c"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_joined_files_may_each_have_a_byte_order_mark(tmp_path, encoding):
+    parts = [f"\ufeff{json.dumps(stored(name), ensure_ascii=False)}\n" for name in ("é", "b")]
+    (tmp_path / "rows.jsonl").write_bytes("".join(parts).encode(encoding))
+
+    assert ids(tmp_path / "rows.jsonl") == ["é", "b"]
+
+
 def test_a_folder_is_read_in_order_without_hidden_files_or_earlier_runs(tmp_path):
     for folder in ("deep", "run"):
         (tmp_path / folder).mkdir()
@@ -47,6 +55,9 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_earlier_runs(tmp_path
         ("a.json", b'{\n"version": }', r"a\.json: invalid JSON at line 2, column 12"),
         ("a.json", b"", r"a\.json: is empty"),
         ("a.json", b'{"a": "caf\xe9"}', "is not UTF-8"),
+        ("a.jsonl", b'\n{"a": "caf\xe9"}', "line 2: byte 10 is not UTF-8"),
+        ("a.json", b"\xff\xfe{\0}", "starts like UTF-16 text but is not"),
+        ("a.jsonl", b"\xff\xfe{\0}", "starts like UTF-16 text but is not"),
         ("a.json", b"[]", "not a valid scenario: should be an object"),
         ("a.json", b"[" * 100_000, "invalid JSON"),
         ("a.jsonl", b'\n\n{"other": 1}', r"a\.jsonl, line 3: expected a scenario"),
