@@ -1,9 +1,10 @@
 """The one sentence that says which arm is better, or why that cannot be said."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from are_arena.comparison.result import ArmResult, Estimate, Pair
-from are_arena.comparison.wording import counted, listed, percent
+from are_arena.comparison.wording import counted, first_obstacle, listed, percent
 from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS
 
 
@@ -77,7 +78,20 @@ def _why_undecided(pair: Pair, undeclared: Sequence[str]) -> str:
         return f"No winner: {both} have no task in common"
     if undeclared:
         return f"No winner: {both} differ in {listed(undeclared)}, which was not declared"
+    if "clock" in contrast.obstacles:
+        return (
+            f"No winner: {both} were on different clocks, because a rate in tokens a second cannot be charged to an "
+            "unmetered arm. Run them with --time fixed or --time measured"
+        )
+    if "limits" in contrast.obstacles:
+        return f"No winner: of {both}, one was stopped by a token or money limit that an unmetered arm is not held to"
     if "unscored" in contrast.obstacles:
+        if contrast.p_holm is not None and contrast.p_holm < ALPHA and math.prod(contrast.bounds) > 0:
+            ahead, behind, _ = _lead(pair)
+            return (
+                f"No winner: {ahead} is ahead of {behind}, but that could be chance if the episodes that are "
+                "unscored or missing had gone against it. Resume the run"
+            )
         return f"No winner: episodes that are unscored or missing could change the order of {both}"
     ahead, behind, lead = _lead(pair)
     is_level = contrast.estimate is not None and contrast.estimate.value == 0
@@ -98,10 +112,13 @@ def _against(baseline: str, pairs: Sequence[Pair]) -> str:
             ("higher", "higher for {}"),
             ("lower", "lower for {}"),
             ("inconclusive", "inconclusive for {}"),
-            ("withheld", "not compared for {}"),
         )
         if (names := [pair.first for pair in pairs if pair.overall.conclusion == conclusion])
     ]
+    if withheld := [
+        f"{pair.first} ({first_obstacle(pair.overall)})" for pair in pairs if pair.overall.conclusion == "withheld"
+    ]:
+        parts.append(f"not compared for {listed(withheld)}")
     return f"Against {baseline}, pass@1 is {'; '.join(parts)}."
 
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from are_arena.comparison.differences import Differences
 from are_arena.comparison.entries import Entry, Scores
+from are_arena.comparison.fairness import unmetered_advantages
 from are_arena.comparison.measures import estimate_at, known
 from are_arena.comparison.result import Conclusion, Contrast, Estimate, Obstacle, Pair
 from are_arena.statistics.clustered import Floats, ratio
-from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS, difference_intervals, holm
+from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS, Intervals, difference_intervals, holm
 
 # A weight for each of the entries in a contrast, by its index. They add up to 0.
 Weights = Mapping[int, float]
@@ -65,20 +66,27 @@ class Contrasts:
             row[list(weights)] = list(weights.values())
         unfair = [self._unfairness(list(weights)) for weights in contrasts]
         tests = [
-            difference_intervals(combine(matrix, part.rates), _episodes(matrix, part), part.layout) for part in parts
+            difference_intervals(combine(matrix, part.rates), _episodes(matrix, part.scored), part.layout)
+            for part in parts
         ]
-        adjusted = holm(np.concatenate([p_values for _, p_values in tests]), untested * len(parts)).reshape(
-            len(parts), -1
+        extremes = [_extremes(matrix, part) for part in parts]
+        worst = [_worst_p_values(matrix, *each) for each in zip(parts, tests, extremes, strict=True)]
+        adjusted, worst_adjusted = (
+            holm(np.concatenate(p_values), untested * len(parts)).reshape(len(parts), -1)
+            for p_values in ([p_values for _, p_values in tests], worst)
         )
         family = []
-        for part, (intervals, p_values), p_holm in zip(parts, tests, adjusted, strict=True):
-            least, most = _bounds(matrix, part)
+        for part, (intervals, p_values), ends, p_holm, p_worst in zip(
+            parts, tests, extremes, adjusted, worst_adjusted, strict=True
+        ):
+            least, most = map(part.layout.mean, ends)
             results = []
             for index, weights in enumerate(contrasts):
                 estimate = _within_reach(estimate_at(intervals, index), sum(map(abs, weights.values())) / 2)
                 bounds = (known(least[index]) or 0, known(most[index]) or 0)
                 clusters = int(intervals.means.clusters[index])
-                obstacles = unfair[index] + _doubts(estimate, bounds, clusters)
+                rests_on_unscored = bool(p_holm[index] < ALPHA <= p_worst[index])
+                obstacles = unfair[index] + _doubts(estimate, bounds, clusters, rests_on_unscored)
                 results.append(
                     Contrast(
                         estimate=estimate,
@@ -99,6 +107,7 @@ class Contrasts:
         found: dict[Obstacle, bool] = {
             "scripted": any(self.entries[index].is_scripted for index in among),
             "undeclared": bool(self.differences.undeclared(among)),
+            **unmetered_advantages([self.entries[index] for index in among]),
         }
         return [obstacle for obstacle, is_found in found.items() if is_found]
 
@@ -108,18 +117,31 @@ def combine(matrix: Floats, values: Floats) -> Floats:
     return np.where(np.abs(matrix) @ np.isnan(values) > 0, np.nan, matrix @ np.nan_to_num(values))
 
 
-def _episodes(matrix: Floats, scores: Scores) -> Floats:
+def _episodes(matrix: Floats, counts: Floats) -> Floats:
     """Count the pairs of episodes that each task's difference is worth."""
-    return ratio(np.array(2.0), matrix**2 @ ratio(np.array(1.0), scores.scored))
+    return ratio(np.array(2.0), matrix**2 @ ratio(np.array(1.0), counts))
 
 
-def _bounds(matrix: Floats, scores: Scores) -> tuple[Floats, Floats]:
+def _extremes(matrix: Floats, scores: Scores) -> tuple[Floats, Floats]:
+    """Return the least and the most that each task's difference could be, however its unscored episodes had ended."""
     failed, passed = scores.extremes
     added, taken = np.maximum(matrix, 0), np.minimum(matrix, 0)
-    return (
-        scores.layout.mean(combine(added, failed) + combine(taken, passed)),
-        scores.layout.mean(combine(added, passed) + combine(taken, failed)),
+    return combine(added, failed) + combine(taken, passed), combine(added, passed) + combine(taken, failed)
+
+
+def _worst_p_values(
+    matrix: Floats, scores: Scores, test: tuple[Intervals, Floats], extremes: tuple[Floats, Floats]
+) -> Floats:
+    """Test again with every unscored episode counted against the lead.
+
+    No task's true difference is smaller than that, so this holds whatever made the episodes go unscored.
+    """
+    observed, p_values = test
+    sign = np.sign(observed.means.value)
+    filled, filled_p_values = difference_intervals(
+        np.where(sign[:, None] > 0, *extremes), _episodes(matrix, scores.planned), scores.layout
     )
+    return np.maximum(p_values, np.where(sign * filled.means.value > 0, filled_p_values, 1))
 
 
 def _within_reach(estimate: Estimate | None, reach: float) -> Estimate | None:
@@ -128,11 +150,13 @@ def _within_reach(estimate: Estimate | None, reach: float) -> Estimate | None:
     return Estimate(value=estimate.value, low=max(estimate.low, -reach), high=min(estimate.high, reach))
 
 
-def _doubts(estimate: Estimate | None, bounds: tuple[float, float], clusters: int) -> list[Obstacle]:
+def _doubts(
+    estimate: Estimate | None, bounds: tuple[float, float], clusters: int, rests_on_unscored: bool
+) -> list[Obstacle]:
     least, most = bounds
     order_holds = estimate is not None and (min(least, estimate.value) > 0 or max(most, estimate.value) < 0)
     found: dict[Obstacle, bool] = {
-        "unscored": least < most and not order_holds,
+        "unscored": rests_on_unscored or (least < most and not order_holds),
         "few_clusters": clusters < FEWEST_CLUSTERS,
     }
     return [obstacle for obstacle, is_found in found.items() if is_found]

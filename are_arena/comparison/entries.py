@@ -15,6 +15,7 @@ from are_arena.store.record import Task
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
 from are_core.errors import InputError
+from are_core.models.time_policy import TimePolicy
 from are_core.scenario.scenario import CAPABILITIES
 
 TaskKey = tuple[str, str]
@@ -41,6 +42,23 @@ class Entry:
     @cached_property
     def is_scripted(self) -> bool:
         return any(row.scripted for row in self.rows) if self.rows else self.arm.model.is_scripted
+
+    @cached_property
+    def is_unmetered(self) -> bool:
+        return any(row.unmetered for row in self.rows)
+
+    @cached_property
+    def is_wholly_unmetered(self) -> bool:
+        """Whether no scored episode made any call through the gateway, which would have shown its model."""
+        return all(row.unmetered and row.model == "unknown" for row in self.rows if row.passed is not None)
+
+    @cached_property
+    def is_charged_by_token(self) -> bool:
+        return TimePolicy.parse(self.arm.settings.time).tokens_per_second is not None
+
+    @cached_property
+    def hit_spending_limit(self) -> bool:
+        return any(row.stop_reason in ("token_limit", "cost_limit") and not row.passed for row in self.rows)
 
     @property
     def judge(self) -> str:

@@ -32,7 +32,7 @@ def arm_results(entries: Sequence[Entry], scores: Scores, runs: Sequence[Run]) -
             factors=entry.arm.factors,
             scoring=entry.scoring,
             scripted=entry.is_scripted,
-            unmetered=any(row.unmetered for row in entry.rows),
+            unmetered=entry.is_unmetered,
             tokens_estimated=any(row.tokens_estimated for row in entry.rows),
             overall=overall[index],
             by_capability={name: each[index] for name, each in by_capability.items() if each[index].planned},

@@ -19,7 +19,7 @@ def suite_of(runs: Sequence[Run]) -> str:
 
 
 def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]) -> list[str]:
-    return [*_on_fairness(arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
+    return [*_on_fairness(entries, arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
 
 
 def method_of(pairs: Sequence[Pair], effects: Sequence[Effect], *, shows_all_pairs: bool) -> str:
@@ -41,7 +41,9 @@ def method_of(pairs: Sequence[Pair], effects: Sequence[Effect], *, shows_all_pai
     return f"{method} Differences are paired by task. Holm's correction is made within each family: {tested}.{rest}"
 
 
-def _on_fairness(arms: Sequence[ArmResult], differences: Sequence[Difference]) -> Iterator[str]:
+def _on_fairness(
+    entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]
+) -> Iterator[str]:
     if scripted := [arm.name for arm in arms if arm.scripted]:
         yield (
             f"{'' if len(scripted) == len(arms) else f'{listed(scripted)}: '}"
@@ -54,6 +56,8 @@ def _on_fairness(arms: Sequence[ArmResult], differences: Sequence[Difference]) -
         yield "The arms did not all play the same tasks, so only the paired differences compare like with like."
     if unmetered := [arm.name for arm in arms if arm.unmetered]:
         yield f"Unmetered, so tokens and cost are unknown and limits on them did not apply: {listed(unmetered)}."
+    if off_the_clock := [entry.name for entry in entries if entry.is_unmetered and entry.is_charged_by_token]:
+        yield f"Charged 1 s for each step that was not seen, in place of the rate in tokens: {listed(off_the_clock)}."
 
 
 def _on_evidence(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator[str]:

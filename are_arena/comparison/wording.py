@@ -9,6 +9,8 @@ UNKNOWN = "-"
 _OBSTACLES: dict[Obstacle, str] = {
     "scripted": "scripted",
     "undeclared": "settings differ",
+    "clock": "clocks differ",
+    "limits": "limits differ",
     "unscored": "unscored episodes",
     "few_clusters": "few clusters",
 }
@@ -34,7 +36,11 @@ def p_value(value: float | None) -> str:
 
 def conclusion(contrast: Contrast) -> str:
     """Write the conclusion, with the first obstacle to one."""
-    return contrast.conclusion + (f": {_OBSTACLES[contrast.obstacles[0]]}" if contrast.obstacles else "")
+    return contrast.conclusion + (f": {first_obstacle(contrast)}" if contrast.obstacles else "")
+
+
+def first_obstacle(contrast: Contrast) -> str:
+    return _OBSTACLES[contrast.obstacles[0]]
 
 
 def money(usd: float | None, *, is_complete: bool = True) -> str:

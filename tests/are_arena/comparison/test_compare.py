@@ -128,6 +128,90 @@ def test_there_is_no_winner_if_unscored_episodes_could_change_the_order(gap, nam
     assert comparison.arms[1].overall.unscored == {name: 40 * lost}
 
 
+@pytest.mark.parametrize("baseline", [None, "a", "b"])
+@pytest.mark.parametrize("gap", ["infra_error", None])
+def test_a_lead_that_is_significant_only_without_the_unscored_episodes_is_withheld(gap, baseline):
+    def outcome(name, task, repeat):
+        return task % 10 < 3 if name == "b" else gap if repeat > 1 else True
+
+    comparison = compare(synthetic_run(["a", "b"], outcome, tasks=20, clusters=20, repeats=3), baseline=baseline)
+
+    contrast = comparison.pairs[0].overall
+    assert contrast.p_holm < 0.001 and np.prod(contrast.bounds) > 0
+    assert (comparison.winner, contrast.conclusion, contrast.obstacles) == (None, "withheld", ["unscored"])
+    assert comparison.answer.startswith("No winner: a is ahead of b, but that could be chance if the episodes")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_claim_stands_with_the_unscored_episodes_counted_against_it(seed):
+    cells = [arm(agent + model, factors={"agent": agent, "model": model}) for agent, model in product("ab", "xy")]
+    chance = by_chance({"ax": 0.95, "ay": 0.7, "bx": 0.4, "by": 0.1}, seed)
+
+    def claims(filling):
+        def outcome(name, task, repeat):
+            return filling.get(name) if name in ("ax", "by") and task % 9 < seed else chance(name, task, repeat)
+
+        comparison = compare(synthetic_run(cells, outcome, tasks=200))
+        found = {each.label: each.contrast for each in comparison.effects if len(each.levels) == 1}
+        for pair in comparison.pairs:
+            parts = {"overall": pair.overall, **pair.by_capability}
+            found |= {(pair.first, pair.second, name): each for name, each in parts.items()}
+        return {key for key, each in found.items() if each.conclusion == "higher"}
+
+    assert ("ay", "bx", "overall") in claims({})
+    assert claims({}) <= claims({"ax": False, "by": True})
+
+
+def with_unmetered(unmetered, arms, **fields):
+    def outcome(name, task, repeat):
+        passed = CLEAR("good" if "good" in name else "bad", task, repeat)
+        if name in unmetered and task >= unmetered[name]:
+            return {"status": passed, "unmetered": True, "model": "unknown"}
+        return {"status": passed, **({} if passed else fields)}
+
+    return synthetic_run(arms, outcome)
+
+
+@pytest.mark.parametrize(
+    ("time", "unmetered_from_task", "winner"),
+    [
+        ("50", {"good": 0}, None),
+        ("50", {"good": 90}, None),
+        ("5000", {"bad": 0}, None),
+        ("50", {"good": 0, "bad": 50}, None),
+        ("50", {"good": 0, "bad": 0}, "good"),
+        ("50", {}, "good"),
+        ("fixed", {"good": 0}, "good"),
+        ("measured", {"good": 0}, "good"),
+    ],
+)
+def test_arms_on_different_clocks_are_not_compared(time, unmetered_from_task, winner):
+    comparison = compare(with_unmetered(unmetered_from_task, [arm("good", time=time), arm("bad", time=time)]))
+
+    assert comparison.winner == winner
+    assert ("different clocks" in comparison.answer) == (winner is None)
+    assert all(("clock" in each.obstacles) == (winner is None) for each in comparison.pairs[0].by_capability.values())
+
+
+def test_another_clock_withholds_factor_effects_and_the_baselines_pairs():
+    cells = [
+        arm(f"{agent} {model}", factors={"agent": agent, "model": model}, time="50")
+        for agent, model in product(["good", "bad"], "xy")
+    ]
+
+    comparison = compare(with_unmetered({"good x": 0}, cells), baseline="bad x")
+
+    assert {each.contrast.conclusion for each in comparison.effects} == {"withheld"}
+    assert "higher for good y" in comparison.answer and "not compared for good x (clocks differ)" in comparison.answer
+
+
+def test_an_arm_that_a_spending_limit_stopped_is_not_compared_with_one_that_it_cannot_stop():
+    comparison = compare(with_unmetered({"good": 0}, ["good", "bad"], stop_reason="token_limit"))
+
+    assert comparison.winner is None and "token or money limit" in comparison.answer
+    assert compare(with_unmetered({}, ["good", "bad"], stop_reason="token_limit")).winner == "good"
+
+
 @given(st.lists(st.sampled_from([True, False, None]), min_size=24, max_size=24), st.randoms())
 def test_the_bounds_hold_however_the_unscored_episodes_end(outcomes, random):
     def difference(outcomes):
