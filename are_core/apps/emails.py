@@ -1,10 +1,12 @@
 """The user's mailbox."""
 
+from copy import copy
 from typing import Annotated, Any, ClassVar, Literal, cast, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
 from are_core.apps.app import App, Record, contains, page, require_offset, strict_record
+from are_core.apps.attachments import shown_attachment
 from are_core.apps.checks import FreeText, equal, same_path, same_paths, same_set
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
@@ -73,7 +75,7 @@ class EmailClientV2(App[Mailbox]):
         require_offset(offset, len(folder))
         emails, span = page(folder, offset, limit)
         return {
-            "emails": emails,
+            "emails": list(map(_shown, emails)),
             "emails_range": span,
             "total_returned_emails": len(emails),
             "total_emails": len(folder),
@@ -88,9 +90,7 @@ class EmailClientV2(App[Mailbox]):
             email_id: The email's id.
             folder_name: The folder that holds it: INBOX, SENT, DRAFT or TRASH.
         """
-        email = self._find(email_id, folder_name)
-        email.is_read = True
-        return email
+        return _shown(self._open(email_id, folder_name))
 
     @read()
     def get_email_by_index(self, idx: int, folder_name: str = "INBOX") -> Email:
@@ -104,7 +104,7 @@ class EmailClientV2(App[Mailbox]):
         if not -len(folder) <= idx < len(folder):
             raise ToolError(f"there is no position {idx} in {folder_name}, which holds {len(folder)} emails.")
         folder[idx].is_read = True
-        return folder[idx]
+        return _shown(folder[idx])
 
     @read()
     def search_emails(self, query: str, folder_name: str = "INBOX") -> list[Email]:
@@ -116,7 +116,11 @@ class EmailClientV2(App[Mailbox]):
             folder_name: INBOX, SENT, DRAFT or TRASH.
         """
         folder = self._folder(folder_name)
-        return [each for each in folder if contains(query, each.sender, *each.recipients, each.subject, each.content)]
+        return [
+            _shown(each)
+            for each in folder
+            if contains(query, each.sender, *each.recipients, each.subject, each.content)
+        ]
 
     @write(
         {"recipients": same_set, "cc": same_set, "attachment_paths": same_paths},
@@ -168,7 +172,7 @@ class EmailClientV2(App[Mailbox]):
             recipients: Email addresses, spelled exactly as you found them.
             folder_name: The folder that holds it, in capitals: INBOX, SENT, DRAFT or TRASH.
         """
-        original = self.get_email_by_id(email_id, folder_name)
+        original = self._open(email_id, folder_name)
         subject, content = f"FWD: {original.subject}", f"> {original.content}"
         return self._send(recipients, subject, content, parent_id=email_id, attachments=original.attachments or {})
 
@@ -296,12 +300,25 @@ class EmailClientV2(App[Mailbox]):
                 return email
         raise ToolError(f"there is no email with the id {shorten(email_id)!r} in {folder_name}.")
 
+    def _open(self, email_id: str, folder_name: str) -> Email:
+        email = self._find(email_id, folder_name)
+        email.is_read = True
+        return email
+
     def _correspondent(self, email: Email) -> str:
         """Follow a thread up to the first sender who is not the user."""
         unvisited = {each.email_id: each for folder in self.state.folders.values() for each in folder.emails}
         while email.sender == self.state.user_email and email.parent_id in unvisited:
             email = unvisited.pop(email.parent_id)
         return email.sender
+
+
+def _shown(email: Email) -> Email:
+    if not email.attachments:
+        return email
+    shown = copy(email)
+    shown.attachments = {name: shown_attachment(encoded) for name, encoded in email.attachments.items()}
+    return shown
 
 
 def _folder_name(name: str) -> FolderName:

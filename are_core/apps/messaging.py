@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz
 
 from are_core.apps.app import App, Record, contains, find, page, require_offset, strict_record
+from are_core.apps.attachments import shown_attachment
 from are_core.apps.checks import FreeText, equal, same_path, same_set
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
@@ -213,7 +215,7 @@ class MessagingAppV2(App[Conversations]):
         conversation = self._find(conversation_id)
         in_period = _newest_first(list(filter(_period(min_date, max_date), conversation.messages)))
         require_offset(offset, len(in_period))
-        messages, span = page(in_period, offset, limit)
+        messages, span = _shown_page(in_period, offset, limit)
         metadata = {
             "message_range": span,
             "conversation_length": len(in_period),
@@ -376,7 +378,9 @@ class MessagingAppV2(App[Conversations]):
             raise ToolError("offset_recent_messages_per_conversation cannot be negative.")
         require_offset(offset, len(self.state.conversations))
         return [
-            each.model_copy(update={"messages": page(_newest_first(each.messages), message_offset, message_limit)[0]})
+            each.model_copy(
+                update={"messages": _shown_page(_newest_first(each.messages), message_offset, message_limit)[0]}
+            )
             for each in page(conversations, offset, limit)[0]
         ]
 
@@ -392,6 +396,15 @@ class MessagingAppV2(App[Conversations]):
 
 def _newest_first(messages: list[Message]) -> list[Message]:
     return sorted(messages, key=lambda message: message.timestamp, reverse=True)
+
+
+def _shown_page(messages: list[Message], offset: int, limit: int) -> tuple[list[Message], tuple[int, int]]:
+    shown, span = page(messages, offset, limit)
+    for index, message in enumerate(shown):
+        if message.attachment:
+            shown[index] = copy(message)
+            shown[index].attachment = shown_attachment(message.attachment)
+    return shown, span
 
 
 def _period(min_date: str | None, max_date: str | None) -> Callable[[Message], bool]:

@@ -63,9 +63,11 @@ class ShoppingApp(App[Shop]):
             offset: How many products to skip.
             limit: The most products to return.
         """
-        products, span = page(self._by_name(), offset, limit)
+        products, _ = page(sorted(self._last_of_name().items()), offset, limit)
+        # As in Gaia2, the range and the total also count the products that a repeated name hides.
+        _, span = page(list(self.state.products), offset, limit)
         return {
-            "products": {product.name: product.product_id for product in products},
+            "products": {name: product.product_id for name, product in products},
             "metadata": {"range": span, "total": len(self.state.products)},
         }
 
@@ -88,8 +90,7 @@ class ShoppingApp(App[Shop]):
             offset: How many matches to skip.
             limit: The most products to return.
         """
-        # As in Gaia2, every product of a repeated name resolves to the last one.
-        last_of_name = {product.name: product for product in self.state.products.values()}
+        last_of_name = self._last_of_name()
         found = [last_of_name[each.name] for each in self.state.products.values() if contains(product_name, each.name)]
         return page(found, offset, limit)[0]
 
@@ -247,8 +248,9 @@ class ShoppingApp(App[Shop]):
         self._place(order_id, order_status, order_date, order_total, {item_id: line})
         return order_id
 
-    def _by_name(self) -> list[Product]:
-        return sorted(self.state.products.values(), key=lambda product: product.name)
+    def _last_of_name(self) -> dict[str, Product]:
+        """As in Gaia2, every product of a repeated name resolves to the last one."""
+        return {product.name: product for product in self.state.products.values()}
 
     def _variant(self, item_id: str) -> Variant:
         for product in self.state.products.values():

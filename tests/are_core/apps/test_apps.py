@@ -212,3 +212,16 @@ def test_a_directory_cannot_move_into_itself(phone, source, target):
         phone("Files__mv", path1=source, path2=target)
 
     assert phone("Files__ls", path="Documents") == ["/Documents/plan.txt"]
+
+
+def test_products_of_a_repeated_name_are_dropped_before_paging(phone):
+    ids = [phone("Shopping__add_product", name=name) for name in ("Bowl", "Apron", "Bowl", "Apron", "Cup")]
+
+    pages = [phone("Shopping__list_all_products", offset=offset, limit=2) for offset in (0, 2, 4)]
+
+    assert [each["products"] for each in pages] == [
+        {"Apron": ids[3], "Bowl": ids[2]},
+        {"Cup": ids[4], "Teapot": "teapot"},
+        {},
+    ]
+    assert pages[2]["metadata"] == {"range": [4, 6], "total": 6}
