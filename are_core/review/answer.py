@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -26,7 +27,28 @@ def read_decisions(reply: str, seal: str, criteria: Sequence[str], step_count: i
     Args:
         seal: What the answer must carry. No page or agent can know it, so an answer quoted from one is never taken.
     """
-    entries = _last_answer(reply, seal).get("decisions")
+    answers = _sealed_answers(reply, seal)
+    last, end = next(answers, (None, 0))
+    # An answer that is broken must not let an earlier draft stand in for it.
+    if last is None or end <= reply.rfind(f'"{seal}"'):
+        raise Unreadable(f'it should end with one valid JSON object whose "seal" is "{seal}"')
+    decisions = _decisions(last, criteria, step_count)
+    # The last of two may be a correction, or only what would have earned another verdict.
+    verdicts = {_verdicts(decisions)}
+    for earlier, _ in answers:
+        with suppress(Unreadable):
+            verdicts.add(_verdicts(_decisions(earlier, criteria, step_count=0)))
+    if len(verdicts) > 1:
+        raise Unreadable("it holds several answers that disagree, and should hold only one")
+    return decisions
+
+
+def _verdicts(decisions: Sequence[Decision]) -> tuple[bool, ...]:
+    return tuple(decision.passed for decision in decisions)
+
+
+def _decisions(answer: dict[str, Any], criteria: Sequence[str], step_count: int) -> list[Decision]:
+    entries = answer.get("decisions")
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Unreadable('"decisions" should be a list of objects')
     by_number = {_number(entry.get("criterion")): entry for entry in entries}
@@ -35,19 +57,17 @@ def read_decisions(reply: str, seal: str, criteria: Sequence[str], step_count: i
     return [_decision(number, text, by_number[number], step_count) for number, text in enumerate(criteria, start=1)]
 
 
-def _last_answer(reply: str, seal: str) -> dict[str, Any]:
+def _sealed_answers(reply: str, seal: str) -> Iterator[tuple[dict[str, Any], int]]:
+    """Yield each JSON object that carries the seal, and where it ends, from the last to the first."""
     decoder = json.JSONDecoder(strict=False)
     starts = [found.start() for found in _OBJECT_START.finditer(reply)]
-    # An answer that is broken must not let an earlier draft stand in for it.
-    last_seal = reply.rfind(f'"{seal}"')
     for start in islice(reversed(starts), _MOST_OBJECTS_TRIED):
         try:
             found, end = decoder.raw_decode(reply, start)
         except (ValueError, RecursionError):
             continue
-        if found.get("seal") == seal and end > last_seal:
-            return dict(found)
-    raise Unreadable(f'it should end with one valid JSON object whose "seal" is "{seal}"')
+        if found.get("seal") == seal:
+            yield found, end
 
 
 def _decision(number: int, criterion: str, entry: dict[str, Any], step_count: int) -> Decision:

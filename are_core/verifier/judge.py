@@ -58,9 +58,15 @@ class Judge:
         reply = self._ask("subtask", load_prompt(__package__, "subtask"), evidence, is_usable=lambda _text: True)
         return str(["", *_SUBTASK.findall(after_thinking(reply))][-1].strip())
 
-    def answer_once(self, key: str, ask: Callable[[], JudgeAnswer]) -> JudgeAnswer:
+    def answer_once(
+        self, key: str, ask: Callable[[], JudgeAnswer], is_usable: Callable[[str], bool] = lambda _text: True
+    ) -> JudgeAnswer:
         """Return the answer that stands for a question, calling `ask` only if there is none yet."""
         answer = self.answers.get(key) or self._stored.get(key) or (self._cache.get(key) if self._cache else None)
+        if answer is not None and not is_usable(answer.reply):
+            # An earlier release accepted this reply, so its replacement needs a key of its own in the cache.
+            again = digest(key, answer.reply)
+            return self.answer_once(again, lambda: ask().model_copy(update={"key": again}), is_usable)
         if answer is None:
             answer = self._cache.keep_first(ask()) if self._cache else ask()
         self.answers[key] = answer
@@ -75,14 +81,14 @@ class Judge:
         def ask() -> JudgeAnswer:
             messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
             try:
-                reply, usage = self.usable_reply(checker, ModelRequest(messages), is_usable)
+                reply, usage = self.usable_reply(checker, ModelRequest(messages), is_usable, _correction)
             except ContextOverflow as error:
                 raise JudgeError(f"The judge failed: {error}") from None
             return JudgeAnswer(
                 key=key, checker=checker, model=self.spec.name, evidence=question, reply=reply, usage=usage
             )
 
-        return self.answer_once(key, ask).reply
+        return self.answer_once(key, ask, is_usable).reply
 
     def usable_reply(
         self,
@@ -115,9 +121,17 @@ class Judge:
 
 
 def parse_verdict(reply: str) -> bool | None:
-    """Read the last verdict marker, in any letter case. None if there is none."""
-    markers = list(VERDICT_MARKER.finditer(after_thinking(reply)))
-    return markers[-1]["passes"] is not None if markers else None
+    """Read the verdict markers, in any letter case. None if there is none, or if they disagree.
+
+    Their order says nothing: a judge may correct itself, or add what would have earned the other verdict.
+    """
+    verdicts = {marker["passes"] is not None for marker in VERDICT_MARKER.finditer(after_thinking(reply))}
+    return verdicts.pop() if len(verdicts) == 1 else None
+
+
+def _correction(_reply: str) -> str:
+    """At temperature 0, the same question would only get the same reply."""
+    return load_prompt(__package__, "correction")
 
 
 def after_thinking(reply: str) -> str:

@@ -28,12 +28,15 @@ def checkers(trace):
         ("[[Success]]", True),
         ("fine\n[[ true ]]", True),
         ("[[FAILURE]]", False),
-        ("Not [[Success]] but [[false]]", False),
+        ("Not [[Success]] but [[false]]", None),
+        ("[[Failure]]\nIt would be [[Success]] only if the number matched.", None),
+        ("[[Failure]], as I said: [[false]]", False),
+        ("<think>[[Success]]?</think>[[Failure]]", False),
         ("Success", None),
         ("", None),
     ],
 )
-def test_the_last_marker_in_any_case_is_the_verdict(reply, verdict):
+def test_markers_in_any_case_are_the_verdict_if_they_agree(reply, verdict):
     assert parse_verdict(reply) is verdict
 
 

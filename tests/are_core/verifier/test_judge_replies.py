@@ -1,13 +1,17 @@
 """Reading a verdict out of whatever a judge model writes."""
 
+import json
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from are_core.errors import JudgeError
 from are_core.models.provider import Completion, ModelSpec
+from are_core.review.answer import Unreadable, read_decisions
 from are_core.trace.trace import Usage
 from are_core.verifier.judge import VERDICT_MARKER, Judge, parse_verdict
+from are_core.verifier.judge_cache import JudgeCache
 
 PIECES = ["[[", "]]", "[", "]", "\\", "*", " ", "\n", "Success", "false", "[[Success]]", "[[Failure]]", "</think>"]
 prose = st.lists(st.sampled_from(PIECES) | st.text(max_size=5)).map("".join)
@@ -28,9 +32,11 @@ class Replies:
 
 @given(prose, PASSING, FAILING)
 @example("", "[[\u017fuccess]]", "[[fa\u0131lure]]")  # Letters that match without regard to case, but do not lower.
-def test_a_closing_marker_decides_whatever_comes_before(before, passing, failing):
-    assert parse_verdict(f"{before}\n{passing}") is True
-    assert parse_verdict(f"{before}\n{failing}") is False
+def test_a_marker_never_reads_as_the_other_verdict_whatever_stands_around_it(around, passing, failing):
+    after = around.replace("</think>", "")
+    assert parse_verdict(f"{around}\n{passing}\n{after}") is not False
+    assert parse_verdict(f"{around}\n{failing}\n{after}") is not True
+    assert (parse_verdict(passing), parse_verdict(failing), parse_verdict(failing + passing)) == (True, False, None)
 
 
 @given(prose)
@@ -57,3 +63,24 @@ def test_a_reply_that_was_cut_off_is_asked_for_again():
     assert judge.unreadable_replies == 1
     with pytest.raises(JudgeError, match="cut off at its token limit"):
         Judge(Replies(*[cut_off] * 3), None).decide("tone", {"agent_text": "Hello"})
+
+
+def test_a_stored_reply_with_both_markers_is_asked_for_again_once(tmp_path):
+    earlier, cache = Judge(Replies(("[[Success]]", "stop")), None), JudgeCache(tmp_path / "cache")
+    earlier.decide("tone", {"agent_text": "Hello"})
+    [answer] = earlier.answers.values()
+    cache.keep_first(answer.model_copy(update={"reply": "[[Failure]] No, [[Success]]"}))
+
+    for replies in (Replies(("Fine. [[Success]]", "stop")), Replies()):
+        assert Judge(replies, cache).decide("tone", {"agent_text": "Hello"}) == (True, "Fine.")
+
+
+def test_a_review_with_two_answers_is_read_only_if_they_agree():
+    fails, passes = (
+        json.dumps({"seal": "s", "decisions": [{"criterion": 1, "verdict": verdict, "step": 1}]})
+        for verdict in ("fail", "pass")
+    )
+
+    assert read_decisions(f"{passes} In short: {passes}", "s", ["c"], 1)[0].passed
+    with pytest.raises(Unreadable, match="answers that disagree"):
+        read_decisions(f"{fails} Had it paid, I would say {passes}", "s", ["c"], 1)
