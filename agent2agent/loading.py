@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -11,20 +11,19 @@ from xml.etree import ElementTree
 import networkx as nx
 import orjson
 
+from agent2agent.editor_attributes import is_editors, resembles_a_setting
 from agent2agent.presets import Preset
-from agent2agent.topology import Topology
+from agent2agent.topology import Node, Topology
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.base.agent_names import anchored, is_named
 from are_core.base.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
 from are_core.base.user_files import decode_text, read_document
-from are_core.errors import suggest, unknown
+from are_core.errors import shorten, suggest, unknown
 from are_core.real_apps.mcp_app import McpApp
 
 TOPOLOGY_SUFFIXES = (".yaml", ".yml", ".json", ".graphml")
-# What networkx and graph editors add by themselves.
-_FOREIGN_ATTRIBUTES = ("name", "id", "label", "x", "y", "pos", "shape_type", "node_default", "edge_default")
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class LoadedTopology:
 
     topology: Topology
     origin: Origin
+    warnings: tuple[str, ...] = ()
 
     def anchored_at(self, folder: Path) -> "LoadedTopology":
         """Return the team with the paths of users' agents taken from a folder."""
@@ -42,7 +42,7 @@ class LoadedTopology:
             else node
             for name, node in self.topology.agents.items()
         }
-        return LoadedTopology(self.topology.model_copy(update={"agents": agents}), self.origin)
+        return replace(self, topology=self.topology.model_copy(update={"agents": agents}))
 
     def check_names(self, frameworks: Collection[str], scenario_apps: Mapping[str, type[App[Any]]]) -> None:
         """Raise `InputError` for a framework, app or tool that is neither Gaia2's nor any scenario's."""
@@ -81,7 +81,14 @@ def load_topology(source: "Path | nx.DiGraph[str]") -> LoadedTopology:
         return from_settings(_graph_settings(source, origin), origin)
     if source.suffix.lower() == ".graphml":
         origin = Origin(str(source))
-        loaded = from_settings(_graph_settings(_read_graphml(source, origin), origin), origin)
+        graph = _read_graphml(source, origin)
+        dropped = _drop_other_attributes(graph)
+        loaded = from_settings(_graph_settings(graph, origin), origin)
+        if dropped:
+            warning = (
+                f"{source}: these attributes are no settings, and are ignored: {shorten(', '.join(dropped), 300)}."
+            )
+            loaded = replace(loaded, warnings=(warning,))
     else:
         loaded = from_settings(*read_config(source))
     return loaded.anchored_at(source.parent)
@@ -101,19 +108,35 @@ def _graph_settings(graph: "nx.Graph[str]", origin: Origin) -> dict[str, Any]:
     if not graph.is_directed():
         raise origin.error((), "the graph must be directed, so that each edge says who delegates to whom")
 
-    def own(attributes: Mapping[str, Any], defaults: str = "") -> dict[str, Any]:
+    def own(attributes: Mapping[str, Any], defaults: str = "", settings: Collection[str] = ()) -> dict[str, Any]:
         merged = {**graph.graph.get(defaults, {}), **attributes}
-        return {key: value for key, value in merged.items() if key not in _FOREIGN_ATTRIBUTES}
+        return {key: value for key, value in merged.items() if not is_editors(key, settings)}
 
     if "entry" not in graph.graph:
         raise origin.error(["entry"], "is required. Name the node that serves the user in the graph's attribute entry")
     return own(graph.graph) | {
-        "agents": {name: own(attributes, "node_default") for name, attributes in graph.nodes(data=True)},
+        "agents": {
+            name: own(attributes, "node_default", Node.model_fields) for name, attributes in graph.nodes(data=True)
+        },
         "edges": [
             own(each, "edge_default") | {"from": caller, "to": callee}
             for caller, callee, each in graph.edges(data=True)
         ],
     }
+
+
+def _drop_other_attributes(graph: "nx.Graph[str]") -> list[str]:
+    """Drop empty cells, and columns such as a layout's or a statistic's. Return the columns that we do not know."""
+    defaults = [graph.graph.get(name, {}) for name in ("node_default", "edge_default")]
+    unknown_columns = set()
+    for attributes in (graph.graph, *defaults, *graph.nodes.values(), *graph.edges.values()):
+        for key, value in list(attributes.items()):
+            is_unknown = not (is_editors(key, ()) or resembles_a_setting(key))
+            if is_unknown:
+                unknown_columns.add(key)
+            if is_unknown or value == "":
+                del attributes[key]
+    return sorted(unknown_columns)
 
 
 def _read_graphml(path: Path, origin: Origin) -> "nx.Graph[str]":

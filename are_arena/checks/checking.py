@@ -72,6 +72,7 @@ def _is_topology(source: str) -> bool:
 def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) -> None:
     loaded = load_topology(Path(finding.source).expanduser())
     loaded.check_names(adapter_names(), scenario_apps)
+    finding.warnings += loaded.warnings
     finding.topology = topology = loaded.topology
     size = f"{_counted(len(topology.agents), 'agent')} and {_counted(len(topology.edges), 'edge')}"
     finding.summary = f"{size}, entered at {topology.entry}"

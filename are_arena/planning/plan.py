@@ -163,6 +163,7 @@ class Plan:
     def _check_agents_and_models(self, arm: Arm) -> None:
         played = arm.under("agent2agent") if arm.experts else arm
         if arm.team:
+            self.warnings += arm.team.warnings
             named = {node.model for node in arm.team.topology.agents.values() if node.model}
             if replaced := sorted(named - {model.name for model in arm.models}):
                 self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
