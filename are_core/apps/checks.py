@@ -39,7 +39,14 @@ def normalise(text: str, *, keep_numbers: bool = False) -> str:
 
 
 def _compared_as(canonical: Callable[[Any], object]) -> HardCheck:
-    return lambda expected, actual, _user_name: canonical(expected) == canonical(actual)
+    """Many models fill an optional argument with a blank where they mean to leave it out, so all blanks are equal."""
+    return lambda expected, actual, _user_name: (
+        (_is_blank(expected) and _is_blank(actual)) or canonical(expected) == canonical(actual)
+    )
+
+
+def _is_blank(value: Any) -> bool:
+    return not value.strip() if isinstance(value, str) else value in (None, [], {})
 
 
 def _plain_path(path: str) -> str:
@@ -63,7 +70,7 @@ same_paths = _compared_as(lambda paths: {_plain_path(path) for path in paths or 
 
 
 def same_attendees(expected: list[str] | None, actual: list[str] | None, user_name: str) -> bool:
-    """Compare names without the user's. If the oracle invites nobody else, any list passes."""
-    user = {normalise(user_name)}
-    invited = {normalise(name) for name in expected or ()} - user
-    return not invited or invited == {normalise(name) for name in actual or ()} - user
+    """Compare names without the user's and blank ones. If the oracle invites nobody else, any list passes."""
+    nobody = {normalise(user_name), ""}
+    invited = {normalise(name) for name in expected or ()} - nobody
+    return not invited or invited == {normalise(name) for name in actual or ()} - nobody
