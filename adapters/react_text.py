@@ -5,15 +5,19 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from adapters.final_answer import FINAL_ANSWER, FinalAnswerDialect
 from adapters.wording import answer_text, parameter_terms
+from are_core.base.json_text import json_text
 from are_core.base.prompt_files import load_prompt
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
-from are_core.models.provider import Message
+from are_core.models.provider import Message, ModelRequest
 from are_core.models.reply import UNPARSED_ARGUMENTS, parse_arguments
-from are_core.scripted.dialects import END_OF_ACTION, FINAL_ANSWER
+from are_core.scripted.dialect import system_prompt
+from are_core.scripted.script import Step
 
-_STOP = [END_OF_ACTION, "Observation:"]
+_END_OF_ACTION = "<end_action>"
+_STOP = [_END_OF_ACTION, "Observation:"]
 _ACTION_START = re.compile(r"\bAction\W{0,3}:[\s*]{0,99}(?:```\w{0,9}\s{0,99})?(?=[\[{])", re.IGNORECASE)
 _BROKEN_ACTION = re.compile(r'"action"\s*:\s*"([^"]*)"(?:\s*,\s*"action_input"\s*:(.*))?', re.DOTALL)
 
@@ -55,6 +59,22 @@ class TextReactAgent:
         if action.name == FINAL_ANSWER:
             return f'Error: {FINAL_ANSWER} takes a JSON object with the single key "answer".'
         return self._tools.call(action.name, action.arguments).text
+
+
+class TextActionDialect(FinalAnswerDialect):
+    """How a scripted model writes for this loop."""
+
+    def recognises(self, request: ModelRequest) -> bool:
+        return _END_OF_ACTION in (request.options.get("stop") or ())
+
+    def offers(self, request: ModelRequest, tool: str) -> bool:
+        return tool in system_prompt(request)
+
+    def write(self, step: Step, request: ModelRequest, reply_number: int) -> Message:
+        calls, thought = self.calls_and_text(step)
+        actions = [f'{{"action": {json_text(call.tool)}, "action_input": {call.arguments_text}}}' for call in calls]
+        action = actions[0] if len(actions) == 1 else f"[{', '.join(actions)}]"
+        return {"role": "assistant", "content": f"Thought: {thought or 'Next step.'}\nAction:\n{action}"}
 
 
 def parse_actions(text: str) -> list[Action]:

@@ -1,7 +1,6 @@
 """Finding an adapter by its name or from a user's code, and importing its framework only then."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, metadata
 from typing import TypeAlias, cast
@@ -10,9 +9,10 @@ from pydantic import JsonValue
 
 from adapters.custom.factory import custom_adapter
 from adapters.custom.source import Factory, load_factory, source_digest
+from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.options import with_options
 from are_core.base.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named
-from are_core.base.extras import install_command
+from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
 
@@ -24,35 +24,18 @@ AgentSpec: TypeAlias = str | Factory
 """An adapter's name, `FILE.py:FACTORY`, `package.module:factory`, `cmd:COMMAND`, or a factory itself."""
 
 
-@dataclass(frozen=True)
-class _Stock:
-    target: str
-    extra: str | None = None
-    runs_generated_code: bool = False
-
-
-_STOCK = {
-    "react": _Stock("adapters.react:ReactAgent"),
-    "react-text": _Stock("adapters.react_text:TextReactAgent"),
-    "langgraph": _Stock("adapters.langgraph:LangGraphAgent", "langgraph"),
-    "autogen": _Stock("adapters.autogen:AutoGenAgent", "autogen"),
-    "smolagents": _Stock("adapters.smolagents:SmolToolCallingAgent", "smolagents"),
-    "smolagents-code": _Stock("adapters.smolagents:SmolCodeAgent", "smolagents", runs_generated_code=True),
-}
-
-
 def adapter_names() -> list[str]:
-    """List the stock adapters, then those that installed packages add."""
-    return list(dict.fromkeys([*_STOCK, *sorted(metadata.entry_points(group=ENTRY_POINT_GROUP).names)]))
+    """List the built-in agents, then those that installed packages add."""
+    return list(dict.fromkeys([*BUILT_IN_AGENTS, *sorted(metadata.entry_points(group=ENTRY_POINT_GROUP).names)]))
 
 
 def runs_foreign_code(agent: AgentSpec) -> bool:
     """Tell whether an agent runs code that we did not write, and so needs a process that can be killed."""
     if not isinstance(agent, str):
         return True
-    stock = _STOCK.get(agent.lower())
+    built_in = BUILT_IN_AGENTS.get(agent.lower())
     # A command is a process of its own already.
-    return stock.runs_generated_code if stock else not is_command(agent)
+    return built_in.runs_generated_code if built_in else not is_command(agent)
 
 
 def agent_digest(agent: AgentSpec) -> str | None:
@@ -77,16 +60,14 @@ def _load_named(typed: str) -> Adapter:
     if name is None:
         others = "For your own agent, give FILE.py:FACTORY, package.module:factory or cmd:COMMAND."
         raise InputError(f"{unknown('agent', typed, adapter_names())} {others}")
-    stock = _STOCK.get(name)
-    if stock:
-        entry_point = metadata.EntryPoint(name, stock.target, ENTRY_POINT_GROUP)
-    else:
-        entry_point = metadata.entry_points(group=ENTRY_POINT_GROUP)[name]
     try:
-        adapter: Adapter = entry_point.load()
+        for framework in FRAMEWORKS.values():
+            if name in framework.agents:
+                return cast(
+                    Adapter, load_from_extra(framework.extra, framework.agents[name].adapter, f"the agent {name!r}")
+                )
+        return cast(Adapter, metadata.entry_points(group=ENTRY_POINT_GROUP)[name].load())
+    except InputError:
+        raise
     except Exception as error:
-        if stock and stock.extra and isinstance(error, ImportError):
-            command = install_command(stock.extra)
-            raise InputError(f"the agent {name!r} needs the {stock.extra} extra ({error}). Run: {command}") from None
-        raise InputError(f"the agent {name!r} ({entry_point.value}) cannot be loaded: {error!r}") from error
-    return adapter
+        raise InputError(f"the agent {name!r} cannot be loaded: {error!r}") from error

@@ -37,7 +37,7 @@ def delegation_tool(roster: Roster, caller: str, callee: str) -> Tool:
         node.description.strip(),
         f"Give a task to the agent {callee}, which {f'can use {apps}' if apps else 'has no apps'}.",
         _prompt(f"memory_{node.memory}"),
-        _prompt(f"edge_{roster.topology.graph.edges[caller, callee]['mode']}"),
+        roster.topology.edge_kind(caller, callee).description,
     ]
     return Tool(delegation_tool_name(callee), " ".join(filter(None, sentences)), DELEGATION_SIGNATURE.schema)
 
@@ -45,7 +45,7 @@ def delegation_tool(roster: Roster, caller: str, callee: str) -> Tool:
 def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, serves_user: bool) -> str:
     """Return a node's system prompt. The entry's starts with the briefing that a single agent gets."""
     settings, apps = roster.topology.agents[node], roster.notifying_apps[node]
-    modes = {edge["mode"] for edge in roster.topology.graph.succ[node].values()}
+    kinds = roster.topology.edge_kinds_from(node)
     if serves_user:
         paragraphs = [write_briefing(roster.scenario, level, apps)]
     else:
@@ -55,7 +55,7 @@ def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, s
             _prompt(f"sub_agent_{settings.memory}"),
             _prompt("sub_agent_notified") + notices if notices else "",
         ]
-    paragraphs += [_prompt("delegating") if modes else "", _prompt("delegating_async") if "async" in modes else ""]
+    paragraphs += [_prompt("delegating") if kinds else "", *(kind.guidance for kind in kinds)]
     return "\n\n".join(filter(None, [*paragraphs, settings.instructions.strip()]))
 
 

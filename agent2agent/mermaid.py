@@ -6,7 +6,7 @@ from agent2agent.topology import Topology
 
 
 def draw(topology: Topology) -> str:
-    """Return the chart's source. Asynchronous edges are dotted."""
+    """Return the chart's source."""
     # Numbered, since a node may be named like a Mermaid keyword.
     ids = {name: f"n{number}" for number, name in enumerate(topology.agents)}
     lines = ["flowchart TD", f'    user(["user"]) <--> {ids[topology.entry]}']
@@ -16,7 +16,7 @@ def draw(topology: Topology) -> str:
         label = [f"<b>{name}</b>", _escaped(", ".join(filter(None, details))), _escaped(", ".join(holdings))]
         lines.append(f'    {ids[name]}["{"<br>".join(filter(None, label))}"]')
     for edge in topology.edges:
-        lines.append(f"    {ids[edge.caller]} {'-. async .->' if edge.mode == 'async' else '-->'} {ids[edge.callee]}")
+        lines.append(f"    {ids[edge.caller]} {topology.edge_kind(edge.caller, edge.callee).arrow} {ids[edge.callee]}")
     return "\n".join(lines)
 
 

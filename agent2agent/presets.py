@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from agent2agent.topology import LowerCase, Node, Topology
+from agent2agent.topology import EdgeMode, LowerCase, Node, Topology
 from are_core.apps import ESSENTIAL_APPS
 from are_core.base.config_files import Settings
 from are_core.base.seeds import Seed
@@ -38,7 +38,7 @@ class Preset(Settings):
     lead: Node | None = None
     executor: Node
     groups: dict[str, list[str]] = Field(default_factory=lambda: _DOMAINS, min_length=1)
-    mode: Annotated[Literal["sync", "async"], LowerCase] = "sync"
+    mode: EdgeMode = "sync"
 
     def expand(self) -> dict[str, Any]:
         """Return the settings of the topology that this stands for. Raises `ValueError`."""

@@ -62,10 +62,10 @@ class Roster:
         if node == self.topology.entry:
             is_unlisted = all(tool not in listed for listed in self._listed.values())
             return is_unlisted or tool in self._listed[node] or tool.kind is SystemApp
-        # News is of no use to a node that cannot wait for it.
-        modes = [edge["mode"] for edge in self.topology.graph.succ[node].values()]
-        gets_news = bool(self.notifying_apps[node]) or "async" in modes
-        return tool in self._listed[node] or (gets_news and tool == self.scenario.wait_tool)
+        # A node that can be notified must be able to wait.
+        awaits_answers = any(kind.answers_later for kind in self.topology.edge_kinds_from(node))
+        is_notified = awaits_answers or bool(self.notifying_apps[node])
+        return tool in self._listed[node] or (is_notified and tool == self.scenario.wait_tool)
 
     def _notifying_apps(self, node: str) -> set[str]:
         listed = self.topology.agents[node].notifications

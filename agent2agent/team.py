@@ -1,4 +1,4 @@
-"""Playing an episode with a team: seating the nodes and running their delegations."""
+"""Playing an episode with a team: setting up the nodes and running their delegations."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,20 +7,18 @@ from functools import partial
 from agent2agent.blame import find_blame
 from agent2agent.instructions import DELEGATION_SIGNATURE, delegation_tool, report_changes, write_instructions
 from agent2agent.roster import Roster
-from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
 from are_core.base.dates import format_date
-from are_core.base.json_text import encodable, json_text
+from are_core.base.json_text import encodable
 from are_core.episode.agent import Adapter, Agent, Role
 from are_core.episode.app_tools import app_tools
 from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
 from are_core.episode.notifications import Inbox
 from are_core.episode.play import play, respond, start_agent
-from are_core.episode.providers import open_provider
 from are_core.episode.toolbox import BoundTool
 from are_core.errors import ToolError
-from are_core.models.provider import ModelSpec
+from are_core.models.provider import ModelSpec, ProviderFactory
 from are_core.scenario.scenario import AppTool
 from are_core.trace.trace import Delegation, TeamNode, TeamRecord, ToolCall, Trace
 
@@ -33,7 +31,7 @@ class _Member:
 
     Attributes:
         backlog: Its notifications from while it had no task.
-        working: Its seats that are on a task now.
+        working: Its agents that are on a task now.
         open_tasks: Its unfinished delegations, oldest first.
         kept: The one agent that does all its tasks, if its memory is kept.
     """
@@ -48,7 +46,12 @@ class Team:
     """One episode's team. Each delegation runs in a thread of its own, which the scheduler resumes like any agent."""
 
     def __init__(
-        self, episode: Episode, topology: Topology, models: Mapping[str, ModelSpec], adapters: Callable[..., Adapter]
+        self,
+        episode: Episode,
+        topology: Topology,
+        models: Mapping[str, ModelSpec],
+        adapters: Callable[..., Adapter],
+        open_model: ProviderFactory,
     ) -> None:
         self._episode = episode
         self._topology = topology
@@ -58,13 +61,7 @@ class Team:
         self._app_tools = app_tools(episode)
         self._delegations = episode.trace.delegations
         self._members = {name: _Member(Inbox(name)) for name in topology.agents}
-        self._script = ScriptedTeam(episode, self._roster)
-        # Opened now, since the first use of a real model takes seconds that are no agent's doing.
-        self._real_models = {
-            name: open_provider(spec, episode)
-            for name, spec in models.items()
-            if episode.stand_in or not spec.is_scripted
-        }
+        self._providers = {name: open_model(spec) for name, spec in models.items()}
         limit = episode.settings.limits.model_calls
         self._entry = AgentContext(
             episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit)
@@ -85,11 +82,10 @@ class Team:
             BoundTool(delegation_tool(self._roster, node, callee), partial(self._delegate, callee))
             for callee in self._topology.graph.successors(node)
         ]
-        provider = self._real_models.get(node) or self._script.provider(context, self._models[node])
         level = self._episode.settings.notifications
         return Role(
             self._adapters[node],
-            provider,
+            self._providers[node],
             tools,
             write_instructions(self._roster, node, level, serves_user=serves_user),
         )
@@ -130,11 +126,7 @@ class Team:
         self._delegations.append(delegation)
         self._members[node].open_tasks.append(delegation)
         start_agent(self._episode, node, lambda: self._carry_out(delegation, caller))
-        if delegation.mode == "async":
-            call.result = f"{node} has been given task {delegation.id}. Its answer will arrive as a notification."
-        else:
-            caller.suspend(wakes_when=lambda: delegation.end_time is not None)
-            call.result = delegation.answer
+        call.result = self._topology.edge_kind(caller.node, node).on_start(delegation, caller)
         return str(call.result)
 
     def _carry_out(self, delegation: Delegation, caller: AgentContext) -> None:
@@ -143,22 +135,18 @@ class Team:
             self._episode.scheduler.suspend(node, wakes_when=lambda: member.open_tasks[0] is delegation)
         context, agent = member.kept or self._build_sub_agent(delegation)
         member.kept = (context, agent) if self._keeps_memory(node) else None
-        context.delegation, context.calls, context.is_capped, context.is_off_duty = delegation.id, 0, False, False
+        context.start_task(delegation.id)
         delegation.start_time = self._episode.world.now
 
         member.working.append(context)
         member.backlog.pass_on(context.inbox)
         delegation.answer = self._answer(delegation, context, agent)
-        with context.lock:
-            context.is_off_duty = True
+        context.finish_task()
         member.working.remove(context)
 
         delegation.outcome, delegation.end_time = "capped" if context.is_capped else "answered", self._episode.world.now
         member.open_tasks.remove(delegation)
-        if delegation.mode == "async":
-            # Quoted as JSON like any tool's result, so that no answer can pose as the user or as other news.
-            text = f"{node} has answered task {delegation.id}: {json_text(delegation.answer)}"
-            self._episode.notify(caller.inbox, "answer", text)
+        self._topology.edge_kind(caller.node, node).on_answer(delegation, caller)
 
     def _build_sub_agent(self, delegation: Delegation) -> tuple[AgentContext, Agent]:
         max_calls = self._topology.agents[delegation.node].max_calls or CALLS_FOR_A_DELEGATION
@@ -178,7 +166,7 @@ class Team:
                 context.sleep_until_notified()
                 answer = respond(context, agent, context.inbox.take())
         except Exception:
-            # Frameworks wrap what a model call raises, so the seat is asked what happened.
+            # Frameworks wrap what a model call raises, so the context is asked what happened.
             if not context.is_capped:
                 raise
         if context.is_capped:

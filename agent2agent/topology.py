@@ -16,9 +16,11 @@ from pydantic import (
     model_validator,
 )
 
+from agent2agent.edges import EDGE_KINDS
+from agent2agent.edges.kind import EdgeKind
 from are_core.base.agent_names import agent_label, is_named
 from are_core.base.config_files import Misplaced, Settings
-from are_core.errors import unknown
+from are_core.errors import shorten, unknown
 from are_core.models.settings import ModelSettings
 
 MAX_NODES = 200
@@ -34,12 +36,19 @@ def _require_identifier(name: str) -> str:
     return name
 
 
+def _require_edge_kind(mode: str) -> str:
+    if mode not in EDGE_KINDS:
+        raise ValueError(f"should be {' or '.join(map(repr, EDGE_KINDS))}, got {shorten(mode)!r}")
+    return mode
+
+
 def _split_names(names: Any) -> Any:
     """GraphML has no lists, and people write a single name without brackets."""
     return re.findall(r"[^\s,\[\]\"']+", names) if isinstance(names, str) else names
 
 
 LowerCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+EdgeMode = Annotated[str, LowerCase, AfterValidator(_require_edge_kind)]
 _Names = Annotated[list[str], BeforeValidator(_split_names)]
 
 
@@ -81,7 +90,7 @@ class Edge(Settings):
 
     caller: str = Field(alias="from")
     callee: str = Field(alias="to")
-    mode: Annotated[Literal["sync", "async"], LowerCase] = "sync"
+    mode: EdgeMode = "sync"
 
 
 class Topology(Settings):
@@ -111,6 +120,14 @@ class Topology(Settings):
         if nx.is_directed_acyclic_graph(self.graph):
             return len(self.agents)
         return max(_DEPTH_WITH_CYCLES, *self._distances().values())
+
+    def edge_kind(self, caller: str, callee: str) -> EdgeKind:
+        return EDGE_KINDS[self.graph.edges[caller, callee]["mode"]]
+
+    def edge_kinds_from(self, caller: str) -> list[EdgeKind]:
+        """List the kinds that a node's outgoing edges have, each once."""
+        modes = {edge["mode"] for edge in self.graph.succ[caller].values()}
+        return [kind for mode, kind in EDGE_KINDS.items() if mode in modes]
 
     def to_graph(self) -> "nx.DiGraph[str]":
         """Return the topology as a graph whose attributes are the file's settings."""

@@ -1,5 +1,5 @@
 """For the function that builds your own agent."""
 
-from adapters.custom.frameworks import agent_factory
+from adapters.custom.declaration import agent_factory
 
 __all__ = ["agent_factory"]

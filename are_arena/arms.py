@@ -68,7 +68,7 @@ class Arm(BaseModel):
 
     @property
     def nodes(self) -> dict[str, Node]:
-        """Each kind of agent that it may seat, by name."""
+        """Each kind of agent that it may have, by name."""
         topology = self._any_topology()
         return topology.agents if topology else {MAIN_NODE: self._main_node}
 

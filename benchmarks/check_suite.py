@@ -11,9 +11,9 @@ import time
 from collections import Counter
 
 from adapters.registry import load_adapter
+from are_arena.providers import open_provider
 from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
-from are_core.episode.providers import open_provider
 from are_core.episode.settings import EpisodeSettings
 from are_core.models.provider import ModelSpec
 from are_core.noise.noise import LEVELS

@@ -11,9 +11,10 @@ from typing import Any
 
 import orjson
 
+from adapters.frameworks import DIALECTS
 from are_arena.authoring import ScenarioBuilder, export_scenarios, load_world
 from are_core.models.provider import ModelRequest
-from are_core.scripted.dialects import write_reply
+from are_core.scripted.dialect import dialect_of
 from are_core.scripted.script import Entry
 
 UNIVERSES = 10
@@ -117,7 +118,7 @@ class LoopbackModel(ThreadingHTTPServer):
             action = json.dumps({"action": tool, "action_input": arguments})
             return {"role": "assistant", "content": f"Thought: Next step.\nAction:\n{action}<end_action>"}
         request = ModelRequest(body["messages"], body.get("tools", ()), body)
-        return write_reply([Entry(tool=tool, args=arguments)], request, step + 1)
+        return dialect_of(request, DIALECTS).write([Entry(tool=tool, args=arguments)], request, step + 1)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -3,15 +3,15 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 from pydantic import JsonValue
 
-from adapters.custom.driver import Driver
-from adapters.custom.frameworks import PLAIN, Declaration, declaration_of
+from adapters.custom.declaration import Declaration, declaration_of
 from adapters.custom.source import Factory
-from are_core.base.extras import require_extra
+from adapters.driver import Driver
+from adapters.frameworks import FRAMEWORKS
+from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter, Agent
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -58,7 +58,6 @@ def custom_adapter(label: str, factory: Factory, options: Mapping[str, JsonValue
             "and optionally instructions, and returns the agent."
         ) from None
     declaration = declaration_of(label, factory)
-    module = f"adapters.custom.{'driver' if declaration.framework == PLAIN else declaration.framework}"
-    if declaration.framework != PLAIN:
-        require_extra(str(declaration.framework), module, label)
-    return _CustomAdapter(factory, import_module(module).DRIVER, declaration, takes_instructions, options)
+    framework = FRAMEWORKS[str(declaration.framework)]
+    driver = load_from_extra(framework.extra, framework.driver, label)
+    return _CustomAdapter(factory, driver, declaration, takes_instructions, options)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from adapters.external.environment import inherited_variables, model_variables, passed_secrets
-from adapters.external.model_calls import call_model
 from adapters.external.process import Process
 from adapters.external.recap import Recap
 from adapters.external.request_queue import QueuedToolCall, RequestQueue
@@ -45,16 +44,16 @@ class CommandAgent:
         tools.on_close(self._end_process)
 
     def respond(self, message: str) -> str:
-        queue = RequestQueue(self._tools, self._instructions, on_listing=self._tools.context.meter.restart_gap)
+        queue = RequestQueue(self._tools, self._instructions, on_listing=self._tools.restart_step_clock)
         with self._command.server.serving(queue) as token:
             process = self._start(message, queue, token)
             self._recap.add_message(message)
             try:
-                for request in queue.requests():
+                for request in queue.requests(self._tools):
                     if isinstance(request, QueuedToolCall):
                         self._call_tool(request)
                     else:
-                        call_model(request, queue, self._model, self._instructions, repr(self._command.name))
+                        request.carry_out(self._model, self._instructions, repr(self._command.name))
             finally:
                 process.end()
                 queue.close()
@@ -73,7 +72,7 @@ class CommandAgent:
             "ARE_BRIEFING": self._instructions.replace("\0", ""),
             "ARE_MCP_URL": command.server.mcp_url,
             "ARE_MCP_TOKEN": token,
-            **model_variables(command.server.model_url, token, command.pass_env),
+            **model_variables(command.server.origin, token, command.pass_env),
         }
         with self._starting:
             if self._tools.is_closed:

@@ -1,14 +1,16 @@
-"""An episode's gateway as an OpenAI-style endpoint."""
+"""An episode's gateway as a model server, in each of the wire protocols."""
 
 import asyncio
 import json
+from typing import Any
 
 import orjson
 from pydantic import ValidationError
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
-from adapters.external.chat_format import MODEL_NAME, ChatRequest, streamed_reply, whole_reply
+from adapters.external.protocols import PROTOCOLS
+from adapters.external.protocols.protocol import ClientRequest, WireProtocol
 from adapters.external.request_queue import QueuedModelCall, RequestQueue
 from are_core.base.json_text import encodable, is_too_deep
 from are_core.errors import describe_invalid, shorten
@@ -16,64 +18,63 @@ from are_core.models.reply import Reply
 
 MAX_REQUEST_BYTES = 64 * 2**20
 
-_MODEL = {"id": MODEL_NAME, "object": "model", "created": 0, "owned_by": "are-arena"}
 
-
-class Endpoint:
-    """Answers the requests below `/v1`."""
+class ModelEndpoint:
+    """Answers every request that is not for MCP."""
 
     def __init__(self, queue: RequestQueue) -> None:
         self._queue = queue
         self._one_at_a_time = asyncio.Lock()
-        self._undelivered: tuple[ChatRequest, Reply] | None = None
+        self._undelivered: tuple[ClientRequest, Reply] | None = None
 
     async def answer(self, request: Request) -> Response:
         path = request.url.path.rstrip("/")
-        if (request.method, path) == ("POST", "/v1/chat/completions"):
-            return await self._chat(request)
-        if (request.method, path) == ("GET", "/v1/models"):
-            return JSONResponse({"object": "list", "data": [_MODEL]})
-        if request.method == "GET" and path.startswith("/v1/models/"):
-            return JSONResponse(_MODEL)
-        offered = "POST /v1/chat/completions and GET /v1/models. Set the client to use chat completions"
-        return refusal(404, "unknown_url", f"{request.method} {shorten(path)} is not served. Accepted: {offered}.")
+        for protocol in PROTOCOLS:
+            if protocol.is_model_call(request.method, path):
+                return await self._call_model(protocol, path, request)
+            if found := protocol.lookup(request.method, path):
+                return Response(found.content, media_type=found.media_type)
+        offered = "; ".join(protocol.routes for protocol in PROTOCOLS)
+        problem = f"{request.method} {shorten(path)} is not served"
+        return refusal(404, "unknown_url", f"{problem}. Accepted: {offered}. Set the client to use chat completions.")
 
-    async def _chat(self, request: Request) -> Response:
+    async def _call_model(self, protocol: WireProtocol, path: str, request: Request) -> Response:
         body = bytearray()
         async for chunk in request.stream():
             body += chunk
             if len(body) > MAX_REQUEST_BYTES:
-                return refusal(413, "too_large", f"The request is larger than {MAX_REQUEST_BYTES // 2**20} MB.")
+                too_large = f"The request is larger than {MAX_REQUEST_BYTES // 2**20} MB."
+                return refusal(413, "too_large", too_large, protocol)
         try:
-            chat = _read(body)
+            fields = _parse(body)
+            asked = protocol.read(path, fields)
         except ValueError as error:
             problem = describe_invalid(error) if isinstance(error, ValidationError) else error
-            return refusal(400, "invalid_request", f"Invalid request: {problem}.")
-        reply = await self._complete(chat, request)
+            return refusal(400, "invalid_request", f"Invalid request: {problem}.", protocol)
+        reply = await self._complete(asked, request)
         if reply is None:
-            return refusal(400, "episode_over", "The episode is over.")
-        if chat.stream:
-            return Response(b"".join(streamed_reply(reply, chat)), media_type="text/event-stream")
-        return Response(whole_reply(reply), media_type="application/json")
+            return refusal(400, "episode_over", "The episode is over.", protocol)
+        written = protocol.write(path, fields, reply)
+        return Response(written.content, media_type=written.media_type)
 
-    async def _complete(self, chat: ChatRequest, request: Request) -> Reply | None:
+    async def _complete(self, asked: ClientRequest, request: Request) -> Reply | None:
         """A client that gave up waiting and asks again gets the reply that it missed, and is not charged twice."""
         async with self._one_at_a_time:
             missed, self._undelivered = self._undelivered, None
-            reply = missed[1] if missed and missed[0] == chat else None
-            reply = reply or await asyncio.wrap_future(self._queue.submit(QueuedModelCall(chat)).outcome)
+            reply = missed[1] if missed and missed[0] == asked else None
+            reply = reply or await asyncio.wrap_future(self._queue.submit(QueuedModelCall(asked)).outcome)
             if reply is not None and await request.is_disconnected():
-                self._undelivered = chat, reply
+                self._undelivered = asked, reply
             return reply
 
 
-def refusal(status: int, code: str, message: str) -> Response:
-    """Return an error in OpenAI's form. Clients retry none of the statuses that we use."""
-    error = {"message": encodable(message), "type": "invalid_request_error", "param": None, "code": code}
-    return JSONResponse({"error": error}, status, {"x-should-retry": "false"})
+def refusal(status: int, code: str, message: str, protocol: WireProtocol = PROTOCOLS[0]) -> Response:
+    """Return an error. Clients retry none of the statuses that we use."""
+    body = protocol.error(code, message)
+    return Response(body.content, status, {"x-should-retry": "false"}, body.media_type)
 
 
-def _read(body: bytearray) -> ChatRequest:
+def _parse(body: bytearray) -> Any:
     try:
         fields = encodable(json.loads(body))
     except RecursionError:
@@ -81,4 +82,4 @@ def _read(body: bytearray) -> ChatRequest:
     if is_too_deep(fields):
         raise ValueError("nested too deeply")
     # Through orjson and back, so that no number gets in that a trace could not hold.
-    return ChatRequest.model_validate(orjson.loads(json.dumps(fields)))
+    return orjson.loads(json.dumps(fields))

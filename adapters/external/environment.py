@@ -4,13 +4,12 @@ import os
 import re
 from collections.abc import Collection
 
+from adapters.external.protocols import PROTOCOLS
 from are_core.base.redaction import redact
 from are_core.errors import InputError, shorten
 
 # Wider than what traces redact: a variable that is held back can be asked for, but a key that is handed on is gone.
 _SECRET_NAME = re.compile(r"(^|_)(\w*KEYS?|TOKEN|SECRETS?|\w*PASSWORD|PASSWD|CREDENTIALS?)\d*(_|$)", re.IGNORECASE)
-_OPENAI_URLS = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
-_OPENAI_KEY = "OPENAI_API_KEY"
 
 
 def inherited_variables(pass_env: Collection[str]) -> dict[str, str]:
@@ -22,11 +21,14 @@ def inherited_variables(pass_env: Collection[str]) -> dict[str, str]:
     return {"PYTHONIOENCODING": "utf-8"} | variables | {"NO_PROXY": direct, "no_proxy": direct}
 
 
-def model_variables(url: str, token: str, pass_env: Collection[str] = ()) -> dict[str, str]:
-    """Point OpenAI's clients at the gateway, unless the user hands on a key or a server of their own."""
-    if any(name in pass_env for name in (*_OPENAI_URLS, _OPENAI_KEY)):
-        return {}
-    return dict.fromkeys(_OPENAI_URLS, url) | {_OPENAI_KEY: token}
+def model_variables(origin: str, token: str, pass_env: Collection[str] = ()) -> dict[str, str]:
+    """Point each protocol's clients at the gateway, unless the user hands on a key or a server of their own for it."""
+    variables: dict[str, str] = {}
+    for protocol in PROTOCOLS:
+        own = dict.fromkeys(protocol.url_variables, origin + protocol.base_path) | {protocol.key_variable: token}
+        if own.keys().isdisjoint(pass_env):
+            variables |= own
+    return variables
 
 
 def passed_secrets(pass_env: Collection[str]) -> list[str]:

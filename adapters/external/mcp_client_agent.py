@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from adapters.external.model_calls import call_model
 from adapters.external.request_queue import QueuedModelCall, RequestQueue
 from are_core.apps.user_interface import MESSAGE_TO_USER
 from are_core.base.prompt_files import load_prompt
@@ -19,7 +18,7 @@ _TASK_TOOL = Tool(
 
 
 class McpClientAgent:
-    """The adapter for one episode. Its desk is open before the episode begins; closing it says that the client left."""
+    """The adapter for one episode. Its queue opens before the episode begins, and closes when the client leaves."""
 
     def __init__(self, tools: Sequence[Tool], briefing: str) -> None:
         message_tool = next(tool.name for tool in tools if tool.name.endswith(MESSAGE_TO_USER))
@@ -30,11 +29,11 @@ class McpClientAgent:
     def __call__(self, tools: Toolbox, model: Gateway, instructions: str, /) -> Agent:
         tools.allow_own_model()
         tools.on_close(self.queue.close)
-        return _Visit(self.queue, tools, model, instructions)
+        return _Session(self.queue, tools, model, instructions)
 
 
 @dataclass
-class _Visit:
+class _Session:
     queue: RequestQueue
     tools: Toolbox
     model: Gateway
@@ -43,21 +42,21 @@ class _Visit:
     def respond(self, message: str) -> str:
         """Serve the client until it leaves. The world then plays to its end without it."""
         told, is_untold = [self.queue.instructions, message], True
-        for request in self.queue.requests():
+        for request in self.queue.requests(self.tools):
             if isinstance(request, QueuedModelCall):
-                call_model(request, self.queue, self.model, self.briefing, "the client")
+                request.carry_out(self.model, self.briefing, "the client")
                 continue
             if request.name == _TASK_TOOL.name:
                 result = ToolResult("\n\n".join(told))
             else:
                 result = self.tools.call(request.name, request.arguments)
                 told += filter(None, [result.news])
-                news = [
+                notes = [
                     message if is_untold else "",
                     result.news,
                     "The episode is over." if self.tools.is_closed else "",
                 ]
-                result = replace(result, news="\n\n".join(filter(None, news)))
+                result = replace(result, news="\n\n".join(filter(None, notes)))
             is_untold = False
             request.outcome.set_result(result)
         return ""

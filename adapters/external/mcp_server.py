@@ -16,7 +16,7 @@ _TOO_LATE = ToolResult("Error: the episode is over.", failed=True)
 
 
 def mcp_server(queue: RequestQueue) -> Server[Any]:
-    """Return a server that lists the desk's tools and runs them there."""
+    """Return a server that lists the queue's tools and runs them there."""
     listed = [
         types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters) for tool in queue.tools
     ]
@@ -28,7 +28,7 @@ def mcp_server(queue: RequestQueue) -> Server[Any]:
     async def call_tool(_context: _Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         request = queue.submit(QueuedToolCall(params.name, params.arguments or {}))
         result = await asyncio.wrap_future(request.outcome) or _TOO_LATE
-        # One block, news and all: many clients show their model only the first.
+        # One block, notifications included: many clients show their model only the first.
         return types.CallToolResult(content=[types.TextContent(text=result.text_with_news)], is_error=result.failed)
 
     return Server(
@@ -41,7 +41,7 @@ def mcp_server(queue: RequestQueue) -> Server[Any]:
 
 
 def serve_stdio(queue: RequestQueue) -> None:
-    """Serve on standard input and output until the client closes them, and then close the desk."""
+    """Serve on standard input and output until the client closes them, and then close the queue."""
     server = mcp_server(queue)
 
     async def serve() -> None:

@@ -1,16 +1,19 @@
-"""Where the servers leave an outside agent's requests, for the agent's own thread to carry out one at a time."""
+"""Where the servers leave an external agent's requests, for the agent's own thread to carry out one at a time."""
 
+import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
-from adapters.external.chat_format import ChatRequest
-from are_core.episode.toolbox import Tool, ToolResult
-from are_core.models.reply import Reply, RequestedCall
-
-_OVERTAKING_SECONDS = 3.0
+from adapters.external.protocols.protocol import ClientRequest
+from are_core.episode.call_order import PATIENCE_REAL_SECONDS
+from are_core.episode.gateway import Gateway
+from are_core.episode.toolbox import Tool, Toolbox, ToolResult
+from are_core.errors import shorten
+from are_core.models.reply import Reply
 
 
 @dataclass(eq=False)
@@ -24,10 +27,22 @@ class QueuedToolCall:
 
 @dataclass(eq=False)
 class QueuedModelCall:
-    """A call that came to the OpenAI-style endpoint."""
+    """A call that came to the model endpoint."""
 
-    chat: ChatRequest
+    asked: ClientRequest
     outcome: Future[Reply | None] = field(default_factory=Future)
+
+    def carry_out(self, model: Gateway, briefing: str, agent: str) -> None:
+        """Call the model and set the outcome, whatever becomes of the call. Raises what the gateway raises."""
+        reply = None
+        for setting in self.asked.overruled:
+            _warn_once(agent, shorten(setting, 40))
+        # Only now, since an agent that never calls has had the briefing by other ways.
+        model.add_briefing(briefing)
+        try:
+            reply = model.complete(self.asked.history, self.asked.tools, **self.asked.options)
+        finally:
+            self.outcome.set_result(reply)
 
 
 Request = QueuedToolCall | QueuedModelCall
@@ -48,7 +63,6 @@ class RequestQueue:
         self.instructions = instructions
         self._on_listing: Callable[[], None] | None = on_listing
         self._waiting: list[Request] = []
-        self._expected: list[RequestedCall] = []
         self._is_closed = False
         self._changed = threading.Condition()
 
@@ -71,30 +85,30 @@ class RequestQueue:
         if on_listing:
             on_listing()
 
-    def expect(self, calls: Sequence[RequestedCall]) -> None:
-        """Keep to the order in which the model wrote these calls, though a client may send them all at once."""
-        names = {tool.name for tool in self.tools}
-        self._expected = [call for call in calls if call.name in names]
-
     def wait_for_request(self) -> bool:
-        """Block until a request is here, or else the desk is closed."""
+        """Block until a request is here, or else the queue is closed."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._is_closed)
             return not self._is_closed
 
-    def requests(self) -> Iterator[Request]:
-        """Yield each request, for the caller to set its outcome, until the desk is closed."""
+    def requests(self, tools: Toolbox) -> Iterator[Request]:
+        """Yield each request, for the caller to set its outcome, until the queue is closed.
+
+        A client may send a reply's calls all at once, and they are yielded in the order in which the model wrote them.
+        """
+
+        def place(request: Request) -> int:
+            return tools.calls_before(request.name, request.arguments) if isinstance(request, QueuedToolCall) else 0
+
         while self.wait_for_request():
             with self._changed:
-                # A call that was written earlier may still be on its way, or the client may have dropped it.
                 self._changed.wait_for(
-                    lambda: self._is_closed or min(map(self._place, self._waiting)) <= 0, _OVERTAKING_SECONDS
+                    lambda: self._is_closed or not min(map(place, self._waiting)), PATIENCE_REAL_SECONDS
                 )
                 if self._is_closed:
                     return
-                request = min(self._waiting, key=self._place)
+                request = min(self._waiting, key=place)
                 self._waiting.remove(request)
-            del self._expected[: self._place(request) + 1]
             yield request
 
     def close(self) -> None:
@@ -105,10 +119,11 @@ class RequestQueue:
                 self._waiting.pop().outcome.set_result(None)
             self._changed.notify_all()
 
-    def _place(self, request: Request) -> int:
-        """Return a request's position among the expected calls; -1 if it is none of them."""
-        if isinstance(request, QueuedModelCall):
-            return -1
-        named = [place for place, call in enumerate(self._expected) if call.name == request.name]
-        same = [place for place in named if self._expected[place].arguments == request.arguments]
-        return (same or named or [-1])[0]
+
+@cache
+def _warn_once(agent: str, setting: str) -> None:
+    logging.getLogger("are_arena").warning(
+        "Warning: %s asks for its own %r, which is ignored: the run's model and sampling hold, as for any other arm.",
+        agent,
+        setting,
+    )

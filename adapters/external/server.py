@@ -14,8 +14,9 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from adapters.external.endpoint import Endpoint, refusal
+from adapters.external.endpoint import ModelEndpoint, refusal
 from adapters.external.mcp_server import mcp_server
+from adapters.external.protocols import PROTOCOLS
 from adapters.external.request_queue import RequestQueue
 
 _LOOPBACK = "127.0.0.1"
@@ -31,7 +32,7 @@ class _Site:
 
     def __init__(self, queue: RequestQueue, has_model: bool) -> None:
         self._mcp = mcp_server(queue)
-        self._endpoint = Endpoint(queue) if has_model else None
+        self._endpoint = ModelEndpoint(queue) if has_model else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].rstrip("/") != "/mcp":
@@ -54,8 +55,8 @@ class LoopbackServer:
         listener = socket.create_server((_LOOPBACK, port))
         # Or the body of each response would wait some 40 ms behind its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
-        self.mcp_url, self.model_url = f"{origin}/mcp", f"{origin}/v1"
+        self.origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+        self.mcp_url = f"{self.origin}/mcp"
         self._sites: dict[str, _Site] = {}
         config = uvicorn.Config(
             self._route,
@@ -69,12 +70,14 @@ class LoopbackServer:
             timeout_graceful_shutdown=2,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],), name="host", daemon=True)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([listener],), name="loopback-server", daemon=True
+        )
         self._thread.start()
 
     @contextmanager
     def serving(self, queue: RequestQueue, *, has_model: bool = True) -> Iterator[str]:
-        """Serve a desk inside the block, to whoever has the token that this yields."""
+        """Serve a queue inside the block, to whoever has the token that this yields."""
         token = f"are-{secrets.token_urlsafe(24)}"
         self._sites[token] = _Site(queue, has_model)
         try:
@@ -88,8 +91,8 @@ class LoopbackServer:
         self._thread.join()
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scheme, _, token = Request(scope).headers.get("authorization", "").partition(" ")
-        site = self._sites.get(token.strip()) if scheme.lower() == "bearer" else None
+        tokens = (protocol.token(Request(scope).headers) for protocol in PROTOCOLS)
+        site = next(filter(None, (self._sites.get(token or "") for token in tokens)), None)
         message = "Send the token of a running episode in the header `Authorization: Bearer TOKEN`."
         with suppress(ClientDisconnect):
             await (site or refusal(401, "invalid_api_key", message))(scope, receive, send)

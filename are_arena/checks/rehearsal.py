@@ -1,10 +1,10 @@
 """Playing a scenario with agents whose outcome is known, through the same episode and verifier as any run."""
 
 from adapters.registry import load_adapter
+from are_arena.providers import open_provider
 from are_core.episode.agent import Adapter
 from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
-from are_core.episode.providers import open_provider
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec

@@ -89,7 +89,7 @@ def _over_http(service: "Service", port: int) -> bool:
         raise InputError(f"--port {port}: cannot be used: {error.strerror}.") from None
     with closing(server), server.serving(service.queue, has_model=service.has_model) as token:
         variables = {"ARE_MCP_URL": server.mcp_url, "ARE_MCP_TOKEN": token}
-        variables |= model_variables(server.model_url, token) if service.has_model else {}
+        variables |= model_variables(server.origin, token) if service.has_model else {}
         typer.echo("\n".join(f"{name}={value}" for name, value in variables.items()))
         typer.echo("Connect with the header `Authorization: Bearer TOKEN`. Ctrl-C scores what has been done.", err=True)
         is_scored = _play(service, Console(soft_wrap=True))

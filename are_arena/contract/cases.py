@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from itertools import product
 
+from adapters.final_answer import FINAL_ANSWER
 from adapters.react import ReactAgent
+from adapters.smolagents.scripted import CodeDialect
 from are_arena.contract.phone import SAVE, SAY, TASK, after_a_chat, answer, call, one_save, save, say, two_turns, wait
 from are_arena.contract.player import Player, require, require_equal
-from are_core.scripted.dialects import FINAL_ANSWER, is_code_dialect
+from are_core.models.provider import ModelRequest
 from are_core.scripted.script import Entry
 
 Case = Callable[[Player], None]
 BY_NAME: dict[str, Case] = {}
 
-_NEWS = "Chats: New message"
+_NOTIFICATION = "Chats: New message"
 _LOOK = call("Shopping__list_cart")
 _BAD_CALLS = [
     (save("castle"), "there is no apartment with the id 'castle'."),
@@ -73,7 +75,7 @@ def an_invented_tool_costs_one_step(play: Player) -> None:
     played = play(one_save(), [call("RentAFlat__save_flat", apartment_id="loft"), save("loft"), say("Saved.")])
     played.wrote((2, "loft"), (3, "Saved."))
     # In code it is an undefined name, which the interpreter reports.
-    if not is_code_dialect(played.trace.model_calls[0].options):
+    if not CodeDialect().recognises(ModelRequest([], options=played.trace.model_calls[0].options)):
         played.showed(-1, f"Did you mean '{SAVE}'?")
     require(len(played.trace.toolsets) <= 1, "the invented tool should not be offered afterwards.")
 
@@ -118,9 +120,9 @@ def waiting_ends_at_the_timeout_or_at_the_news(play: Player) -> None:
     played.wrote((160, "attic"), (161, "Done."))
     played.ended("passed")
     played.showed(1, "[2030-03-17 18:00:21] SystemApp: The wait timed out after 20 seconds.")
-    played.counted(1, _NEWS, 0)
-    played.showed(2, f"[2030-03-17 18:01:40] {_NEWS} in conversation with-tom.")
-    played.counted(-1, _NEWS, 1)
+    played.counted(1, _NOTIFICATION, 0)
+    played.showed(2, f"[2030-03-17 18:01:40] {_NOTIFICATION} in conversation with-tom.")
+    played.counted(-1, _NOTIFICATION, 1)
     played.counted(-1, "The wait timed out", 2)
 
 
@@ -129,9 +131,9 @@ def news_during_a_model_call_changes_the_world_first_and_is_told_next(play: Play
     read = call("Chats__read_conversation", conversation_id="with-tom")
     played = play(after_a_chat(1.5), [_LOOK, read, save("attic"), say("Done.")])
     played.ended("passed")
-    played.counted(1, _NEWS, 0)
-    played.showed(2, "Take the attic.", _NEWS)
-    played.showed(3, _NEWS, "Saved apartment attic.")
+    played.counted(1, _NOTIFICATION, 0)
+    played.showed(2, "Take the attic.", _NOTIFICATION)
+    played.showed(3, _NOTIFICATION, "Saved apartment attic.")
 
 
 @_case
@@ -149,7 +151,7 @@ def a_second_turn_remembers_the_first(play: Player) -> None:
 def an_empty_answer_sends_nothing_and_sleeps_until_news(play: Player) -> None:
     played = play(after_a_chat(30), [call("Contacts__get_contacts"), answer(" "), save("attic"), say("Done.")])
     played.wrote((31, "attic"), (32, "Done."))
-    played.showed(2, "Valcourt", _NEWS)
+    played.showed(2, "Valcourt", _NOTIFICATION)
 
 
 @_case

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from adapters.frameworks import DIALECTS
 from are_core.episode.agent import Adapter
 from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
 from are_core.episode.settings import EpisodeSettings, Limits
 from are_core.models.provider import Message, ModelSpec, Provider
 from are_core.scenario.scenario import Scenario
-from are_core.scripted.provider import ScriptedProvider, script_steps
+from are_core.scripted.provider import ScriptedProvider
 from are_core.scripted.script import Entry, Step
+from are_core.scripted.steps import script_steps
 from are_core.trace.trace import Trace
 
 _WALL_SECONDS = 60.0
@@ -85,7 +87,8 @@ class Player:
         return Outcome(trace, self.requests_of(trace))
 
     def open_model(self, steps: Sequence[Step], episode: Episode) -> Provider:
-        return ScriptedProvider(ModelSpec(name="script:contract"), script_steps(steps, episode.trace.tool_calls))
+        played = script_steps(steps, episode.trace.tool_calls)
+        return ScriptedProvider(ModelSpec(name="script:contract"), played, episode, DIALECTS)
 
     def requests_of(self, trace: Trace) -> list[list[Message]]:
         return [trace.request(call) for call in trace.model_calls]

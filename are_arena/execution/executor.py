@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from are_arena.execution.backends import Backend, BackendLost, SharedWorker, ThisProcess
 from are_arena.execution.job import Job
-from are_arena.planning.run_settings import RunSettings
+from are_arena.planning.experiment import Experiment
 from are_arena.store.rows import EpisodeResult
 from are_core.base.extras import require_extra
 
@@ -87,19 +87,20 @@ class Executor:
             self._finished.put((backend, error))
 
 
-def choose_concurrency(settings: RunSettings, episodes: int, *, is_scripted: bool) -> int:
+def choose_concurrency(experiment: Experiment, episodes: int) -> int:
     """Return how many episodes to keep in flight. A scripted one never waits, so more only help on more cores."""
+    settings = experiment.settings
     if settings.concurrency:
         return settings.concurrency
-    if not is_scripted:
+    if experiment.waits_for_models:
         return _CONCURRENCY_WITH_REAL_MODELS
     return settings.workers or (_cores() if settings.executor == "ray" else max(_workers_repaid(episodes), 1))
 
 
 @contextmanager
-def open_executor(settings: RunSettings, concurrency: int, episodes: int, *, is_scripted: bool) -> Iterator[Executor]:
+def open_executor(experiment: Experiment, concurrency: int, episodes: int) -> Iterator[Executor]:
     """Start the backends that suit a run, and end them and all their episodes afterwards."""
-    concurrency = min(concurrency, episodes)
+    settings, concurrency = experiment.settings, min(concurrency, episodes)
     if settings.executor == "ray":
         require_extra("ray", "ray", "--executor ray")
         from are_arena.execution.ray_cluster import ray_backends
@@ -107,7 +108,7 @@ def open_executor(settings: RunSettings, concurrency: int, episodes: int, *, is_
         with ray_backends(settings.address, settings.workers, concurrency) as backends, _closing(backends):
             yield Executor(backends, concurrency)
         return
-    useful = concurrency if is_scripted else -(-concurrency // _REAL_EPISODES_FOR_A_PROCESS)
+    useful = -(-concurrency // _REAL_EPISODES_FOR_A_PROCESS) if experiment.waits_for_models else concurrency
     automatic = min(useful, _workers_repaid(episodes))
     workers = (automatic if automatic > 1 else 0) if settings.workers is None else min(settings.workers, concurrency)
     local: list[Backend] = [SharedWorker() for _ in range(workers)] if workers else [ThisProcess()]

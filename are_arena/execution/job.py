@@ -1,30 +1,64 @@
 """One planned episode, from its scenario's document to its trace and its row."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Protocol
 
 from adapters.registry import load_adapter
 from agent2agent.model_assignment import node_models
 from agent2agent.presets import draw_apps
 from agent2agent.team import Team
+from agent2agent.topology import Topology
 from are_arena.arms import Arm
+from are_arena.providers import Providers
 from are_arena.report.episode_files import episode_files
 from are_arena.store.rows import EpisodeResult, Row, row_from
 from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.mounts import Mounts
 from are_core.episode.play import STATUS_WITHOUT_VERDICT, play_alone
-from are_core.episode.providers import open_judge, open_provider
+from are_core.episode.providers import open_judge
+from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InfraError, InputError
+from are_core.models.provider import ProviderFactory
 from are_core.scenario.loading import Document, load_scenario
 from are_core.trace.trace import StopReason, Trace, Usage
+from are_core.verifier.judge import Judge
 
 INTERRUPTED = "The run was interrupted."
 
 # The arms and repeats of a scenario follow one another, so they share one parse of it.
 _load_recent = lru_cache(maxsize=2)(load_scenario)
+_scratch_folder = cache(lambda: TemporaryDirectory())
+
+
+class ModelSource(Protocol):
+    """Where the replies of an episode's models come from."""
+
+    def judge(self, settings: EpisodeSettings) -> Judge | None:
+        """Return the judge model, or None for the exact judge."""
+
+    def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
+        """Return what opens the agents' models."""
+
+
+@dataclass(frozen=True)
+class LiveModels:
+    """The models that a run names."""
+
+    judge_cache: Path
+
+    def judge(self, settings: EpisodeSettings) -> Judge | None:
+        if not self.judge_cache.parent.is_dir():
+            # Another machine of a cluster lacks the run's folder.
+            return open_judge(settings, Path(_scratch_folder().name, self.judge_cache.name))
+        return open_judge(settings, self.judge_cache)
+
+    def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
+        return Providers(episode, topology)
 
 
 @dataclass(frozen=True)
@@ -36,17 +70,18 @@ class Job:
     arm: Arm
     repeat: int
     attempt: int
-    judge_cache: Path
+    models: ModelSource
     has_report: bool
+    starts_real_apps: bool = True
 
     def run(self, on_start: Callable[[Episode], None]) -> EpisodeResult:
         """Play the episode. `on_start` is handed it, to be able to stop it."""
         arm = self.arm
-        with Mounts(arm.settings.allow) as mounts:
+        with Mounts(arm.settings.allow) if self.starts_real_apps else nullcontext() as mounts:
             try:
-                scenario, judge = _load_recent(self.document), open_judge(arm.settings, self.judge_cache)
+                scenario, judge = _load_recent(self.document), self.models.judge(arm.settings)
                 episode = Episode(scenario, arm.settings, arm=arm.name, repeat=self.repeat, judge=judge, mounts=mounts)
-                play = set_up_arm(arm, episode)
+                play = self._set_up(episode)
             except (InputError, InfraError) as error:
                 return self.give_up("infra_error", str(error))
             on_start(episode)
@@ -68,16 +103,18 @@ class Job:
         trace.status, trace.stop_reason, trace.stop_detail = STATUS_WITHOUT_VERDICT[reason], reason, detail
         return EpisodeResult.of(trace, self._row(trace, ()).without_measurements())
 
+    def _set_up(self, episode: Episode) -> Callable[[], Trace]:
+        """Load the arm's adapters and open its models, which can take seconds. Returns what plays the episode."""
+        arm = self.arm
+        if arm.experts and arm.experts.a2a:
+            episode.trace.a2a_apps = draw_apps(episode.scenario, episode.world.seed, arm.experts.a2a, episode.apps)
+        topology = arm.topology(episode.trace.a2a_apps or ())
+        open_model = self.models.providers(episode, topology)
+        if topology:
+            return Team(episode, topology, node_models(topology, arm.model), load_adapter, open_model).play
+        adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)
+        return partial(play_alone, episode, adapter, open_model(arm.model), arm.instructions)
+
     def _row(self, trace: Trace, judge_usage: Sequence[Usage]) -> Row:
         trace.capability = self.capability
         return row_from(trace, self.arm, _load_recent(self.document).cluster, judge_usage, self.attempt)
-
-
-def set_up_arm(arm: Arm, episode: Episode) -> Callable[[], Trace]:
-    """Load the arm's adapters and open its models, which can take seconds. Returns what plays the episode."""
-    if arm.experts and arm.experts.a2a:
-        episode.trace.a2a_apps = draw_apps(episode.scenario, episode.world.seed, arm.experts.a2a, episode.apps)
-    if topology := arm.topology(episode.trace.a2a_apps or ()):
-        return Team(episode, topology, node_models(topology, arm.model), load_adapter).play
-    adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)
-    return partial(play_alone, episode, adapter, open_provider(arm.model, episode), arm.instructions)

@@ -4,10 +4,8 @@ import logging
 import os
 import pickle
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +27,9 @@ class _Actor(ThisProcess):
         tune_own_process()
         with suppress(OSError):
             os.chdir(working_folder)
-        self._scratch = tempfile.TemporaryDirectory()
 
     def run_packed(self, packed: bytes) -> EpisodeResult:
-        job: Job = pickle.loads(packed)
-        if not job.judge_cache.parent.is_dir():
-            job = replace(job, judge_cache=Path(self._scratch.name, job.judge_cache.name))
-        return self.run(job)
+        return self.run(pickle.loads(packed))
 
 
 class _RayBackend:

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
-from are_arena.execution.job import Job
+from are_arena.execution.job import Job, LiveModels
 from are_arena.planning.plan import Plan
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
@@ -32,8 +32,7 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
         # All of them, since one flag allows every command.
         raise InputError("\n".join(dict.fromkeys(plan.refusals)))
     settings = plan.experiment.settings
-    is_scripted = all(arm.model.is_scripted for arm in plan.experiment.arms)
-    record = plan.record(choose_concurrency(settings, plan.episode_count, is_scripted=is_scripted), command)
+    record = plan.record(choose_concurrency(plan.experiment, plan.episode_count), command)
     console = Console(stderr=True, soft_wrap=True)
     with RunWriter(settings.out or default_folder(record), record) as writer:
         show_warnings(console, record.warnings, f"All {len(record.warnings)} warnings are in {RECORD_FILE}.")
@@ -41,7 +40,7 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
             done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
         if len(writer.scored) < plan.episode_count:
-            _Runner(plan, writer, console, shows_progress).play(record.concurrency, is_scripted=is_scripted)
+            _Runner(plan, writer, console, shows_progress).play(record.concurrency)
         forget_shared_states()
         run = open_run(writer.folder)
         if settings.report:
@@ -67,12 +66,12 @@ class _Runner:
         self._bar = Progress(*columns, console=console, disable=not shows_progress, redirect_stdout=False)
         self._progress = self._bar.add_task("", total=plan.episode_count, completed=len(writer.scored))
 
-    def play(self, concurrency: int, *, is_scripted: bool) -> None:
+    def play(self, concurrency: int) -> None:
         writer = self._writer
         pending = self._plan.episode_count - len(writer.scored)
         resume = f"The finished episodes are in {writer.folder}, and the same command resumes the run."
         started, cpu_before = time.monotonic(), time.process_time()
-        with open_executor(self._settings, concurrency, pending, is_scripted=is_scripted) as executor, self._bar:
+        with open_executor(self._plan.experiment, concurrency, pending) as executor, self._bar:
             try:
                 executor.play(self._jobs(), self._store)
             except KeyboardInterrupt:
@@ -87,7 +86,7 @@ class _Runner:
             spent = f"${writer.spent_usd:,.4f} is spent, which reaches the limit of ${self._settings.max_cost:g}"
             self._console.print(plain(f"Stopped: {spent}. Raise --max-cost to resume.", "yellow"))
         # Episodes share an interpreter, so when it is busy, replies wait to be read and seem slower than they were.
-        is_measured = not is_scripted and "measured" in self._settings.time and concurrency > 1
+        is_measured = self._plan.experiment.waits_for_models and "measured" in self._settings.time and concurrency > 1
         if is_measured and time.process_time() - cpu_before > max(
             _SATURATED_CPU_SHARE * (time.monotonic() - started), 5
         ):
@@ -97,7 +96,7 @@ class _Runner:
     def _jobs(self) -> Iterator[Job]:
         """Interleave the arms, each going first in turn, so that a slow hour or a warm prompt cache favours none."""
         arms, writer = list(self._plan.experiment.arms), self._writer
-        cache = (writer.folder / JUDGE_CACHE_FILE).absolute()
+        models = LiveModels((writer.folder / JUDGE_CACHE_FILE).absolute())
         for number, (task, document) in enumerate(self._plan.documents()):
             first = number % len(arms)
             for repeat in range(1, max(task.repeats.values()) + 1):
@@ -109,7 +108,7 @@ class _Runner:
                     if self._refusal or writer.disk_is_full or self._is_out_of_money():
                         return
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
-                    yield Job(document, task.capability, played, repeat, attempt, cache, self._settings.report)
+                    yield Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
 
     def _store(self, attempt: Attempt) -> None:
         row = attempt.result.row

@@ -20,11 +20,11 @@ from functools import partial
 from typing import IO, Any, cast
 
 import cloudpickle
-import psutil
 
 from are_arena.execution.job import INTERRUPTED, Job
 from are_arena.execution.memory import tune_own_process
 from are_arena.store.rows import EpisodeResult
+from are_core.base.supervisor import end_process_tree
 from are_core.episode.episode import Episode
 from are_core.errors import InputError
 
@@ -94,10 +94,9 @@ class Worker:
     def close(self) -> None:
         """Kill the process and all that it has started."""
         self.is_alive = False
-        offspring = _offspring(self._process.pid) if self._process.poll() is None else []
-        self._process.kill()
+        if self._process.poll() is None:
+            end_process_tree(self._process.pid)
         self._process.wait()
-        _kill(offspring)
         with suppress(OSError):
             assert self._process.stdin is not None
             self._process.stdin.close()
@@ -130,19 +129,6 @@ def pack(job: Job) -> bytes:
             f"{job.arm.name} cannot be sent to a worker process: {error}. Create clients, locks and open files "
             "inside the function that builds the agent."
         ) from None
-
-
-def _offspring(pid: int) -> list[psutil.Process]:
-    try:
-        return psutil.Process(pid).children(recursive=True)
-    except psutil.Error:
-        return []
-
-
-def _kill(processes: list[psutil.Process]) -> None:
-    for process in processes:
-        with suppress(psutil.Error):
-            process.kill()
 
 
 class _Server:
@@ -202,7 +188,7 @@ class _Server:
 
 def _leave() -> None:
     """End at once: the run is gone or cannot go on, and nobody else would end what an agent has started."""
-    _kill(_offspring(os.getpid()))
+    end_process_tree(os.getpid())
     os._exit(1)
 
 

@@ -34,6 +34,11 @@ class Experiment:
         return cls(settings, [open_source(source, options) for source in settings.sources], arms)
 
     @property
+    def waits_for_models(self) -> bool:
+        """Whether any arm has a real model. A scripted one answers at once."""
+        return not all(arm.model.is_scripted for arm in self.arms)
+
+    @property
     def own_app_digests(self) -> dict[str, str]:
         return {path.name: hashlib.sha256(read_document(path)).hexdigest() for path in self.settings.own_app}
 

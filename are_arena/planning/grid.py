@@ -17,11 +17,11 @@ from are_arena.arms import AppExperts, Arm
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
 from are_core.base.agent_names import agent_label, is_command
 from are_core.base.seeds import digest
-from are_core.episode.providers import script_of
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
 from are_core.models.provider import ModelSpec
 from are_core.real_apps.permissions import Permissions
+from are_core.scripted.script import script_of
 
 MAX_ARMS = 1000
 

@@ -16,7 +16,6 @@ from are_core.apps.app import App
 from are_core.episode.episode import require_playable
 from are_core.episode.mounts import require_software
 from are_core.episode.offer import apps_warnings, file_warnings
-from are_core.episode.providers import script_of
 from are_core.errors import InputError, unknown
 from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
@@ -24,6 +23,7 @@ from are_core.models.retries import Retries
 from are_core.noise.material import noise_warnings
 from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
+from are_core.scripted.script import script_of
 from are_core.verifier.scenario_check import check_scenario
 
 

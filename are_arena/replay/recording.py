@@ -1,11 +1,16 @@
 """A model that gives the replies in a trace."""
 
 from dataclasses import dataclass
+from functools import partial
 
+from agent2agent.topology import Topology
+from are_arena.rescoring.judges import stored_judge
 from are_core.episode.episode import Episode
+from are_core.episode.settings import EpisodeSettings
 from are_core.errors import ContextOverflow, InfraError
-from are_core.models.provider import Completion, ModelRequest, ModelSpec, ScriptEnded
+from are_core.models.provider import Completion, ModelRequest, ModelSpec, ProviderFactory, ScriptEnded
 from are_core.trace.trace import Trace
+from are_core.verifier.judge import Judge
 
 
 @dataclass
@@ -28,3 +33,16 @@ class RecordedModel:
             raise (ContextOverflow if self.recorded.stop_reason == "context_overflow" else InfraError)(call.error)
         message = self.recorded.messages[call.reply]
         return Completion(message, call.usage, call.sim_seconds, call.finish_reason, call.served_model)
+
+
+@dataclass(frozen=True)
+class RecordedModels:
+    """The `ModelSource` of a replay."""
+
+    recorded: Trace
+
+    def judge(self, settings: EpisodeSettings) -> Judge | None:
+        return stored_judge(settings.judge, self.recorded.judge_answers)
+
+    def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
+        return partial(RecordedModel, self.recorded, episode)

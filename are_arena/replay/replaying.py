@@ -1,27 +1,20 @@
 """Replaying a run's episodes, each held against its trace."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from pathlib import Path
 
 from adapters.registry import runs_foreign_code
 from are_arena.arms import Arm
-from are_arena.execution.job import Job, set_up_arm
+from are_arena.execution.job import Job
 from are_arena.execution.worker import Worker, WorkerLost
 from are_arena.replay.divergence import Divergence, first_divergence, was_interrupted
-from are_arena.replay.recording import RecordedModel
+from are_arena.replay.recording import RecordedModels
 from are_arena.rescoring.flips import FIRST_VERDICTS_FILE
-from are_arena.rescoring.judges import stored_judge
 from are_arena.store.rows import EpisodeResult, Row
 from are_arena.store.run import Run
 from are_core.base.agent_names import is_named
-from are_core.episode.episode import Episode
-from are_core.errors import InfraError, InputError, shorten, unknown
-from are_core.scenario.loading import load_scenario
+from are_core.errors import InputError, shorten, unknown
 from are_core.trace.trace import Trace
-
-_load_recent = lru_cache(maxsize=2)(load_scenario)
 
 
 @dataclass(frozen=True)
@@ -37,24 +30,6 @@ class Replay:
     divergence: Divergence | None = None
     obstacle: str | None = None
     is_partial: bool = False
-
-
-@dataclass(frozen=True)
-class _ReplayJob(Job):
-    recorded: Trace
-
-    def run(self, on_start: Callable[[Episode], None]) -> EpisodeResult:
-        arm = self.arm
-        judge = stored_judge(arm.settings.judge, self.recorded.judge_answers)
-        try:
-            episode = Episode(_load_recent(self.document), arm.settings, arm=arm.name, repeat=self.repeat, judge=judge)
-            episode.stand_in = partial(RecordedModel, self.recorded, episode)
-            play = set_up_arm(arm, episode)
-        except (InputError, InfraError) as error:
-            return self.give_up("infra_error", str(error))
-        on_start(episode)
-        trace = play()
-        return EpisodeResult.of(trace, self._row(trace, ()))
 
 
 def choose_rows(run: Run, arms: Sequence[str], scenarios: Sequence[str], repeats: Sequence[int]) -> list[Row]:
@@ -121,15 +96,15 @@ class _Replayer:
         recorded = self._run.trace(row)
         if not _is_whole(recorded):
             raise InputError(f"{row.trace}: its requests refer to messages or tools that it does not hold.")
-        job = _ReplayJob(
+        job = Job(
             document=self._run.document(row),
             capability=row.capability,
             arm=self._limited(arm),
             repeat=row.repeat,
             attempt=row.attempt,
-            judge_cache=Path(),
+            models=RecordedModels(recorded),
             has_report=False,
-            recorded=recorded,
+            starts_real_apps=False,
         )
         try:
             result = self._in_worker(job) if foreign else job.run(lambda _episode: None)

@@ -1,7 +1,9 @@
 """Optional dependencies, and the command that installs a missing one."""
 
 import json
+import pkgutil
 from importlib import import_module, metadata
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -14,6 +16,13 @@ def require_extra(extra: str, module: str, feature: str) -> None:
         import_module(module)
     except ImportError as error:
         raise InputError(f"{feature} needs the {extra} extra ({error}). Run: {install_command(extra)}") from None
+
+
+def load_from_extra(extra: str | None, reference: str, feature: str) -> Any:
+    """Return what `MODULE:NAME` refers to, where the module needs an extra, if one is named. Raises `InputError`."""
+    if extra:
+        require_extra(extra, reference.partition(":")[0], feature)
+    return pkgutil.resolve_name(reference)
 
 
 def install_command(extra: str) -> str:

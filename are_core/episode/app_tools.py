@@ -17,8 +17,7 @@ from are_core.trace.trace import ToolCall
 
 def app_tools(episode: Episode) -> dict[AppTool, BoundTool]:
     """Return the tools that a scenario's apps offer to agents."""
-    tools = episode.scenario.tools.values()
-    return {tool: _bind(tool, episode.noise) for tool in tools if tool.spec.for_agent and tool.app in episode.apps}
+    return {tool: _bind(tool, episode.noise) for tool in episode.tools}
 
 
 def _bind(tool: AppTool, noise: Noise) -> BoundTool:
@@ -38,8 +37,7 @@ def _run_app_tool(tool: AppTool, context: AgentContext, call: ToolCall) -> Any:
     if call.error is not None:
         return None
     if tool.speaks_to_user:
-        context.has_spoken = True
-        context.episode.close_turn()
+        context.end_turn()
     elif tool == context.episode.scenario.wait_tool:
         context.wait_for_notification(tool.app, call.arguments["timeout"])
     elif isinstance(returned, bytes):

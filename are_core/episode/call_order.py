@@ -1,4 +1,4 @@
-"""Keeping a reply's calls in the order written when an agent hands them to a pool of threads."""
+"""Keeping a reply's calls in the order written when an agent makes them all at once."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,8 +7,8 @@ from typing import Any
 
 from are_core.models.reply import RequestedCall
 
-# An agent may drop a call, or change its arguments, so nothing waits for one for long.
-_PATIENCE_REAL_SECONDS = 2.0
+PATIENCE_REAL_SECONDS = 2.0
+"""How long a call waits for one that was written before it. The agent may have dropped that one."""
 
 
 class CallOrder:
@@ -26,20 +26,19 @@ class CallOrder:
             self._asking_thread = threading.get_ident()
             self._changed.notify_all()
 
+    def position(self, name: str, arguments: Mapping[str, Any]) -> int | None:
+        """Find a call among the expected ones. If the agent has changed its arguments, the name decides."""
+        named = [(at, call) for at, call in enumerate(self._waiting) if call.name == name]
+        return next((at for at, call in named if call.arguments == arguments), named[0][0] if named else None)
+
     @contextmanager
     def turn(self, name: str, arguments: Mapping[str, Any]) -> Iterator[None]:
-        """Hold the seat's lock, after the calls written before this one, unless the agent is making them one by one."""
-
-        def position() -> int | None:
-            return next(
-                (at for at, call in enumerate(self._waiting) if (call.name, call.arguments) == (name, arguments)), None
-            )
-
+        """Hold the agent's lock, after the calls written before this one, unless the agent makes them one by one."""
         with self._changed:
             if threading.get_ident() != self._asking_thread:
-                while position() and self._changed.wait(_PATIENCE_REAL_SECONDS):
+                while self.position(name, arguments) and self._changed.wait(PATIENCE_REAL_SECONDS):
                     pass
-            if (found := position()) is not None:
+            if (found := self.position(name, arguments)) is not None:
                 del self._waiting[: found + 1]
             try:
                 yield

@@ -1,56 +1,102 @@
-"""One agent's place in an episode."""
+"""One agent's state in an episode: its task, its calls and its notifications."""
 
 import math
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from are_core.episode.call_order import CallOrder
 from are_core.episode.episode import Episode
+from are_core.episode.event_loop import AgentEventLoop
 from are_core.episode.meter import Meter
 from are_core.episode.notifications import Inbox
 from are_core.errors import EpisodeOver
 from are_core.models.provider import Message
 
-_UNSEEN_STEP_SECONDS = 1.0
+_UNMETERED_STEP_SECONDS = 1.0
 
 
-@dataclass(eq=False)
 class AgentContext:
-    """What an agent's toolbox and gateway share.
+    """What an agent's toolbox and gateway share. Its state changes only through its methods.
+
+    Args:
+        max_calls: Its limit of model calls: for the episode, or for each delegation if it works on those.
+        delegation: The id of the delegation that it is built for; None for the agent that serves the user.
 
     Attributes:
-        max_calls: Its limit of model calls: for the episode, or for each delegation if it works on those.
-        delegation: The id of the delegation that it is working on; None for the agent that serves the user.
-        calls: The model calls, and the tool calls that no reply asked for, made towards `max_calls`.
-        is_capped: Whether that limit has ended its present delegation.
-        has_spoken: Whether it has closed a turn and not been woken since.
-        is_being_built: Whether its factory is still running, so that there is nobody yet to take the news.
-        is_off_duty: Whether it is a sub-agent between tasks, when a thread that it has left behind must not act.
-        briefing: What the gateway adds to the system prompt.
         lock: Keeps a framework that uses several threads to one call at a time.
     """
 
-    episode: Episode
-    node: str
-    max_calls: int
-    delegation: int | None = None
-    calls: int = 0
-    is_capped: bool = False
-    has_spoken: bool = False
-    is_being_built: bool = False
-    is_off_duty: bool = False
-    briefing: str = ""
-    lock: threading.RLock = field(default_factory=threading.RLock)
-
-    def __post_init__(self) -> None:
-        self.inbox = Inbox(self.node)
+    def __init__(self, episode: Episode, node: str, max_calls: int, delegation: int | None = None) -> None:
+        self.episode = episode
+        self.node = node
+        self.max_calls = max_calls
+        self.lock = threading.RLock()
+        self.inbox = Inbox(node)
         self.meter = Meter()
         self.call_order = CallOrder(self.lock)
-        # News that has gone only one of the two ways. An agent that uses both may be reading the other.
+        self.event_loop = AgentEventLoop(episode.scheduler.clean_ups, must_cancel=lambda: self.meter.acts_alone)
+        self._delegation = delegation
+        self._calls = 0
+        self._briefing = ""
+        self._is_capped = False
+        self._has_spoken = False
+        self._is_being_built = False
+        self._is_between_tasks = False
+        # Notifications that were put only in a request, or only in a tool result. The agent may be reading the other.
         self._only_in_requests: list[str] = []
         self._only_in_results: list[str] = []
+
+    @property
+    def delegation(self) -> int | None:
+        """The id of the delegation that it is working on; None for the agent that serves the user."""
+        return self._delegation
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether its limit of calls has ended its present delegation."""
+        return self._is_capped
+
+    @property
+    def has_spoken(self) -> bool:
+        """Whether it has closed a turn and not been woken since."""
+        return self._has_spoken
+
+    @property
+    def briefing(self) -> str:
+        """What the gateway adds to the system prompt."""
+        return self._briefing
+
+    def add_briefing(self, instructions: str) -> None:
+        self._briefing = instructions
+
+    @contextmanager
+    def being_built(self) -> Iterator[None]:
+        """Keep notifications back while the agent's factory runs, since nobody would read them yet."""
+        self._is_being_built = True
+        yield
+        self._is_being_built = False
+
+    def start_task(self, delegation: int) -> None:
+        """Have a sub-agent begin a delegation, with its full limit of calls."""
+        self._delegation, self._calls, self._is_capped, self._is_between_tasks = delegation, 0, False, False
+
+    def finish_task(self) -> None:
+        """From now until its next task, a thread that the sub-agent has left behind cannot act."""
+        with self.lock:
+            self._is_between_tasks = True
+
+    def spend_call(self) -> bool:
+        """Count a model call or an unmetered step. If none is left, mark the agent as capped and return False."""
+        self._is_capped = self._calls >= self.max_calls
+        self._calls += not self._is_capped
+        return not self._is_capped
+
+    def end_turn(self) -> None:
+        """Follow its message to the user."""
+        self._has_spoken = True
+        self.episode.close_turn()
 
     def stamp(self) -> dict[str, Any]:
         """Return the fields that say when and by whom a call is made."""
@@ -58,7 +104,7 @@ class AgentContext:
 
     @property
     def is_closed(self) -> bool:
-        return self.episode.ending is not None or self.is_off_duty
+        return self.episode.ending is not None or self._is_between_tasks
 
     def require_running(self) -> None:
         """Raise `EpisodeOver` if the episode has ended."""
@@ -75,10 +121,10 @@ class AgentContext:
         """Suspend the agent until a user message or a notification is there for it."""
         with self.lock:
             self.suspend(wakes_when=self.inbox.has_any)
-            self.has_spoken = False
+            self._has_spoken = False
 
     def wait_for_notification(self, app: str, timeout_seconds: int) -> None:
-        """Suspend the agent until there is news, or else tell it that the time has run out."""
+        """Suspend the agent until there is a notification, or else tell it that the time has run out."""
         until = self.episode.world.now + min(timeout_seconds, self.episode.scenario.duration + 1)
         self.suspend(until, wakes_when=self.inbox.has_any)
         if not self.inbox.has_any():
@@ -86,8 +132,8 @@ class AgentContext:
             self.episode.notify(self.inbox, "timeout", text)
 
     def notifications_for_model(self, history: Sequence[Message]) -> str:
-        """Take the news for a request, with any that went into a tool result which this history lacks."""
-        if self.is_being_built:
+        """Take the notifications for a request, with any that went into a tool result which this history lacks."""
+        if self._is_being_built:
             return ""
         missed = [text for text in self._only_in_results if all(text not in str(m.get("content")) for m in history)]
         self._only_in_results = []
@@ -96,18 +142,18 @@ class AgentContext:
         return "\n\n".join(filter(None, [*missed, notifications]))
 
     def notifications_for_result(self, *, was_asked_for: bool) -> str:
-        """Take the news for a tool result. There is none if the gateway's model asked for the call."""
+        """Take the notifications for a tool result. There are none if the gateway's model asked for the call."""
         missed, self._only_in_requests = self._only_in_requests, []
-        if was_asked_for or self.is_being_built:
+        if was_asked_for or self._is_being_built:
             return ""
         if notifications := self.inbox.take():
             self._only_in_results.append(notifications)
         return "\n\n".join(filter(None, [*missed, notifications]))
 
-    def charge_unseen_step(self) -> None:
-        """Let the time pass that a model which we do not see has taken. Raises `EpisodeOver`."""
+    def charge_unmetered_step(self) -> None:
+        """Charge simulated time for a step that the agent took with a model of its own. Raises `EpisodeOver`."""
         is_measured = self.episode.time_policy.name == "measured"
-        seconds = round(self.meter.gap_real_seconds, 3) if is_measured else _UNSEEN_STEP_SECONDS
+        seconds = round(self.meter.gap_real_seconds, 3) if is_measured else _UNMETERED_STEP_SECONDS
         self.suspend(until=self.episode.world.now + seconds)
 
     def mark_unmetered(self) -> None:

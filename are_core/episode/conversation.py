@@ -19,7 +19,7 @@ class Conversation:
         self._call_extras: dict[str, dict[str, Any]] = {}
 
     def complete_history(self, history: Sequence[Message], notifications: str, briefing: str = "") -> list[Message]:
-        """Return the messages to send for a framework's history. `news` is shown last, and in every later request."""
+        """Return the messages to send for a framework's history. Notifications come last, and stay in later ones."""
         messages: list[Message] = []
         for message in self._timeline.with_notifications(history, notifications):
             _append(messages, self.with_reasoning(message))

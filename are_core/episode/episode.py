@@ -14,7 +14,6 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
 from are_core.episode.wall_clock import WallClock
 from are_core.errors import InputError
-from are_core.models.provider import ModelSpec, Provider
 from are_core.models.time_policy import TimePolicy
 from are_core.noise.noise import Noise
 from are_core.real_apps.permissions import describe
@@ -42,8 +41,8 @@ class Episode:
 
     Attributes:
         apps: The apps that agents are offered and hear from.
-        audience: Gives the inboxes that hear of an event by a tool. Whoever seats the agents sets it.
-        stand_in: If set, it opens every agent's model, as a replay does.
+        tools: Those apps' tools for agents.
+        audience: Gives the inboxes that hear of an event by a tool. Whoever sets up the agents sets it.
     """
 
     def __init__(
@@ -65,6 +64,7 @@ class Episode:
         self.judge = judge
         self.time_policy = TimePolicy.parse(settings.time)
         self.apps = offered_apps(scenario, settings.apps)
+        self.tools = [tool for tool in scenario.tools.values() if tool.spec.for_agent and tool.app in self.apps]
         self.noise = Noise(scenario, seed, settings.noise)
         self.world = World(
             scenario,
@@ -78,7 +78,6 @@ class Episode:
             self.scheduler.clean_ups.push(mounts)
         self.wall_clock = WallClock()
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
-        self.stand_in: Callable[[ModelSpec], Provider] | None = None
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
         self.ending: Ending | None = None

@@ -25,7 +25,7 @@ class Gateway:
 
     def add_briefing(self, instructions: str) -> None:
         """Start every request's system prompt with the instructions, for an agent that has not been given them."""
-        self._context.briefing = instructions
+        self._context.add_briefing(instructions)
 
     def decline_briefing(self) -> None:
         """Record in the trace that this agent does without the briefing."""
@@ -34,7 +34,7 @@ class Gateway:
     def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = (), **options: Any) -> Reply:
         """Call the model, and return when the call has ended in simulated time.
 
-        After a message to the user, the call is held until there is news for the agent.
+        After a message to the user, the call is held until the agent is notified.
 
         Args:
             messages: The whole history, in OpenAI's format. Notifications are added here and need not be kept.
@@ -53,7 +53,7 @@ class Gateway:
             self._enforce_limits()
             notifications = self._context.notifications_for_model(messages)
             history = self._conversation.complete_history(messages, notifications, self._context.briefing)
-            request = ModelRequest(history, tools, options)
+            request = ModelRequest(history, tools, options, self._context.node, self._context.delegation)
             completion = self._ask_provider(request)
             reply = self._conversation.accept(completion)
             call = self._record(request)
@@ -76,12 +76,11 @@ class Gateway:
             self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
         if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
             self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
-        if context.calls >= context.max_calls and context.delegation is None:
+        if context.spend_call():
+            return
+        if context.delegation is None:
             self._end("model_call_limit", f"The limit of {context.max_calls:,} model calls was reached.")
-        if context.calls >= context.max_calls:
-            context.is_capped = True
-            raise DelegationCapped
-        context.calls += 1
+        raise DelegationCapped
 
     def _ask_provider(self, request: ModelRequest) -> Completion:
         try:

@@ -43,7 +43,7 @@ def play_alone(episode: Episode, adapter: Adapter, provider: Provider, instructi
 
 
 def set_up_alone(episode: Episode, instructions: str = "") -> tuple[AgentContext, list[BoundTool], str]:
-    """Return the seat, the tools and the instructions of an episode's only agent."""
+    """Return the context, the tools and the instructions of an episode's only agent."""
     context = AgentContext(episode, MAIN_NODE, episode.settings.limits.model_calls)
     episode.audience = lambda _tool: [context.inbox]
     briefing = write_briefing(episode.scenario, episode.settings.notifications, episode.apps)
@@ -60,19 +60,19 @@ def play(context: AgentContext, role: Role) -> Trace:
 
 
 def start_agent(episode: Episode, node: str, work: Callable[[], None]) -> None:
-    """Schedule an agent's work to begin now. If it raises, the episode ends with the fault that that is."""
+    """Schedule an agent's work to begin now. If it raises, the episode ends, with the error as the reason."""
     episode.scheduler.spawn(node, lambda: _guarded(episode, node, work))
 
 
 def respond(context: AgentContext, agent: Agent, message: str) -> str:
-    """Have an agent work on a message. An answer that the gateway's model cannot have written is another's step."""
+    """Have an agent work on a message. If it answers without calling the gateway, count one unmetered step."""
     context.meter.restart_gap()
-    answer = agent.respond(message)
+    answer: str = context.event_loop.result_of(agent.respond(message))
     with context.lock:
         context.require_running()
         if context.meter.acts_alone:
             context.mark_unmetered()
-            context.charge_unseen_step()
+            context.charge_unmetered_step()
     return answer
 
 

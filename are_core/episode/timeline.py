@@ -24,7 +24,7 @@ class Timeline:
         self._last_message: tuple[int, str, int] | None = None
 
     def with_notifications(self, history: Sequence[Message], notifications: str) -> list[Message]:
-        """Return a history with all the news so far, of which `news` is the latest."""
+        """Return a history with all notifications so far, of which these are the latest."""
         self._requests += 1
         if notifications:
             self._notifications.append((self._requests, notifications))

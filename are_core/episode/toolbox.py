@@ -1,9 +1,9 @@
 """The gateway for tools: every call by an agent is validated, run, logged and rendered here."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
@@ -14,6 +14,8 @@ from are_core.models.reply import UNPARSED_ARGUMENTS
 from are_core.trace.trace import ToolCall
 
 MAX_ARGUMENT_BYTES = 2**20
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -77,14 +79,10 @@ class BoundTool:
 
 
 class Toolbox:
-    """The tools that one agent has. Iterating gives each `Tool`.
-
-    Attributes:
-        seat: Internal. It is not for adapters, which could read the solution through it.
-    """
+    """The tools that one agent has. Iterating gives each `Tool`."""
 
     def __init__(self, context: AgentContext, tools: Iterable[BoundTool]) -> None:
-        self.context = context
+        self._context = context
         self._tools = {each.tool.name: each for each in tools}
 
     def __iter__(self) -> Iterator[Tool]:
@@ -93,29 +91,46 @@ class Toolbox:
     @property
     def is_closed(self) -> bool:
         """Whether the episode has ended, after which calls do nothing."""
-        return self.context.is_closed
+        return self._context.is_closed
+
+    @property
+    def is_out_of_calls(self) -> bool:
+        """Whether a sub-agent has used up the model calls for its present task, so that the next one raises."""
+        return self._context.is_capped
+
+    def result_of(self, outcome: Result | Awaitable[Result]) -> Result:
+        """Return a value as it is, or await it on the event loop that also runs the agent's `async def respond`."""
+        return self._context.event_loop.result_of(outcome)
+
+    def restart_step_clock(self) -> None:
+        """Leave the real time until now out of the next unmetered step, such as a program's start-up."""
+        self._context.meter.restart_gap()
+
+    def calls_before(self, name: str, arguments: Mapping[str, Any]) -> int:
+        """Count the calls that the model wrote before this one, and that have not run yet."""
+        return self._context.call_order.position(name, arguments) or 0
 
     def allow_own_model(self) -> None:
         """Say that the agent may think without the gateway.
 
         A call that no reply of the gateway asked for then takes simulated time, counts towards the limit of model
-        calls and brings the news in its result. Such a message to the user returns only when there is news.
+        calls and brings any notifications in its result. Such a message to the user returns only at the next one.
         """
-        self.context.meter.is_watching = True
-        self.context.call_order.tool_names = frozenset(self._tools)
+        self._context.meter.is_watching = True
+        self._context.call_order.tool_names = frozenset(self._tools)
         self.on_close(self._mark_if_last_calls_were_unasked)
 
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
-        self.context.episode.scheduler.clean_ups.callback(clean_up)
+        self._context.episode.scheduler.clean_ups.callback(clean_up)
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a tool. This never raises: whatever is wrong with the call comes back as an error for the model."""
-        context = self.context
+        context = self._context
         with context.call_order.turn(name, arguments):
             app_tool = context.episode.scenario.tools.get(name)
             is_message = app_tool is not None and app_tool.speaks_to_user
-            # Code may well send the model's last words to the user, as we do with a final answer.
+            # Glue code may send the model's final text to the user, so that message is no sign of another model.
             if context.meter.was_asked_for(name) or (is_message and not context.meter.acts_alone):
                 context.notifications_for_result(was_asked_for=True)
                 return self._run(name, arguments)
@@ -125,26 +140,24 @@ class Toolbox:
                 return _error("the episode is over.")
 
     def _mark_if_last_calls_were_unasked(self) -> None:
-        if self.context.meter.unasked_calls:
-            self.context.mark_unmetered()
+        if self._context.meter.unasked_calls:
+            self._context.mark_unmetered()
 
     def _call_unasked(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
-        context, calls = self.context, self.context.episode.trace.tool_calls
+        context, calls = self._context, self._context.episode.trace.tool_calls
         context.require_running()
         context.meter.unasked_calls += 1
-        if context.calls >= context.max_calls:
+        if not context.spend_call():
             context.mark_unmetered()
             if context.delegation is None:
                 context.episode.stop("tool_call_limit", f"The limit of {context.max_calls:,} tool calls was reached.")
-            context.is_capped = True
             return self._run(name, arguments)
-        context.calls += 1
         if context.has_spoken:
             context.sleep_until_notified()
-        context.charge_unseen_step()
+        context.charge_unmetered_step()
         position = len(calls)
         result = self._run(name, arguments)
-        # Code may look things up for the gateway's model, but something has decided on a change.
+        # Glue code may read on the model's behalf, but a write that no reply asked for shows another model.
         if any(call.write for call in calls[position : position + 1]):
             context.mark_unmetered()
         if context.has_spoken and not self.is_closed:
@@ -153,17 +166,17 @@ class Toolbox:
         return ToolResult(result.text, result.failed, context.notifications_for_result(was_asked_for=False))
 
     def _run(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
-        episode = self.context.episode
+        episode = self._context.episode
         if len(episode.trace.tool_calls) >= (limit := episode.settings.limits.tool_calls):
             episode.stop("tool_call_limit", f"The limit of {limit:,} tool calls was reached.")
         if self.is_closed:
             return _error("the episode is over.")
-        call = ToolCall(**self.context.stamp(), tool=shorten(encodable(name)), arguments={})
+        call = ToolCall(**self._context.stamp(), tool=shorten(encodable(name)), arguments={})
         episode.trace.tool_calls.append(call)
         shown = None
         try:
             call.arguments = _as_json(arguments)
-            shown = self._find(call).run(self.context, call)
+            shown = self._find(call).run(self._context, call)
         except ToolError as error:
             call.error = str(error)
         except EpisodeOver:
@@ -180,9 +193,9 @@ class Toolbox:
         found = self._tools.get(call.tool)
         if found and found.canonical_name:
             call.called_as, call.tool = call.tool, found.canonical_name
-        if self.context.has_spoken:
+        if self._context.has_spoken:
             raise ToolError("not run, because your message to the user had already ended the turn.")
-        if self.context.is_capped:
+        if self._context.is_capped:
             raise ToolError("not run, because you have used up the calls for this task. Give your answer now.")
         if found is None:
             raise ToolError(f"there is no tool named {call.tool!r}.{suggest(call.tool, self._tools)}")

@@ -1,6 +1,6 @@
 """What the gateway and the judge ask of a model. Messages and tools are in OpenAI's chat format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 from urllib.parse import urlsplit
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
 from are_core.base.json_text import dump_json
 from are_core.base.redaction import is_secret_name
-from are_core.trace.trace import Usage
+from are_core.trace.trace import MAIN_NODE, Usage
 
 Message = dict[str, Any]
 
@@ -86,11 +86,14 @@ class ModelRequest:
 
     Attributes:
         options: What the framework asks for besides, such as `stop` and `tool_choice`.
+        node, delegation: Who asks, and for which task. They are not sent.
     """
 
     messages: Sequence[Message]
     tools: Sequence[dict[str, Any]] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
+    node: str = MAIN_NODE
+    delegation: int | None = None
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,10 @@ class Provider(Protocol):
 
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError`, `ContextOverflow` or `ScriptEnded`."""
+
+
+ProviderFactory = Callable[[ModelSpec], Provider]
+"""Opens the models of one episode. Real, scripted and replayed episodes differ only in this."""
 
 
 class ScriptEnded(Exception):

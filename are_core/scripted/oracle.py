@@ -9,8 +9,7 @@ from typing import Any
 
 from are_core.scenario.arguments import fill_placeholders
 from are_core.scenario.scenario import Event
-from are_core.scripted.provider import DEFAULT_LATENCY_SECONDS, calls_made_for
-from are_core.scripted.script import Entry, Step
+from are_core.scripted.script import DEFAULT_LATENCY_SECONDS, Entry, Step, calls_made_for
 from are_core.trace.trace import Action, ToolCall
 from are_core.verifier.call_checks import UNTIMED_UP_TO_SECONDS
 from are_core.verifier.reference import Reference

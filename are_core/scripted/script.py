@@ -1,5 +1,6 @@
 """Script files: JSON Lines of the calls that a scripted model makes in each scenario."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -7,10 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
+from are_core.base.json_text import json_text
 from are_core.base.seeds import digest
 from are_core.base.user_files import read_json_lines
 from are_core.errors import InputError, describe_invalid, suggest
+from are_core.models.provider import SCRIPT_PREFIX, ModelSpec
 from are_core.scenario.arguments import placeholder_in
+from are_core.trace.trace import ToolCall
+
+DEFAULT_LATENCY_SECONDS = 1.0
 
 _EVERY_STEP_A_LIST = BeforeValidator(
     lambda steps: [each if isinstance(each, list) else [each] for each in steps] if isinstance(steps, list) else steps
@@ -30,6 +36,11 @@ class Entry(BaseModel):
     text: str | None = None
     latency: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     steps: Annotated[list[list["Entry"]], _EVERY_STEP_A_LIST] = Field(default_factory=list)
+
+    @property
+    def arguments_text(self) -> str:
+        """The call's arguments as a model would write them."""
+        return json_text(self.args or {}) if self.raw_args is None else self.raw_args
 
     @model_validator(mode="before")
     @classmethod
@@ -101,3 +112,19 @@ def _read_script(path: Path, _file_identity: tuple[int, ...]) -> Script:
             raise InputError(f"{place}: not a valid script row: {describe_invalid(error)}.") from None
         runs.setdefault(row.scenario_id, []).append(row.calls)
     return Script(digest([stored for _, stored in rows]), runs)
+
+
+def script_of(spec: ModelSpec) -> Script | None:
+    """Return the script that a `script:FILE` model plays."""
+    is_script = spec.name.startswith(SCRIPT_PREFIX)
+    return load_script(Path(spec.name.removeprefix(SCRIPT_PREFIX)).expanduser()) if is_script else None
+
+
+def calls_made_for(step: Step, logged: Sequence[ToolCall]) -> Iterator[ToolCall | None]:
+    """Yield, for each entry of a step, the call that it led to among those logged since; None if it led to none."""
+    unclaimed = list(logged)
+    for entry in step:
+        call = next((each for each in unclaimed if entry.tool in (each.tool, each.called_as or each.tool)), None)
+        if call is not None:
+            unclaimed.remove(call)
+        yield call

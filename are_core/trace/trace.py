@@ -91,7 +91,7 @@ class Image(BaseModel):
 
 
 class Notification(BaseModel):
-    """News for an agent, stamped with when it was produced."""
+    """A message for an agent, stamped with when it was produced."""
 
     sequence: int
     time: float
@@ -137,6 +137,7 @@ class Delegation(BaseModel):
     Attributes:
         parent: The delegation that the caller was working on; None for the entry.
         call: The `sequence` of the tool call that asked for it.
+        mode: The kind of edge that it went along.
         start_time: When work on it began, which is later if it had to queue.
         outcome: `capped` if the node's limit of model calls ended it, `unfinished` if the episode did.
     """
@@ -147,7 +148,7 @@ class Delegation(BaseModel):
     caller: str
     node: str
     depth: int
-    mode: Literal["sync", "async"]
+    mode: str
     task: str
     start_time: float | None = None
     end_time: float | None = None

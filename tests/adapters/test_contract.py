@@ -1,5 +1,6 @@
 """The public contract, for every stock adapter: with the scripted model, and over HTTP through litellm."""
 
+import asyncio
 from importlib import import_module
 
 import pytest
@@ -10,9 +11,9 @@ from are_arena import InputError
 from are_arena.contract import CASES, check_adapter
 from are_arena.contract.cases import BY_NAME
 from are_arena.contract.player import Player
-from are_core.episode.providers import open_provider
+from are_arena.providers import open_provider
 from tests.support.episodes import ADAPTERS, run, served, text_of
-from tests.support.scenarios import SAY, call, expect, scenario
+from tests.support.scenarios import SAY, ask, call, expect, scenario
 from tests.support.shared import ROOT
 
 ANSWER = scenario(expect("answer", SAY, content="Done."))
@@ -50,6 +51,28 @@ def test_the_example_adapter_keeps_the_contract(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "examples")
 
     check_adapter(import_module("own_adapter").PlanFirstAgent)
+
+
+def test_respond_may_be_async_and_keeps_one_event_loop_for_all_turns():
+    loops = []
+
+    class Async(ReactAgent):
+        async def respond(self, message):
+            loops.append(asyncio.get_running_loop())
+            await asyncio.sleep(0)
+            return super().respond(message)
+
+    check_adapter(Async)
+    loops.clear()
+    two_turns = scenario(
+        expect("first", SAY, content="One."),
+        ask("again", "first"),
+        expect("second", SAY, "again", content="Two."),
+    )
+    trace = run(two_turns, [{"text": "One."}, {"text": "Two."}], Async)
+
+    assert (trace.status, len(loops), len(set(loops))) == ("passed", 2, 1)
+    assert loops[0].is_closed()
 
 
 def test_each_broken_case_is_named_with_what_differs():

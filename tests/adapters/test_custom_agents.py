@@ -22,16 +22,14 @@ from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.types import interrupt
 from pydantic import BaseModel
 
-from adapters.autogen import GatewayClient
+from adapters.autogen.gateways import GatewayClient
 from adapters.registry import load_adapter
-from adapters.smolagents import GatewayModel
+from adapters.smolagents.gateways import GatewayModel
 from are_arena import evaluate
 from are_arena.agents import agent_factory
-from are_core.models.provider import ModelRequest
 from are_core.models.reply import Reply, RequestedCall
-from are_core.scripted.dialects import write_reply
-from are_core.scripted.script import Entry
 from tests.support.episodes import run, text_of, writes
+from tests.support.model_server import in_dialect
 from tests.support.scenarios import SAY, ask, call, expect, expect_save, save, say, scenario, tom_writes, wait
 from tests.support.shared import ROOT
 from tests.support.teams import run_team
@@ -46,7 +44,7 @@ TWO_TURNS = scenario(
     expect_save("save-again", "barn", "again"),
     expect("second", SAY, "save-again", content="Both saved."),
 )
-NEWS = "Chats: New message"
+NOTIFICATION = "Chats: New message"
 LOOK = call("Shopping__list_cart")
 
 
@@ -177,7 +175,7 @@ def test_news_reaches_a_graph_that_summarises_its_history_away():
     trace, requests = play(AFTER_TOM, [LOOK, wait(500), LOOK, save("attic"), say("Done.")], forgetful)
 
     assert trace.status == "passed"
-    assert [request.count(NEWS) for request in requests] == [0, 0, *[1] * (len(requests) - 2)]
+    assert [request.count(NOTIFICATION) for request in requests] == [0, 0, *[1] * (len(requests) - 2)]
     assert "Please see to it." not in requests[3]
 
 
@@ -194,7 +192,7 @@ def test_news_reaches_every_member_of_a_team_that_trims():
     trace, requests = play(AFTER_TOM, [wait(500), LOOK, LOOK, LOOK, save("attic"), say("Done.")], pair)
 
     assert trace.status == "passed"
-    assert [request.count(NEWS) for request in requests] == [0, 1, 1, 1, 1, 1]
+    assert [request.count(NOTIFICATION) for request in requests] == [0, 1, 1, 1, 1, 1]
     assert "left said:" in requests[1]
 
 
@@ -208,7 +206,7 @@ def test_news_reaches_a_manager_and_the_agent_that_it_manages():
     trace, requests = play(AFTER_TOM, steps, managed)
 
     assert trace.status == "passed"
-    assert [request.count(NEWS) for request in requests] == [0, 0, 1, 1, 1]
+    assert [request.count(NOTIFICATION) for request in requests] == [0, 0, 1, 1, 1]
 
 
 def test_a_swarm_is_handed_back_to_and_the_oracle_finds_the_member_with_the_tools():
@@ -310,8 +308,8 @@ class OwnModel:
     def complete(self, messages, tools=(), **options):
         self.calls += 1
         seen = text_of(messages[1:])
-        step = say("Done.") if "Saved apartment" in seen else save("attic") if NEWS in seen else wait(500)
-        reply = write_reply([Entry(**step)], ModelRequest(messages, tools, options), self.calls)
+        step = say("Done.") if "Saved apartment" in seen else save("attic") if NOTIFICATION in seen else wait(500)
+        reply = in_dialect(step, {"messages": messages, "tools": tools, **options}, self.calls)
         calls = [(each["id"], *each["function"].values()) for each in reply.get("tool_calls", ())]
         return Reply(reply["content"], tuple(RequestedCall(*each[:2], json.loads(each[2])) for each in calls))
 
@@ -414,7 +412,7 @@ def test_a_real_client_of_the_users_own_is_offered_the_tools_with_their_optional
     trace, _ = play(AFTER_TOM, "idle", build)
 
     assert (trace.status, trace.unmetered, trace.scripted) == ("passed", True, False)
-    assert NEWS in text_of(server.requests[1]["messages"])
+    assert NOTIFICATION in text_of(server.requests[1]["messages"])
     offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in server.requests[0]["tools"]}
     assert offered["Contacts__get_contacts"]["required"] == []
 

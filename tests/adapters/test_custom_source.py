@@ -7,7 +7,7 @@ from functools import partial
 import networkx as nx
 import pytest
 
-from adapters.custom.frameworks import declaration_of
+from adapters.custom.declaration import declaration_of
 from adapters.custom.source import load_factory
 from adapters.registry import agent_digest, agent_label, load_adapter, runs_foreign_code
 from are_arena import InputError, evaluate

@@ -13,7 +13,7 @@ def test_a_misspelled_agent_gets_a_suggestion():
 
 
 def test_a_missing_framework_gives_the_command_that_installs_it(monkeypatch):
-    monkeypatch.delitem(sys.modules, "adapters.autogen", raising=False)
+    monkeypatch.delitem(sys.modules, "adapters.autogen.levelled", raising=False)
     monkeypatch.setitem(sys.modules, "autogen_agentchat.agents", None)
     _load_named.cache_clear()
 

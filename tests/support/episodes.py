@@ -4,9 +4,10 @@ import tempfile
 from pathlib import Path
 
 from adapters.registry import load_adapter
+from are_arena.providers import open_provider
 from are_core.episode.episode import Episode
 from are_core.episode.play import play_alone
-from are_core.episode.providers import open_judge, open_provider
+from are_core.episode.providers import open_judge
 from are_core.episode.settings import EpisodeSettings
 from are_core.models.provider import ModelSpec
 from tests.support.scenarios import write_json

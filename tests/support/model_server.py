@@ -5,8 +5,9 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from adapters.frameworks import DIALECTS
 from are_core.models.provider import ModelRequest
-from are_core.scripted.dialects import write_reply
+from are_core.scripted.dialect import dialect_of
 from are_core.scripted.script import Entry
 
 
@@ -49,7 +50,8 @@ class ModelServer:
 
 def in_dialect(step, body, reply_number):
     entries = [Entry(**entry) for entry in (step if isinstance(step, list) else [step])]
-    return write_reply(entries, ModelRequest(body["messages"], body.get("tools", ()), body), reply_number)
+    request = ModelRequest(body["messages"], body.get("tools", ()), body)
+    return dialect_of(request, DIALECTS).write(entries, request, reply_number)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -8,6 +8,7 @@ from adapters.registry import load_adapter
 from agent2agent.model_assignment import node_models
 from agent2agent.team import Team
 from agent2agent.topology import Topology
+from are_arena.providers import Providers
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from tests.support.episodes import model_spec
@@ -37,7 +38,7 @@ def run_team(scenario, topology, model, adapters=load_adapter, **settings):
     with tempfile.TemporaryDirectory() as folder:
         models = node_models(topology, model_spec(model, scenario, Path(folder)))
         episode = Episode(scenario, EpisodeSettings(**{"time": "fixed"} | settings), arm="team", repeat=1)
-        trace = Team(episode, topology, models, adapters).play()
+        trace = Team(episode, topology, models, adapters, Providers(episode, topology)).play()
     assert [each.name for each in set(threading.enumerate()) - threads_before if each.name.startswith("agent-")] == []
     return trace
 

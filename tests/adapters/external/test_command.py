@@ -93,7 +93,7 @@ def test_calls_sent_together_run_in_the_order_that_the_model_wrote(tmp_path):
 
 
 def test_a_call_that_the_client_drops_does_not_hold_up_the_rest(tmp_path, monkeypatch):
-    monkeypatch.setattr("adapters.external.request_queue._OVERTAKING_SECONDS", 0.05)
+    monkeypatch.setattr("adapters.external.request_queue.PATIENCE_REAL_SECONDS", 0.05)
     agent = program(tmp_path, "loop(lambda function, calls: map(function, calls[1:]))")
 
     assert run(ONE_TURN, [[save("barn"), save("loft"), say("Done.")]], agent).status == "passed"

@@ -28,14 +28,14 @@ def site():
     )
 
     def answer():
-        for request in queue.requests():
+        for request in queue.requests(SimpleNamespace(calls_before=lambda *_: 0)):
             seen.append(request)
             is_chat = isinstance(request, QueuedModelCall)
             reply = Reply("On it.", CALLS, Usage(input_tokens=7, output_tokens=3))
             request.outcome.set_result(reply if is_chat else ToolResult("Error: no.", failed=True, news="News."))
 
     threading.Thread(target=answer).start()
-    with server.serving(queue) as token, openai.OpenAI(base_url=server.model_url, api_key=token) as client:
+    with server.serving(queue) as token, openai.OpenAI(base_url=f"{server.origin}/v1", api_key=token) as client:
         yield SimpleNamespace(queue=queue, server=server, token=token, client=client, seen=seen)
     queue.close()
 
@@ -71,7 +71,7 @@ def test_messages_are_passed_on_in_the_form_that_every_provider_takes(site):
 
     site.client.chat.completions.create(model="any", messages=messages, extra_body={"mock_response": "Free."})
 
-    chat = site.seen[0].chat
+    chat = site.seen[0].asked
     assert chat.history == [{"role": "system", "content": "Be brief."}, {"role": "assistant", "content": ""}]
     assert (chat.options, chat.overruled) == ({}, ["model", "mock_response"])
 
@@ -103,7 +103,7 @@ def test_after_the_end_a_client_is_refused_without_retrying(site):
 def test_a_bad_request_is_explained_and_never_reaches_the_episode(site, path, body, status, message, monkeypatch):
     monkeypatch.setattr("adapters.external.endpoint.MAX_REQUEST_BYTES", 10_000)
 
-    response = httpx.post(f"{site.server.model_url}/{path}", content=body, headers=site.client.auth_headers)
+    response = httpx.post(f"{site.server.origin}/v1/{path}", content=body, headers=site.client.auth_headers)
 
     assert (response.status_code, site.seen) == (status, [])
     assert message in response.json()["error"]["message"]
@@ -113,7 +113,7 @@ def test_only_a_running_episodes_token_opens_anything(site):
     with site.server.serving(RequestQueue([], "")) as earlier:
         pass
 
-    for url in (site.server.mcp_url, f"{site.server.model_url}/chat/completions"):
+    for url in (site.server.mcp_url, f"{site.server.origin}/v1/chat/completions"):
         for headers in ({}, {"Authorization": f"Bearer {earlier}"}):
             assert httpx.post(url, json={"messages": HELLO}, headers=headers).status_code == 401
 

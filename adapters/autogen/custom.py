@@ -1,24 +1,21 @@
 """A user's AutoGen agent or team."""
 
-import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from autogen_agentchat.base import ChatAgent, TaskResult, Team
 from autogen_agentchat.messages import BaseChatMessage, HandoffMessage
-from autogen_core import CancellationToken
 from autogen_core.models import AssistantMessage
-from autogen_core.tools import BaseTool, ToolSchema
-from pydantic import BaseModel, ConfigDict
 
-from adapters.autogen import GatewayClient
-from adapters.custom.driver import Driver
+from adapters.autogen.gateways import GatewayClient, WorldTool
+from adapters.autogen.internals import recover
+from adapters.autogen.scripted import STOP_WORD
+from adapters.driver import Driver
 from are_core.episode.gateway import Gateway
-from are_core.episode.toolbox import Tool, Toolbox
+from are_core.episode.toolbox import Toolbox
 from are_core.errors import DelegationCapped, EpisodeOver
-from are_core.scripted.dialects import STOP_WORD
 
 
 class AutoGenDriver(Driver):
@@ -47,24 +44,11 @@ class AutoGenDriver(Driver):
         try:
             result = await runner.run(task=task, output_task_messages=False)
         except RuntimeError:
-            if self._toolbox.context.is_capped:
-                await _recover(runner)
+            if self._toolbox.is_out_of_calls:
+                await recover(runner)
             raise
         self._last = result.messages[-1] if result.messages else None
         return result
-
-
-async def _recover(team: Any) -> None:
-    """Ready a team that a limit has cut short for another task. It would hang, even after `reset`."""
-    if (runtime := getattr(team, "_runtime", None)) is None:
-        return
-    await asyncio.gather(*runtime._background_tasks, return_exceptions=True)
-    runtime._background_exception = None
-    while not team._output_message_queue.empty():
-        team._output_message_queue.get_nowait()
-    for part in runtime._instantiated_agents.values():
-        getattr(part, "_active_speakers", []).clear()
-        await _recover(getattr(part, "_agent", None))
 
 
 def _own_words(message: BaseChatMessage) -> str:
@@ -75,31 +59,6 @@ def _own_words(message: BaseChatMessage) -> str:
     return "".join(each.content if isinstance(each.content, str) else each.thought or "" for each in replies)
 
 
-class _Arguments(BaseModel):
-    model_config = ConfigDict(extra="allow")
-
-
-class WorldTool(BaseTool[_Arguments, Any]):
-    """A tool of the episode. It runs inline, without yielding to the event loop, which keeps calls in order."""
-
-    def __init__(self, tool: Tool, toolbox: Toolbox) -> None:
-        super().__init__(_Arguments, str, tool.name, tool.description)
-        self._source = tool
-        self._toolbox = toolbox
-
-    @property
-    def schema(self) -> ToolSchema:
-        return cast(ToolSchema, self._source.schema["function"])
-
-    async def run(self, args: _Arguments, cancellation_token: CancellationToken) -> str:
-        return await self.run_json(args.model_dump(), cancellation_token)
-
-    async def run_json(
-        self, args: Mapping[str, Any], cancellation_token: CancellationToken, call_id: str | None = None
-    ) -> str:
-        return self._toolbox.call(self.name, args).text_with_news
-
-
 def _is_worth_logging(record: logging.LogRecord) -> bool:
     """A team's runtime logs whatever a member raises, and that is how every episode ends."""
     error = record.exc_info[1] if record.exc_info else None
@@ -108,5 +67,3 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 
 logging.getLogger("autogen_core").addFilter(_is_worth_logging)
-
-DRIVER = AutoGenDriver

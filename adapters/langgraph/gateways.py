@@ -1,60 +1,22 @@
-"""LangGraph's stock agent, `langchain.agents.create_agent`."""
+"""The two gateways as LangChain's own types: a tool and a chat model."""
 
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, SummarizationMiddleware, TodoListMiddleware, ToolCallRequest
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_openai_messages
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, convert_to_openai_messages
 from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGeneration, ChatResult
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import Field, SkipValidation
+from pydantic import SkipValidation
 
-from adapters.options import FrameworkOptions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
 from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall
-
-# One call at a time keeps a reply's calls in order, and the graph's own step limit must never bind.
-_CONFIG: RunnableConfig = {"max_concurrency": 1, "recursion_limit": sys.maxsize}
-
-
-class LangGraphAgent:
-    """Invokes the graph once for each message, handing back the earlier ones."""
-
-    class Options(FrameworkOptions):
-        todo_list: bool = False
-        summarize_after_tokens: int | None = Field(default=None, ge=1)
-
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        options, chat_model = self.Options(**given), GatewayChatModel(gateway=model)
-        middleware: list[AgentMiddleware[Any, Any, Any]] = [_UnknownToolsToToolbox(tools)]
-        if options.todo_list:
-            middleware.append(TodoListMiddleware())
-        if options.summarize_after_tokens:
-            middleware.append(SummarizationMiddleware(chat_model, trigger=("tokens", options.summarize_after_tokens)))
-        self._graph = create_agent(
-            chat_model,
-            [WorldTool.wrap(tool, tools) for tool in tools],
-            system_prompt=instructions,
-            middleware=middleware,
-        )
-        self._history: list[Any] = []
-
-    def respond(self, message: str) -> str:
-        # Streamed, so that the history survives a run that a limit cuts short.
-        for state in self._graph.stream(
-            {"messages": [*self._history, HumanMessage(message)]}, _CONFIG, stream_mode="values"
-        ):
-            self._history = state["messages"]
-        return str(self._history[-1].text)
 
 
 class WorldTool(BaseTool):
@@ -128,20 +90,6 @@ class GatewayChatModel(BaseChatModel):
     def get_num_tokens(self, text: str) -> int:
         """Estimate, since the inherited method downloads a tokenizer."""
         return estimate_usage(ModelRequest([{"content": text}]), {}).input_tokens
-
-
-class _UnknownToolsToToolbox(AgentMiddleware):
-    """Lets the episode answer a call to a tool that does not exist, as it does in every other arm."""
-
-    def __init__(self, toolbox: Toolbox) -> None:
-        super().__init__()
-        self._toolbox = toolbox
-
-    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
-        if request.tool is not None:
-            return handler(request)
-        call = request.tool_call
-        return ToolMessage(self._toolbox.call(call["name"], call["args"]).text, tool_call_id=call["id"], status="error")
 
 
 def _tool_choice(choice: Any) -> Any:

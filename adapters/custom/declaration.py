@@ -8,13 +8,10 @@ from typing import Any, TypeVar
 
 from adapters.custom.introspection import imported_by, is_users_code, module_name, reachable
 from adapters.custom.source import Factory
+from adapters.frameworks import FRAMEWORKS, PLAIN
 from are_core.base.agent_names import underlying
 from are_core.errors import InputError, unknown
 
-PLAIN = "plain"
-# By the start of a package's name, up to any underscore.
-_PACKAGES = {"langgraph": "langgraph", "langchain": "langgraph", "autogen": "autogen", "smolagents": "smolagents"}
-_FRAMEWORKS = [*dict.fromkeys(_PACKAGES.values()), PLAIN]
 _ATTRIBUTE = "_are_arena_declaration"
 
 _F = TypeVar("_F", bound=Factory)
@@ -38,8 +35,8 @@ def agent_factory(framework: str | None = None, *, briefing: bool = True) -> Cal
     """
     if callable(framework):
         raise InputError('agent_factory needs brackets, as in @agent_factory("langgraph").')
-    if framework is not None and framework.lower() not in _FRAMEWORKS:
-        raise InputError(f"agent_factory: {unknown('framework', framework, _FRAMEWORKS)}")
+    if framework is not None and framework.lower() not in FRAMEWORKS:
+        raise InputError(f"agent_factory: {unknown('framework', framework, FRAMEWORKS)}")
 
     def declare(factory: _F) -> _F:
         setattr(factory, _ATTRIBUTE, Declaration(framework and framework.lower(), briefing))
@@ -60,14 +57,14 @@ def declaration_of(label: str, factory: Factory) -> Declaration:
         raise InputError(
             f"{label} uses {' and '.join(found)}, so it is unclear whose tools and model it takes. Add "
             f'`from are_arena.agents import agent_factory`, and `@agent_factory("{found[0]}")` above the function. '
-            f"Accepted: {', '.join(_FRAMEWORKS)}."
+            f"Accepted: {', '.join(FRAMEWORKS)}."
         )
     return replace(declared, framework=found[0] if found else PLAIN)
 
 
 def _frameworks(modules: Iterable[str]) -> list[str]:
     packages = {module.partition(".")[0].partition("_")[0] for module in modules}
-    return sorted({_PACKAGES[package] for package in packages & _PACKAGES.keys()})
+    return sorted(name for name, each in FRAMEWORKS.items() if packages.intersection(each.import_prefixes))
 
 
 def _modules_used(factory: Factory) -> Iterator[str]:

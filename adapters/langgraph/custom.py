@@ -1,7 +1,7 @@
 """A user's LangGraph graph."""
 
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
@@ -12,8 +12,9 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from adapters.custom.driver import Driver
-from adapters.langgraph import GatewayChatModel, WorldTool
+from adapters.driver import Driver
+from adapters.langgraph.gateways import GatewayChatModel, WorldTool
+from adapters.langgraph.internals import needs_event_loop
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
 
@@ -36,7 +37,7 @@ class GraphDriver(Driver):
                 'answer comes out, such as lambda message: graph.invoke({"question": message})["answer"]'
             )
         chat = _Chat(graph, self._config)
-        return chat.respond_async if _needs_loop(graph) else chat.respond
+        return chat.respond_async if needs_event_loop(graph) else chat.respond
 
     def text_of(self, answer: Any) -> str:
         if isinstance(answer, dict) and answer.get("messages"):
@@ -86,29 +87,3 @@ class _Chat:
         if self._questions:
             return self._questions[0]
         return {"messages": self._messages} if self._messages else ""
-
-
-def _needs_loop(graph: Pregel[Any, Any, Any, Any]) -> bool:
-    """Tell whether any part is only async. Neither way of running suits every graph."""
-    if type(graph.checkpointer).__name__.startswith("Async"):
-        return True
-    return any(map(_is_only_async, _parts(graph)))
-
-
-def _parts(graph: Pregel[Any, Any, Any, Any]) -> Iterator[Any]:
-    for node in graph.nodes.values():
-        yield node.bound
-        yield from getattr(node.bound, "tools_by_name", {}).values()
-        for subgraph in node.subgraphs:
-            if isinstance(subgraph, Pregel):
-                yield from _parts(subgraph)
-    for branches in getattr(getattr(graph, "builder", None), "branches", {}).values():
-        yield from (branch.path for branch in branches.values())
-
-
-def _is_only_async(part: Any) -> bool:
-    has_async = getattr(part, "afunc", None) or getattr(part, "coroutine", None)
-    return bool(has_async) and getattr(part, "func", None) is None
-
-
-DRIVER = GraphDriver

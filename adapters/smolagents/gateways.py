@@ -1,76 +1,24 @@
-"""The two stock agents of smolagents, `ToolCallingAgent` and `CodeAgent`."""
+"""The two gateways as smolagents' own types: a tool and a model."""
 
-import sys
 from collections.abc import Callable, Iterator
-from functools import partial
-from importlib.util import find_spec
 from typing import Any
 
 import smolagents
-from pydantic import Field, field_validator
 from smolagents.models import (
     ChatMessageStreamDelta,
     ChatMessageToolCall,
     ChatMessageToolCallFunction,
     ChatMessageToolCallStreamDelta,
 )
-from smolagents.monitoring import AgentLogger, LogLevel, TokenUsage
-from smolagents.utils import AgentToolCallError
+from smolagents.monitoring import TokenUsage
 
-from adapters.options import FrameworkOptions
-from adapters.wording import answer_text, parameter_terms
+from adapters.smolagents.internals import print_for_model, request_fields
+from adapters.wording import parameter_terms
 from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
-from are_core.models.reply import UNPARSED_ARGUMENTS, parse_arguments
-from are_core.scripted.dialects import FINAL_ANSWER
-
-
-class _SmolAgent:
-    """Runs the agent once for each message, without resetting its memory."""
-
-    _agent: smolagents.MultiStepAgent
-
-    def respond(self, message: str) -> str:
-        return answer_text(self._agent.run(message, reset=False))
-
-
-class SmolToolCallingAgent(_SmolAgent):
-    class Options(FrameworkOptions):
-        planning_interval: int | None = Field(default=None, ge=1)
-
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        settings = _settings(model, instructions, self.Options(**given).planning_interval)
-        wrapped = [WorldTool(tool, partial(call_from_reply, tools)) for tool in tools]
-        # One thread keeps a reply's calls in order.
-        self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **settings)
-
-
-class SmolCodeAgent(_SmolAgent):
-    class Options(SmolToolCallingAgent.Options):
-        additional_authorized_imports: list[str] = Field(default_factory=list)
-
-        @field_validator("additional_authorized_imports")
-        @classmethod
-        def _installed(cls, modules: list[str]) -> list[str]:
-            for module in modules:
-                package = module.partition(".")[0]
-                if module != "*" and not (package.isidentifier() and find_spec(package)):
-                    raise ValueError(f"{module!r} is not an installed module")
-            return modules
-
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        options = self.Options(**given)
-        imports = ["json", *options.additional_authorized_imports]
-        # The default timeout does not stop the code, yet tells the model that it failed. The wall limit covers it.
-        executor = smolagents.LocalPythonExecutor(imports, max_print_outputs_length=sys.maxsize, timeout_seconds=None)
-        self._agent = smolagents.CodeAgent(
-            tools=[WorldTool(tool, partial(call_from_code, tools, executor), spell_out_terms=True) for tool in tools],
-            executor=executor,
-            additional_authorized_imports=imports,
-            **_settings(model, instructions, options.planning_interval),
-        )
+from are_core.models.reply import parse_arguments
 
 
 def call_from_reply(toolbox: Toolbox, name: str, arguments: Any) -> str:
@@ -86,11 +34,11 @@ def call_from_code(
     if toolbox.is_closed:
         raise EpisodeOver
     result = toolbox.call(name, arguments)
-    # Code often discards a result, and no other arm can overlook an error or the news.
+    # Code often discards a result, and no other arm can overlook an error or a notification.
     if result.failed:
-        executor.state["_print_outputs"] += f"{name}: {result.text}\n"
+        print_for_model(executor, f"{name}: {result.text}")
     if result.news:
-        executor.state["_print_outputs"] += f"{result.news}\n"
+        print_for_model(executor, result.news)
     return result.value
 
 
@@ -144,7 +92,7 @@ class GatewayModel(smolagents.Model):
     ) -> smolagents.ChatMessage:
         offered = tools_to_call_from or []
         foreign = [tool for tool in offered if not isinstance(tool, WorldTool)]
-        request = self._prepare_completion_kwargs(list(messages), stop_sequences, response_format, foreign, **options)
+        request = request_fields(self, list(messages), stop_sequences, response_format, foreign, **options)
         history = [{"role": each["role"].value, "content": each["content"]} for each in request.pop("messages")]
         # smolagents would mark every optional argument as nullable, inviting a null that the tool refuses.
         schemas = [
@@ -183,38 +131,3 @@ class GatewayModel(smolagents.Model):
             self._calls_in_text += 1
             call.id = f"text_call_{self._calls_in_text}"
         return parsed
-
-
-class _ToolCallingAgent(smolagents.ToolCallingAgent):
-    """Leaves validation to the episode.
-
-    The stock method refuses bad calls in its own words, and then drops the results of the reply's other calls from
-    the history although they took effect.
-    """
-
-    def __init__(self, toolbox: Toolbox, **settings: Any) -> None:
-        super().__init__(**settings)
-        self._toolbox = toolbox
-
-    def execute_tool_call(self, tool_name: str, arguments: Any) -> Any:
-        if tool_name != FINAL_ANSWER:
-            return call_from_reply(self._toolbox, tool_name, arguments)
-        if isinstance(arguments, dict) and UNPARSED_ARGUMENTS in arguments:
-            raise AgentToolCallError("The arguments are not a valid JSON object.", self.logger)
-        return super().execute_tool_call(tool_name, arguments)
-
-
-class _SilentLogger(AgentLogger):
-    """Even at its lowest level, the stock logger builds panels for every step."""
-
-    def log(self, *_content: Any, **_style: Any) -> None: ...
-
-
-def _settings(model: Gateway, instructions: str, planning_interval: int | None) -> dict[str, Any]:
-    return {
-        "model": GatewayModel(model),
-        "instructions": instructions,
-        "max_steps": sys.maxsize,
-        "planning_interval": planning_interval,
-        "logger": _SilentLogger(LogLevel.OFF),
-    }

@@ -7,8 +7,8 @@ from typing import Any
 import smolagents
 from smolagents.monitoring import LogLevel
 
-from adapters.custom.driver import Driver
-from adapters.smolagents import GatewayModel, WorldTool, call_from_code, call_from_reply
+from adapters.driver import Driver
+from adapters.smolagents.gateways import GatewayModel, WorldTool, call_from_code, call_from_reply
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 
@@ -62,7 +62,7 @@ class SmolDriver(Driver):
 
 
 class _AnyAgentsTool(WorldTool):
-    """Gives text to a `ToolCallingAgent`, and lists and dicts to code. News turns a result into text."""
+    """Gives text to a `ToolCallingAgent`, and lists and dicts to code. A notification turns a result into text."""
 
     def __init__(self, tool: Tool, toolbox: Toolbox) -> None:
         super().__init__(tool, toolbox.call)
@@ -80,6 +80,3 @@ def _with_managed(agent: smolagents.MultiStepAgent) -> Iterator[smolagents.Multi
     for each in agents:
         agents += [managed for managed in each.managed_agents.values() if managed not in agents]
     return (each for each in agents if isinstance(each, smolagents.MultiStepAgent))
-
-
-DRIVER = SmolDriver

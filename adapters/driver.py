@@ -1,10 +1,6 @@
 """An agent that is a function of the message, and what the frameworks' agents share with it."""
 
-import asyncio
-import inspect
-import weakref
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from adapters.wording import answer_text
@@ -19,8 +15,7 @@ class Driver:
 
     def __init__(self, tools: Toolbox, model: Gateway, build: Callable[[Any, Any], Any]) -> None:
         self._toolbox = tools
-        self._loop: asyncio.AbstractEventLoop | None = None
-        built = self._awaited(build(*self.native(tools, model)))
+        built = tools.result_of(build(*self.native(tools, model)))
         respond = self.adopt(built) or getattr(built, "respond", built)
         if not callable(respond):
             raise TypeError(
@@ -42,23 +37,4 @@ class Driver:
         return answer_text(answer)
 
     def respond(self, message: str) -> str:
-        return self.text_of(self._awaited(self._respond(message)))
-
-    def _awaited(self, result: Any) -> Any:
-        """One loop serves all turns, since queues and clients stay bound to the loop that first used them."""
-        if not inspect.isawaitable(result):
-            return result
-        if self._loop is None:
-            self._loop = asyncio.new_event_loop()
-            weakref.finalize(self, self._loop.close).atexit = False
-            self._toolbox.on_close(partial(self._wind_down, self._loop))
-        return self._loop.run_until_complete(result)
-
-    def _wind_down(self, loop: asyncio.AbstractEventLoop) -> None:
-        """The gateway ends other agents by raising. One with its own model would go on, and on paying."""
-        loop.set_exception_handler(lambda _loop, _problem: None)
-        if self._toolbox.context.meter.acts_alone and loop.is_running():
-            loop.call_soon_threadsafe(lambda: [task.cancel() for task in asyncio.all_tasks(loop)])
-
-
-DRIVER = Driver
+        return self.text_of(self._toolbox.result_of(self._respond(message)))

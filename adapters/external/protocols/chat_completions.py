@@ -2,17 +2,17 @@
 
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from adapters.external.protocols.protocol import MODEL_NAME, Body, ClientRequest, WireProtocol
 from are_core.base.json_text import dump_json
 from are_core.models.provider import Message
 from are_core.models.reply import Reply
 
-MODEL_NAME = "are-arena"
-
+_MODEL = {"id": MODEL_NAME, "object": "model", "created": 0, "owned_by": "are-arena"}
 _SHAPES_THE_REPLY = {"stop", "tool_choice", "parallel_tool_calls", "response_format"}
 _CHANGES_NOTHING = {"user", "metadata", "store", "prompt_cache_key", "safety_identifier"}
 
@@ -62,7 +62,12 @@ class _StreamOptions(BaseModel):
     include_usage: bool | None = None
 
 
-class ChatRequest(BaseModel):
+class _Delivery(BaseModel):
+    stream: bool | None = None
+    stream_options: _StreamOptions | None = None
+
+
+class _ChatRequest(_Delivery):
     """A request. Only the fields named here can reach the model; the run chooses the model and its sampling."""
 
     model_config = ConfigDict(extra="allow")
@@ -74,18 +79,8 @@ class ChatRequest(BaseModel):
     tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
     parallel_tool_calls: bool | None = None
     response_format: dict[str, Any] | None = None
-    stream: bool | None = None
-    stream_options: _StreamOptions | None = None
     n: Literal[1] | None = None
     functions: None = None
-
-    @property
-    def history(self) -> list[Message]:
-        return [message.plain() for message in self.messages]
-
-    @property
-    def schemas(self) -> list[dict[str, Any]]:
-        return [tool.model_dump() for tool in self.tools or ()]
 
     @property
     def options(self) -> dict[str, Any]:
@@ -101,13 +96,47 @@ class ChatRequest(BaseModel):
         return names if self.model == MODEL_NAME else ["model", *names]
 
 
-def whole_reply(reply: Reply) -> bytes:
+class ChatCompletions(WireProtocol):
+    routes = "POST /v1/chat/completions and GET /v1/models"
+    url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
+    base_path = "/v1"
+    key_variable = "OPENAI_API_KEY"
+
+    def token(self, headers: Mapping[str, str]) -> str | None:
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else None
+
+    def is_model_call(self, method: str, path: str) -> bool:
+        return (method, path) == ("POST", "/v1/chat/completions")
+
+    def lookup(self, method: str, path: str) -> Body | None:
+        if (method, path) == ("GET", "/v1/models"):
+            return Body(dump_json({"object": "list", "data": [_MODEL]}))
+        return Body(dump_json(_MODEL)) if method == "GET" and path.startswith("/v1/models/") else None
+
+    def read(self, path: str, fields: Any) -> ClientRequest:
+        chat = _ChatRequest.model_validate(fields)
+        history, tools = [each.plain() for each in chat.messages], [each.model_dump() for each in chat.tools or ()]
+        return ClientRequest(history, tools, chat.options, chat.overruled)
+
+    def write(self, path: str, fields: Any, reply: Reply) -> Body:
+        delivery = _Delivery.model_validate(fields)
+        if delivery.stream:
+            return Body(b"".join(_streamed_reply(reply, delivery)), "text/event-stream")
+        return Body(_whole_reply(reply))
+
+    def error(self, code: str, message: str) -> Body:
+        error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
+        return Body(dump_json({"error": error}))
+
+
+def _whole_reply(reply: Reply) -> bytes:
     """Write a `chat.completion`."""
     choice = {"index": 0, "message": reply.as_message(), "finish_reason": _finish_reason(reply)}
     return dump_json(_heading("chat.completion") | {"choices": [choice], "usage": _usage(reply)})
 
 
-def streamed_reply(reply: Reply, request: ChatRequest) -> Iterator[bytes]:
+def _streamed_reply(reply: Reply, request: _Delivery) -> Iterator[bytes]:
     """Write the events of a stream. The reply is whole by now, since its time has been charged."""
     heading, delta = _heading("chat.completion.chunk"), reply.as_message()
     if reply.calls:

@@ -1,12 +1,9 @@
-"""AutoGen's stock agent, `AssistantAgent`."""
+"""The two gateways as AutoGen's own types: a tool and a model client."""
 
-import asyncio
 import sys
 from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from autogen_agentchat.agents import AssistantAgent
-from autogen_agentchat.messages import ToolCallExecutionEvent
 from autogen_core import CancellationToken, FunctionCall
 from autogen_core.models import (
     AssistantMessage,
@@ -18,42 +15,15 @@ from autogen_core.models import (
     RequestUsage,
     SystemMessage,
 )
-from autogen_core.tools import TextResultContent, Tool, ToolResult, ToolSchema, Workbench
-from pydantic import BaseModel
+from autogen_core.tools import BaseTool, ToolSchema
+from autogen_core.tools import Tool as AutoGenTool
+from pydantic import BaseModel, ConfigDict
 
-from adapters.options import FrameworkOptions
 from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
-from are_core.episode.toolbox import Toolbox
+from are_core.episode.toolbox import Tool, Toolbox
 from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall, parse_arguments
-
-
-class AutoGenAgent:
-    """Runs the assistant once for each message; it keeps its own context."""
-
-    class Options(FrameworkOptions):
-        reflect_on_tool_use: bool = False
-
-    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        self._reflects = self.Options(**given).reflect_on_tool_use
-        client = GatewayClient(model)
-        self._assistant = AssistantAgent(
-            "assistant",
-            client,
-            workbench=_WorldWorkbench(tools, client),
-            system_message=instructions,
-            # The default, 1, would make the first tool result the final answer. But it reflects only at that limit.
-            max_tool_iterations=1 if self._reflects else sys.maxsize,
-            reflect_on_tool_use=self._reflects,
-        )
-
-    def respond(self, message: str) -> str:
-        result = asyncio.run(self._assistant.run(task=message))
-        # A reflection is not the answer: as in a team of one, the assistant goes on until it calls no tool.
-        while self._reflects and any(isinstance(each, ToolCallExecutionEvent) for each in result.messages):
-            result = asyncio.run(self._assistant.run())
-        return result.messages[-1].to_text()
 
 
 class GatewayClient(ChatCompletionClient):
@@ -69,7 +39,7 @@ class GatewayClient(ChatCompletionClient):
         self._usage = RequestUsage(0, 0)
 
     async def create(
-        self, messages: Sequence[LLMMessage], *, tools: Sequence[Tool | ToolSchema] = (), **options: Any
+        self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = (), **options: Any
     ) -> CreateResult:
         request = _request(messages, tools)
         reply = self._gateway.complete(request.messages, request.tools, **_request_options(bool(tools), **options))
@@ -101,10 +71,12 @@ class GatewayClient(ChatCompletionClient):
     def total_usage(self) -> RequestUsage:
         return self._usage
 
-    def count_tokens(self, messages: Sequence[LLMMessage], *, tools: Sequence[Tool | ToolSchema] = ()) -> int:
+    def count_tokens(self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = ()) -> int:
         return estimate_usage(_request(messages, tools), {}).input_tokens
 
-    def remaining_tokens(self, messages: Sequence[LLMMessage], *, tools: Sequence[Tool | ToolSchema] = ()) -> int:
+    def remaining_tokens(
+        self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = ()
+    ) -> int:
         """Claim room, since only the provider knows; an overflow ends the episode in every arm alike."""
         return sys.maxsize
 
@@ -119,52 +91,14 @@ class GatewayClient(ChatCompletionClient):
         )
 
 
-class _WorldWorkbench(Workbench):
-    """The episode's tools. Calls run inline, without yielding to the event loop, which keeps them in order."""
-
-    def __init__(self, toolbox: Toolbox, client: GatewayClient) -> None:
-        self._toolbox = toolbox
-        self._client = client
-        self._schemas = {tool.name: cast(ToolSchema, tool.schema["function"]) for tool in toolbox}
-
-    async def list_tools(self) -> list[ToolSchema]:
-        # While a reply is being run, its invented names are listed too, so that the episode answers them as it does
-        # in every other arm. They are gone again before the next request.
-        invented = [ToolSchema(name=name) for name in self._client.unanswered if name not in self._schemas]
-        return [*self._schemas.values(), *invented]
-
-    async def call_tool(
-        self,
-        name: str,
-        arguments: Mapping[str, Any] | None = None,
-        cancellation_token: CancellationToken | None = None,
-        call_id: str | None = None,
-    ) -> ToolResult:
-        self._client.unanswered.remove(name)
-        result = self._toolbox.call(name, arguments or {})
-        return ToolResult(name=name, result=[TextResultContent(content=result.text)], is_error=result.failed)
-
-    async def start(self) -> None:
-        """The episode owns the tools' lifetime and state, so this and the methods below have nothing to do."""
-
-    async def stop(self) -> None: ...
-
-    async def reset(self) -> None: ...
-
-    async def save_state(self) -> Mapping[str, Any]:
-        return {}
-
-    async def load_state(self, state: Mapping[str, Any]) -> None: ...
-
-
-def _request(messages: Sequence[LLMMessage], tools: Sequence[Tool | ToolSchema]) -> ModelRequest:
+def _request(messages: Sequence[LLMMessage], tools: Sequence[AutoGenTool | ToolSchema]) -> ModelRequest:
     schemas = [{"type": "function", "function": tool if isinstance(tool, dict) else tool.schema} for tool in tools]
     return ModelRequest([converted for message in messages for converted in _to_openai(message)], schemas)
 
 
 def _request_options(
     has_tools: bool,
-    tool_choice: Tool | str = "auto",
+    tool_choice: AutoGenTool | str = "auto",
     json_output: bool | type[BaseModel] | None = None,
     extra_create_args: Mapping[str, Any] | None = None,
     **_unused: Any,
@@ -173,7 +107,7 @@ def _request_options(
     if has_tools and tool_choice != "auto":
         is_word = isinstance(tool_choice, str)
         options["tool_choice"] = (
-            tool_choice if is_word else {"type": "function", "function": {"name": cast(Tool, tool_choice).name}}
+            tool_choice if is_word else {"type": "function", "function": {"name": cast(AutoGenTool, tool_choice).name}}
         )
     if isinstance(json_output, type):
         schema = {"name": json_output.__name__, "schema": json_output.model_json_schema()}
@@ -198,3 +132,28 @@ def _to_openai(message: LLMMessage) -> Iterator[Message]:
     else:
         calls = tuple(RequestedCall(call.id, call.name, parse_arguments(call.arguments)) for call in message.content)
         yield Reply(message.thought or "", calls).as_message()
+
+
+class _Arguments(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class WorldTool(BaseTool[_Arguments, Any]):
+    """A tool of the episode. It runs inline, without yielding to the event loop, which keeps calls in order."""
+
+    def __init__(self, tool: Tool, toolbox: Toolbox) -> None:
+        super().__init__(_Arguments, str, tool.name, tool.description)
+        self._source = tool
+        self._toolbox = toolbox
+
+    @property
+    def schema(self) -> ToolSchema:
+        return cast(ToolSchema, self._source.schema["function"])
+
+    async def run(self, args: _Arguments, cancellation_token: CancellationToken) -> str:
+        return await self.run_json(args.model_dump(), cancellation_token)
+
+    async def run_json(
+        self, args: Mapping[str, Any], cancellation_token: CancellationToken, call_id: str | None = None
+    ) -> str:
+        return self._toolbox.call(self.name, args).text_with_news

@@ -1,0 +1,1 @@
+"""AutoGen. Importing this package does not import the framework."""

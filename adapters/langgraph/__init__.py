@@ -1,0 +1,1 @@
+"""LangGraph. Importing this package does not import the framework."""

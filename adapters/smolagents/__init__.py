@@ -1,0 +1,1 @@
+"""smolagents. Importing this package does not import the framework."""

@@ -1,0 +1,33 @@
+"""Opening the models that an episode's agents call: real ones, or scripted ones that know every framework."""
+
+from adapters.frameworks import DIALECTS
+from agent2agent.scripted_team import ScriptedTeam
+from agent2agent.topology import Topology
+from are_core.episode.episode import Episode
+from are_core.episode.providers import open_real_model
+from are_core.models.provider import ModelSpec, Provider
+from are_core.scripted.provider import ScriptedProvider
+from are_core.scripted.steps import scripted_steps
+
+
+class Providers:
+    """The `ProviderFactory` of one episode, played by a single agent or by a team."""
+
+    def __init__(self, episode: Episode, topology: Topology | None = None) -> None:
+        self._episode = episode
+        self._topology = topology
+        self._teams: dict[str, ScriptedTeam] = {}
+
+    def __call__(self, spec: ModelSpec) -> Provider:
+        if not spec.is_scripted:
+            return open_real_model(spec, self._episode)
+        if self._topology is None or spec.name == "idle":
+            return ScriptedProvider(spec, scripted_steps(spec, self._episode), self._episode, DIALECTS)
+        if spec.name not in self._teams:
+            self._teams[spec.name] = ScriptedTeam(spec, self._episode, self._topology, DIALECTS)
+        return self._teams[spec.name]
+
+
+def open_provider(spec: ModelSpec, episode: Episode) -> Provider:
+    """Return the model of an episode's only agent."""
+    return Providers(episode)(spec)

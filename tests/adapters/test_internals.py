@@ -1,0 +1,65 @@
+"""The private parts of each framework that its `internals` module relies on. A failure names the one that moved."""
+
+import asyncio
+import inspect
+from operator import attrgetter
+
+import pytest
+import smolagents
+from autogen_agentchat.agents import AssistantAgent
+from autogen_agentchat.teams import RoundRobinGroupChat
+from langchain_core.tools import tool
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
+
+from adapters.autogen.gateways import GatewayClient
+from adapters.langgraph.internals import needs_event_loop
+from adapters.smolagents.internals import print_for_model
+from are_core.models.reply import Reply
+
+
+def require(framework, holder, *paths):
+    for path in paths:
+        try:
+            attrgetter(path)(holder)
+        except AttributeError:
+            pytest.fail(f"{type(holder).__name__}.{path} is gone. Update adapters/{framework}/internals.py.")
+
+
+def test_autogen_teams_keep_their_runtime_where_we_look():
+    class Model:
+        def complete(self, *_, **__):
+            return Reply("Done.")
+
+    team = RoundRobinGroupChat([AssistantAgent("one", GatewayClient(Model()))], max_turns=1)
+    asyncio.run(team.run(task="Go."))
+
+    runtime = ["_background_tasks", "_background_exception", "_instantiated_agents"]
+    require("autogen", team, "_output_message_queue", *(f"_runtime.{name}" for name in runtime))
+    parts = {type(each).__name__: each for each in team._runtime._instantiated_agents.values()}
+    require("autogen", parts["RoundRobinGroupChatManager"], "_active_speakers")
+    require("autogen", parts["ChatAgentContainer"], "_agent")
+
+
+def test_langgraph_graphs_show_which_parts_are_async():
+    @tool
+    async def look() -> str:
+        """Looks."""
+        return ""
+
+    builder = StateGraph(MessagesState).add_node("tools", ToolNode([look]))
+    graph = builder.add_conditional_edges(START, lambda _state: "tools").compile()
+
+    require("langgraph", graph.nodes["tools"], "bound.tools_by_name", "bound.func", "bound.afunc", "subgraphs")
+    require("langgraph", next(iter(graph.builder.branches[START].values())), "path")
+    assert needs_event_loop(graph)
+
+
+def test_smolagents_builds_requests_and_keeps_printed_text_where_we_look():
+    require("smolagents", smolagents.Model(), "_prepare_completion_kwargs")
+    order = list(inspect.signature(smolagents.Model()._prepare_completion_kwargs).parameters)[:4]
+    assert order == ["messages", "stop_sequences", "response_format", "tools_to_call_from"]
+
+    executor = smolagents.LocalPythonExecutor([])
+    executor.send_tools({"note": lambda: print_for_model(executor, "Seen.")})
+    assert executor("note()").logs == "Seen.\n", "Update print_for_model in adapters/smolagents/internals.py."
