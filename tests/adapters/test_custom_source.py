@@ -77,7 +77,7 @@ def test_a_file_imports_its_neighbours_and_their_framework_counts(write):
         ("raise SystemExit(3)", "mine.py:build", "SystemExit"),
         ("build = 3", "mine.py:build", "Name a function of (tools, model)"),
         ("def build(): ...", "mine.py:build", "cannot be called with (tools, model)"),
-        ("from are_arena.agents import *\n@agent_factory('crew')\n" + PLAIN, "mine.py:build", "Accepted: langgraph"),
+        ("from are_arena.agents import *\n@agent_factory('crew')\n" + PLAIN, "mine.py:build", "langgraph, autogen"),
     ],
 )
 def test_a_mistake_is_explained_before_the_run(write, text, agent, message):
