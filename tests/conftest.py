@@ -10,6 +10,24 @@ from tests.support.model_server import ModelServer
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+# What `make quick` runs: the world, the verifier, their parity with Meta ARE, and the adapters' contract.
+QUICK = (
+    "tests/conformance/",
+    "tests/formats/",
+    *(f"tests/are_core/{name}/" for name in ("facts", "scenario", "scripted", "verifier", "world")),
+    "tests/are_core/episode/test_episode.py",
+    "tests/adapters/test_contract.py::test_scripted",
+    "tests/agent2agent/test_team.py",
+    "tests/are_arena/test_evaluate.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(QUICK):
+            item.add_marker("quick")
+
 
 @pytest.fixture(autouse=True)
 def _no_real_keys(monkeypatch):

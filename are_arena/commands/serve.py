@@ -62,7 +62,7 @@ def command(
 
     if stdio and (port or flags["model"]):
         raise InputError("--port and --model are for HTTP, so they cannot be used with --stdio.")
-    service = Service(source, scenario_id, {"noise": False} | given_settings(flags))
+    service = Service(source, scenario_id, given_settings(flags))
     is_scored = _over_stdio(service) if stdio else _over_http(service, port)
     raise typer.Exit(0 if is_scored else 1)
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from adapters.frameworks import FRAMEWORKS
 from are_arena.arms import Arm
 
-_RECORDED_PACKAGES = ("are-arena", "litellm", "langgraph", "langchain", "autogen-agentchat", "smolagents")
+_RECORDED_PACKAGES = ("are-arena", "litellm", *(name for each in FRAMEWORKS.values() for name in each.distributions))
 
 
 class SourceRecord(BaseModel):
