@@ -16,7 +16,10 @@ from are_arena.cli import app
 from tests.support.model_server import in_dialect
 from tests.support.shared import ROOT
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
 def blocks(text, language=r"\w+"):
