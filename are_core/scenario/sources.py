@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from are_core.base.extras import require_extra
 from are_core.base.json_text import dump_json
 from are_core.base.user_files import read_document, read_json_lines, within_limit
-from are_core.errors import InputError, shorten, suggest
+from are_core.errors import InputError, suggest
 from are_core.scenario.loading import Document
+from are_core.scenario.parquet import parquet_cells
 
 Reader = Callable[[Path], Iterator[Document]]
-
-_PARQUET_BUFFER_BYTES = 2**20
 
 
 def documents_at(path: Path, more_readers: Mapping[str, Reader] | None = None) -> Iterator[Document]:
@@ -24,7 +22,7 @@ def documents_at(path: Path, more_readers: Mapping[str, Reader] | None = None) -
     if not path.exists():
         neighbours = [each.name for each in path.parent.glob("*")]
         raise InputError(f"{path}: no such file or folder.{suggest(path.name, neighbours)}")
-    for file in _files_below(path) if path.is_dir() else [path]:
+    for file in files_below(path) if path.is_dir() else [path]:
         reader = next((each for suffix, each in readers.items() if file.name.lower().endswith(suffix)), None)
         if reader:
             yield from reader(file)
@@ -32,33 +30,19 @@ def documents_at(path: Path, more_readers: Mapping[str, Reader] | None = None) -
             raise InputError(f"{path}: a source is a folder, or a file that ends in {', '.join(readers)}.")
 
 
-def parquet_documents(path: Path, name: str | None = None) -> Iterator[Document]:
-    """Yield the scenarios in a Parquet file's `data` column, row by row. `name` stands for the path in messages."""
-    name = name or str(path)
-    require_extra("gaia2", "pyarrow.parquet", f"{name}: reading Parquet")
-    import pyarrow.parquet
-
-    try:
-        with (
-            path.open("rb") as stream,
-            pyarrow.parquet.ParquetFile(stream, buffer_size=_PARQUET_BUFFER_BYTES, pre_buffer=False) as table,
-        ):
-            columns = table.schema_arrow.names
-            if "data" not in columns:
-                raise InputError(f'{name}: expected the scenarios in a column "data". It has: {", ".join(columns)}.')
-            for number, row in enumerate(table.iter_batches(1, columns=["data"], use_threads=False), start=1):
-                yield _row_document(f"{name}, row {number}", row.to_pylist()[0])
-    except (OSError, ValueError, NotImplementedError, MemoryError) as error:
-        raise InputError(f"{name}: cannot be read as Parquet: {shorten(str(error), 200)}") from None
+def parquet_documents(path: Path) -> Iterator[Document]:
+    """Yield the scenarios in a Parquet file's `data` column, row by row."""
+    for number, data in enumerate(parquet_cells(path), start=1):
+        yield _row_document(f"{path}, row {number}", {"data": data or None})
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
+def files_below(folder: Path) -> Iterator[Path]:
     """Walk a folder, passing over hidden entries and the folders of earlier runs."""
     for entry in sorted(folder.glob("[!.]*")):
         if not entry.is_dir():
             yield entry
         elif not entry.is_symlink() and not (entry / "results.jsonl").exists():
-            yield from _files_below(entry)
+            yield from files_below(entry)
 
 
 def _json_document(path: Path) -> Iterator[Document]:
@@ -82,3 +66,4 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys((".jsonl", ".jsonl.gz"), _json_lines_documents),
     ".parquet": parquet_documents,
 }
+SCENARIO_SUFFIXES = tuple(_READERS)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from are_core.base.extras import require_extra
 from are_core.errors import InfraError, InputError, unknown
 from are_core.scenario.loading import Document
+from are_core.scenario.parquet import parquet_cells
 from are_core.scenario.scenario import CAPABILITIES
-from are_core.scenario.sources import parquet_documents
 from scenarios.gaia2.hub import Snapshot, open_snapshot
 
 REPOSITORY = "meta-agents-research-environments/gaia2"
@@ -31,10 +30,10 @@ def documents(config: str, revision: str) -> Iterator[Document]:
     snapshot = Snapshot(REPOSITORY, resolve_revision(revision))
     try:
         for shard in _shards(snapshot, config):
-            for document in parquet_documents(snapshot.download(shard)):
+            for content in parquet_cells(snapshot.download(shard)):
                 rows += 1
                 # Not its place in the cache, which differs from one machine to the next.
-                yield replace(document, origin=f"gaia2:{config}, row {rows}")
+                yield Document(f"gaia2:{config}, row {rows}", content)
     except InfraError as error:
         raise InputError(f"gaia2:{config}: {error}") from None
     if not rows:
