@@ -1,6 +1,6 @@
 """Checking scenarios, topologies and experiments without calling a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -14,14 +14,16 @@ from are_arena.checks.rehearsal import rehearse
 from are_arena.evaluation import plan_run
 from are_arena.planning.experiment_file import is_experiment_file
 from are_arena.planning.sources import SourceOptions, open_source
+from are_arena.store.source_names import parse_name
 from are_core.apps.app import App
 from are_core.base.agent_names import is_named
 from are_core.base.user_files import parse_json, read_document
 from are_core.errors import InputError
 from are_core.noise.material import noise_warnings
 from are_core.real_apps.permissions import describe
-from are_core.scenario.loading import load_scenario
+from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.rubric import is_rubric_file, read_rubric
+from are_core.scenario.sources import SCENARIO_SUFFIXES, files_below
 from are_core.verifier.scenario_check import check_scenario, unchecked_text
 from scenarios.authoring.sources import is_scenario_yaml
 
@@ -99,7 +101,7 @@ def _check_scenarios(
 ) -> None:
     origins: dict[str, str] = {}
     judged = reviewed = 0
-    for document in islice(open_source(finding.source, options).documents(), limit):
+    for document in islice(_documents(finding, options), limit):
         try:
             scenario = load_scenario(document)
             if scenario.id in origins:
@@ -125,6 +127,22 @@ def _check_scenarios(
         finding.summary += f", {reviewed} with a rubric"
     if judged:
         finding.summary += f", {judged} with free text that no fact check reads, which needs a judge model"
+
+
+def _documents(finding: Finding, options: SourceOptions) -> Iterator[Document]:
+    """Read a folder file by file, so that one that cannot be read is noted and the rest are still checked."""
+    parts: Iterable[str | Path] = [finding.source]
+    if parse_name(finding.source) is None and (folder := Path(finding.source).expanduser()).is_dir():
+        parts = (
+            file
+            for file in files_below(folder)
+            if file.name.lower().endswith(SCENARIO_SUFFIXES) or is_scenario_yaml(file)
+        )
+    for part in parts:
+        try:
+            yield from open_source(part, options).documents()
+        except InputError as error:
+            finding.errors.append(str(error))
 
 
 def _counted(count: int, noun: str) -> str:

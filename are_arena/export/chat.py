@@ -36,16 +36,21 @@ def export_chat(run: Run, out: Path, *, include_failed: bool = False) -> Exporte
     """Write the passed episodes, or all that were scored. Raises `InputError` if there are none."""
     rows = [row for row in run.rows if row.passed or (include_failed and row.passed is not None)]
     wanted = "scored" if include_failed else "passed"
-    counts = []
+    counts, lost = [], []
     with new_file(out) as file:
         for row in rows:
-            lines = _lines(row, run.trace(row))
+            try:
+                lines = _lines(row, run.trace(row))
+            except InputError as error:
+                lost.append(str(error))
+                continue
             file.writelines(dump_json(line) + b"\n" for line in lines)
             counts.append(len(lines))
         if not any(counts):
             reason = f"no model call of a {wanted} episode was recorded" if rows else f"no episode was {wanted}"
-            raise InputError(f"{run.folder}: there is nothing to export, because {reason}.")
+            raise InputError(" ".join([f"{run.folder}: there is nothing to export, because {reason}.", *lost[:1]]))
     warnings = {
+        " ".join([f"Left out: {counted(len(lost), 'episode')} whose trace cannot be read.", *lost[:1]]): bool(lost),
         f"Left out: {counted(counts.count(0), 'episode')} in which no model call was recorded.": 0 in counts,
         "Some replies are a scripted model's. Their lines have `scripted` set.": any(row.scripted for row in rows),
         "Some rewards come from a rubric. Their lines have `scoring` set to that.": any(

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,8 +17,8 @@ from are_arena.export.parquet import write_parquet
 from are_arena.export.submission import NOTICE, is_gaia2, shortfalls, summary
 from are_arena.meta_format.writing import to_lite, to_simulation_v1
 from are_arena.store.files import file_name
-from are_arena.store.rows import Row
-from are_arena.store.run import Run
+from are_arena.store.rows import EpisodeKey, Row
+from are_arena.store.run import Run, why_unreadable
 from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
 from scenarios.gaia2.dataset import REPOSITORY
@@ -46,7 +46,14 @@ def export_leaderboard(run: Run, out: Path) -> Exported:
             groups[Group(row.capability)].append(row)
     if not groups:
         raise InputError(f"{run.folder}: there is nothing to export, because no episode has an oracle's verdict.")
+    lost = {row.episode: why for rows in groups.values() for row in rows if (why := why_unreadable(run, row))}
+    if len(lost) == sum(map(len, groups.values())):
+        raise InputError(
+            f"{run.folder}: there is nothing to export, because no trace can be read. {min(lost.values())}"
+        )
     reasons = shortfalls(run)
+    if lost:
+        reasons.append(f"It lacks the trace of {counted(len(lost), 'episode')}, which cannot be read.")
     stats = _stats(run, groups, reasons)
     stats_file = orjson.dumps(encodable(stats), option=orjson.OPT_INDENT_2)
     text = summary(run, stats["statistics"], reasons)
@@ -54,13 +61,15 @@ def export_leaderboard(run: Run, out: Path) -> Exported:
         _write(out / "benchmark_stats.json", stats_file)
         _write(out / "submission_summary.md", text.encode())
         for group, rows in groups.items():
-            _write_group(run, group, rows, out, is_uploaded=not reasons)
+            _write_group(run, group, rows, lost, out, is_uploaded=not reasons)
         if not reasons:
             _write(out / UPLOAD_FOLDER / "computed_stats.json", stats_file)
             card = {"configs": [_card_entry(group) for group in groups]}
             _write(out / UPLOAD_FOLDER / "README.md", f"---\n{yaml.safe_dump(card)}---\n\n{text}".encode())
     label = ["This is not a Gaia2 result, so it is labelled and no dataset to upload was written."] if reasons else []
-    return Exported(counted(sum(map(len, groups.values())), "episode"), [*label, *reasons, NOTICE])
+    return Exported(
+        counted(sum(map(len, groups.values())), "episode"), [*label, *reasons, *list(lost.values())[:1], NOTICE]
+    )
 
 
 def _stats(run: Run, groups: Mapping[Group, Sequence[Row]], reasons: list[str]) -> dict[str, Any]:
@@ -91,7 +100,9 @@ def _stats(run: Run, groups: Mapping[Group, Sequence[Row]], reasons: list[str]) 
     }
 
 
-def _write_group(run: Run, group: Group, rows: Sequence[Row], out: Path, *, is_uploaded: bool) -> None:
+def _write_group(
+    run: Run, group: Group, rows: Sequence[Row], lost: Collection[EpisodeKey], out: Path, *, is_uploaded: bool
+) -> None:
     arm = run.record.arms[0].under(group.capability)
     settings = hashlib.md5(dump_json(arm.model_dump(mode="json")), usedforsecurity=False).hexdigest()[:8]
     folder = PurePosixPath(group.phase, group.config if group.config.isalpha() else file_name(group.config))
@@ -103,16 +114,19 @@ def _write_group(run: Run, group: Group, rows: Sequence[Row], out: Path, *, is_u
     }
     lines, uploaded = [], []
     for row in rows:
+        score, metadata = None if row.passed is None else float(row.passed), _metadata(row)
+        line = {"task_id": row.scenario_id, "trace_id": None, "score": score, "metadata": metadata}
+        # An episode that never began may have a scenario that cannot be loaded.
+        if row.episode in lost or (row.status == "infra_error" and row.tool_calls is None):
+            lines.append(line)
+            continue
         trace, name = run.trace(row), f"{file_name(row.scenario_id)}_run_{row.repeat}_{settings}.json"
         full = to_simulation_v1(trace, run.document(row), _hub_origin(run))
         full["metadata"]["definition"]["config"] = group.config
         content = dump_json(full)
         _write(out / folder / "hf" / name, content)
         _write(out / folder / "lite" / name, dump_json(to_lite(trace)))
-        score, metadata = None if row.passed is None else float(row.passed), _metadata(row)
-        lines.append(
-            {"task_id": row.scenario_id, "trace_id": str(folder / "hf" / name), "score": score, "metadata": metadata}
-        )
+        lines.append(line | {"trace_id": str(folder / "hf" / name)})
         if is_uploaded:
             uploaded.append(
                 {"task_id": row.scenario_id, "score": score, "data": content.decode()} | metadata | conditions

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from are_arena.comparison.wording import listed
 from are_arena.report.episode_files import episode_key
 from are_arena.store.rows import Row
-from are_arena.store.run import Run
+from are_arena.store.run import Run, why_unreadable
 from are_core.errors import InputError, shorten, suggest
 
 
 def choose_episodes(
     run: Run, scenario: str | None, *, arm: str | None, capability: str | None, repeat: int | None
 ) -> list[Row]:
-    """Return the episodes that fit, those that did not pass first. Raises `InputError` if there is none.
+    """Return the episodes that fit, the one to show first. Raises `InputError` if there is none.
+
+    That is the first that did not pass, of those that can be read.
 
     Args:
         scenario: A scenario's id or a part of it, a trace's path, or an episode's link in the report.
@@ -28,7 +30,9 @@ def choose_episodes(
     if repeat is not None and all(row.repeat != repeat for row in rows):
         raise InputError(f"there is no repeat {repeat}. They run from 1 to {max(row.repeat for row in rows)}.")
     rows = [row for row in rows if repeat in (None, row.repeat)]
-    return sorted(rows, key=lambda row: (row.passed is True, row.scenario_id, row.arm, row.capability, row.repeat))
+    rows.sort(key=lambda row: (row.passed is True, row.scenario_id, row.arm, row.capability, row.repeat))
+    shown = next((row for row in rows if not why_unreadable(run, row)), rows[0])
+    return [shown, *(row for row in rows if row is not shown)]
 
 
 def _narrowed(rows: list[Row], what: str, wanted: str | None, value: Callable[[Row], str]) -> list[Row]:

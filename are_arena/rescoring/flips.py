@@ -19,6 +19,7 @@ from are_core.errors import shorten
 from are_core.trace.trace import Status
 
 FIRST_VERDICTS_FILE = "first_verdicts.jsonl"
+LOST = "Not judged again:"
 _FLIPS_SHOWN = 10
 
 
@@ -26,7 +27,7 @@ class FirstVerdict(BaseModel):
     """An episode's outcome before it was judged again.
 
     Attributes:
-        trace_digest: The SHA-256 of the trace file that was judged.
+        trace_digest: The SHA-256 of the trace file that was judged; None if it could not be read.
     """
 
     scenario_id: str
@@ -36,7 +37,7 @@ class FirstVerdict(BaseModel):
     status: Status
     passed: bool | None
     failure: RowFailure | None
-    trace_digest: str
+    trace_digest: str | None
 
     @property
     def episode(self) -> EpisodeKey:
@@ -96,6 +97,8 @@ class Rescored:
                 "played, so it is neither a pass nor a fail.",
                 "yellow",
             )
+        if lost := sum(bool(row.failure and row.failure.message.startswith(LOST)) for row in self.run.rows):
+            yield plain(f"Unscored, since a trace or scenario cannot be read: {lost} of the episodes.", "yellow")
         yield plain(f"Results: {self.run.folder}")
 
 

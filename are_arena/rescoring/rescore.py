@@ -6,17 +6,18 @@ import re
 import shutil
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from are_arena.arms import Arm
-from are_arena.rescoring.flips import FIRST_VERDICTS_FILE, FirstVerdict, Rescored
+from are_arena.rescoring.flips import FIRST_VERDICTS_FILE, LOST, FirstVerdict, Rescored
 from are_arena.rescoring.judges import stored_judge
 from are_arena.rescoring.verdicts import judged_again
 from are_arena.store.files import write_whole
-from are_arena.store.rows import EpisodeResult, Measurements, Row, row_from, total_cost
+from are_arena.store.rows import EpisodeResult, Measurements, Row, RowFailure, row_from, total_cost
 from are_arena.store.run import Run, open_run
 from are_arena.store.run_folder import JUDGE_CACHE_FILE, read_record
 from are_arena.store.run_writer import RunWriter
@@ -81,7 +82,8 @@ def rescore(run: Run, rescoring: Rescoring) -> Rescored:
         while batch := list(itertools.islice(pending, 4 * rescoring.concurrency)):
             for row, played in zip(batch, pool.map(judging.judge, batch), strict=True):
                 _stop_if_refused(played.row, folder)
-                writer.keep_scenario(run.document(row))
+                with suppress(InputError):  # The row already says so if the scenario's copy is lost.
+                    writer.keep_scenario(run.document(row))
                 writer.add(played)
                 rescoring.on_episode()
     return Rescored(open_run(folder), first)
@@ -95,9 +97,15 @@ class _Judging:
     may_call_judge: bool
 
     def judge(self, row: Row) -> EpisodeResult:
-        saved, arm = self.run.trace(row), self.arms[row.arm].under(row.capability)
+        if row.status == "infra_error" and row.tool_calls is None:
+            return _unchanged(self.run, row)
+        try:
+            saved, document = self.run.trace(row), self.run.document(row)
+        except InputError as error:
+            return _unscored(row, f"{LOST} {error}")
+        arm = self.arms[row.arm].under(row.capability)
         judge = self._open_judge(arm, saved)
-        trace = judged_again(saved, _load_recent(self.run.document(row)), arm, judge)
+        trace = judged_again(saved, _load_recent(document), arm, judge)
         judged = row_from(trace, arm, row.cluster, judge.spent if judge else (), row.attempt)
         measured = {name: getattr(row, name) for name in Measurements.model_fields}
         is_same_judge = judge is not None and arm.settings.judge == self.run.record.arm(row.arm).settings.judge
@@ -112,9 +120,26 @@ class _Judging:
         return judge
 
 
-def _digest(run: Run, row: Row) -> str:
-    """Reading every trace first also means that a lost one is found before any judge is paid."""
-    return hashlib.sha256(run.trace(row).to_json()).hexdigest()
+def _unchanged(run: Run, row: Row) -> EpisodeResult:
+    """Copy an attempt that has nothing to judge, with its trace if that is still there."""
+    try:
+        return EpisodeResult.of(run.trace(row), row)
+    except InputError:
+        return EpisodeResult(row, {})
+
+
+def _unscored(row: Row, message: str) -> EpisodeResult:
+    """The first verdict cannot stand in, since it came from another judge or other rules."""
+    outcome = {"status": "infra_error", "failure": RowFailure(kind="infra_error", message=message), "used_judge": False}
+    cleared = dict.fromkeys(("passed", "rules_disagree", "rubric_passed"))
+    return EpisodeResult(row.model_copy(update=outcome | cleared), {})
+
+
+def _digest(run: Run, row: Row) -> str | None:
+    try:
+        return hashlib.sha256(run.trace(row).to_json()).hexdigest()
+    except InputError:
+        return None
 
 
 def _folder(rescoring: Rescoring, arm: Arm, first_lines: bytes) -> Path:
@@ -143,7 +168,7 @@ def _carry_over(run: Run, writer: RunWriter) -> None:
     """Keep the cost of earlier attempts, and the answers that the same judge has given in other episodes."""
     for row in sorted(run.attempts, key=lambda row: row.attempt):
         if row.attempt >= writer.next_attempt(row.episode):
-            writer.add(EpisodeResult.of(run.trace(row), row), is_final=False)
+            writer.add(_unchanged(run, row), is_final=False)
     cache, copy = run.folder / JUDGE_CACHE_FILE, writer.folder / JUDGE_CACHE_FILE
     if cache.is_file() and not cache.is_symlink() and not copy.exists():
         shutil.copyfile(cache, copy)

@@ -7,7 +7,7 @@ from rich.console import Group
 from rich.table import Table
 
 from are_arena.rescoring.rescore import Rescoring, rescore
-from are_arena.store.run import Run
+from are_arena.store.run import Run, why_unreadable
 from are_arena.text import plain
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
@@ -19,7 +19,7 @@ def review_run(run: Run, rescoring: Rescoring) -> Run:
     """Write the run to a new folder, with a rubric's verdicts in place of its own. Raises `InputError`."""
     if rescoring.scoring["rubric"] == "own":
         for row in {row.scenario_id: row for row in run.rows}.values():
-            if load_scenario(run.document(row)).rubric is None:
+            if not why_unreadable(run, row) and load_scenario(run.document(row)).rubric is None:
                 raise InputError(
                     f"{rescoring.origin}: {row.scenario_id!r} has no rubric of its own. Pass --rubric FILE."
                 )
@@ -31,7 +31,7 @@ def criteria_table(run: Run) -> Group:
     outcomes: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     partial = 0
     for row in sorted(run.rows, key=lambda row: row.episode):
-        if review := run.trace(row).review:
+        if row.passed is not None and (review := run.trace(row).review):
             partial += bool(review.left_out)
             for decision in review.decisions:
                 outcomes[decision.criterion][row.arm].append(decision.passed)

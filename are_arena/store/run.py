@@ -63,6 +63,16 @@ class Run:
         return as_printed(self)
 
 
+def why_unreadable(run: Run, row: Row) -> str | None:
+    """Say why an episode's trace, or the run's copy of its scenario, cannot be read. None if both can."""
+    try:
+        run.trace(row)
+        run.document(row)
+    except InputError as error:
+        return str(error)
+    return None
+
+
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Read a run's folder, finished or not. Raises `InputError`."""
     path = Path(folder).expanduser()
