@@ -92,7 +92,7 @@ def _parameter(name: str, schema: Mapping[str, Any], is_required: bool) -> inspe
 def _hint(schema: Mapping[str, Any]) -> Any:
     """A plain hint cannot state bounds, or an object's fields. The tool still enforces them."""
     if schema.get("enum") and all(isinstance(each, str | int) for each in schema["enum"]):
-        return operator.getitem(Literal, tuple(schema["enum"]))  # type: ignore[call-overload]
+        return Literal[tuple(schema["enum"])]
     if schema.get("anyOf"):
         return reduce(operator.or_, map(_hint, schema["anyOf"]))
     if schema.get("type") == "array" and schema.get("items"):
