@@ -145,7 +145,7 @@ def _judge(run: RunSettings, models: Sequence[str]) -> ModelSpec | None:
     if run.judge is None or run.judge.model.lower() == "exact":
         return None
     judge = run.judge.applied_to(ModelSpec(name=run.judge.model))
-    return ModelSpec(**judge.model_dump() | {"api_base": run.judge_api_base or judge.api_base})
+    return ModelSpec(**dict(judge) | {"api_base": run.judge_api_base or judge.api_base})
 
 
 def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str], run: RunSettings) -> Arm:

@@ -86,6 +86,10 @@ class Keywords(TypedDict, total=False):
     """The Ray cluster (default: start a local one)."""
     retry_seconds: float | None
     """How long a provider's transient error is retried (default: 60)."""
+    repairs: bool | None
+    """Repair replies as a well set-up server would have (default: on)."""
+    truncation_check: bool | None
+    """Stop if a server's token counts show that it drops part of the prompt (default: on)."""
     api_key_env: str | None
     """The environment variable that holds the model's key."""
     limits: Limits | Mapping[str, Any] | None

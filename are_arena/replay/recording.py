@@ -32,7 +32,16 @@ class RecordedModel:
         if call.reply is None:
             raise (ContextOverflow if self.recorded.stop_reason == "context_overflow" else InfraError)(call.error)
         message = self.recorded.messages[call.reply]
-        return Completion(message, call.usage, call.sim_seconds, call.finish_reason, call.served_model)
+        return Completion(
+            message,
+            call.usage,
+            call.sim_seconds,
+            call.finish_reason,
+            call.served_model,
+            raw_message=call.raw_reply,
+            repairs=tuple(call.repairs),
+            accommodations=tuple(call.accommodations),
+        )
 
 
 @dataclass(frozen=True)

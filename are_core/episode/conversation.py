@@ -1,5 +1,6 @@
 """What the gateway remembers between an agent's model calls, because the agent's framework does not."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,14 +16,24 @@ class Conversation:
 
     def __init__(self) -> None:
         self._timeline = Timeline()
-        self._reasoning: dict[str, dict[str, Any]] = {}
+        # For each reply, oldest first, since two can say the same for different reasons.
+        self._reasoning: dict[str, list[dict[str, Any]]] = {}
         self._call_extras: dict[str, dict[str, Any]] = {}
 
     def complete_history(self, history: Sequence[Message], notifications: str, briefing: str = "") -> list[Message]:
         """Return the messages to send for a framework's history. Notifications come last, and stay in later ones."""
         messages: list[Message] = []
-        for message in self._timeline.with_notifications(history, notifications):
-            _append(messages, self.with_reasoning(message))
+        restored = []
+        later_twins: Counter[str] = Counter()
+        # From the end, since a history that has been trimmed has lost its oldest messages.
+        for message in reversed(self._timeline.with_notifications(history, notifications)):
+            if message["role"] == "assistant":
+                identity = _identity(message)
+                message = self.with_reasoning(message, later_twins[identity])
+                later_twins[identity] += 1
+            restored.append(message)
+        for message in reversed(restored):
+            _append(messages, message)
         return _briefed(messages, briefing) if briefing else messages
 
     def accept(self, completion: Completion) -> Reply:
@@ -41,15 +52,14 @@ class Conversation:
                 RequestedCall(call_id, legal_name(function.get("name")), parse_arguments(function.get("arguments")))
             )
         reply = Reply(completion.text, tuple(calls), completion.usage)
-        if reasoning := {key: value for key, value in completion.message.items() if key not in _PLAIN_FIELDS}:
-            self._reasoning[_identity(reply.as_message())] = reasoning
+        reasoning = {key: value for key, value in completion.message.items() if key not in _PLAIN_FIELDS}
+        self._reasoning.setdefault(_identity(reply.as_message()), []).append(reasoning)
         return reply
 
-    def with_reasoning(self, message: Message) -> Message:
-        """Restore the reasoning and signatures that came with an assistant message."""
-        if message["role"] != "assistant":
-            return message
-        restored = message | self._reasoning.get(_identity(message), {})
+    def with_reasoning(self, message: Message, later_twins: int = 0) -> Message:
+        """Restore the reasoning and signatures of an assistant message, after which so many equal ones came."""
+        known = self._reasoning.get(_identity(message), [])
+        restored = message | (known[-1 - later_twins] if later_twins < len(known) else {})
         if calls := message.get("tool_calls"):
             restored["tool_calls"] = [call | self._call_extras.get(call["id"], {}) for call in calls]
         return restored

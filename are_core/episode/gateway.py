@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from pydantic_core import to_jsonable_python
 
-from are_core.base.redaction import is_secret_name, redact
+from are_core.base.redaction import is_secret_name, redact, without_secrets
 from are_core.episode.context import AgentContext
 from are_core.episode.conversation import Conversation
 from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
@@ -60,6 +60,9 @@ class Gateway:
             call.reply = self._episode.transcript.message_index(self._conversation.with_reasoning(reply.as_message()))
             call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
             call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
+            call.raw_reply, call.repairs = completion.raw_message, list(completion.repairs)
+            call.accommodations = list(completion.accommodations)
+            self._enforce_wall_limit()
             self._context.meter.note_reply(reply)
             self._context.call_order.expect(reply.calls)
             self._context.suspend(until=call.time + call.sim_seconds)
@@ -82,9 +85,17 @@ class Gateway:
             self._end("model_call_limit", f"The limit of {context.max_calls:,} model calls was reached.")
         raise DelegationCapped
 
+    def _enforce_wall_limit(self) -> None:
+        limit = self._episode.settings.limits.wall_seconds
+        if self._episode.wall_clock.charged_seconds >= limit:
+            self._end("wall_limit", f"The limit of {limit:g} s of real time was reached.")
+
     def _ask_provider(self, request: ModelRequest) -> Completion:
         try:
-            completion = self._provider.complete(request)
+            # Only a call that succeeds is charged, so that a server's faults never use up the agent's time.
+            with self._episode.wall_clock.paused():
+                completion = self._provider.complete(request)
+            self._episode.wall_clock.charge(completion.wall_seconds)
         except ScriptEnded:
             self._end("script_ended")
         except ContextOverflow as error:
@@ -108,7 +119,7 @@ class Gateway:
             model=spec.name,
             messages=[transcript.message_index(message) for message in request.messages],
             toolset=transcript.toolset_index(request.tools),
-            options=_storable(request.options) | spec.parameters,
+            options=without_secrets(_storable(request.options) | spec.parameters),
         )
         self._episode.trace.model_calls.append(call)
         return call

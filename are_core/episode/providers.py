@@ -13,7 +13,7 @@ from are_core.verifier.judge_cache import JudgeCache
 
 def open_real_model(spec: ModelSpec, episode: Episode) -> Provider:
     """Return an agent's model. The first use of one can take seconds, so open it before the episode begins."""
-    return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds, episode.wall_clock.refund))
+    return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds))
 
 
 def open_judge(settings: EpisodeSettings, cache_path: Path) -> Judge | None:

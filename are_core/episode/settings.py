@@ -105,6 +105,21 @@ class EpisodeSettings(BaseModel):
         ),
     ] = 60.0
 
+    repairs: Annotated[
+        bool,
+        Field(exclude_if=bool),
+        Flag("Run", "[Repair](servers.md#repairs) replies as a well set-up server would have", also=("serve",)),
+    ] = True
+    truncation_check: Annotated[
+        bool,
+        Field(exclude_if=bool),
+        Flag(
+            "Run",
+            "Stop if a server's token counts show that it [drops part of the prompt](servers.md#a-broken-set-up)",
+            also=("serve",),
+        ),
+    ] = True
+
     @field_validator("time", mode="before")
     @classmethod
     def _known_policy(cls, policy: Any) -> str:

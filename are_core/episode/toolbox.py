@@ -10,7 +10,7 @@ import orjson
 from are_core.base.json_text import encodable, is_too_deep, json_text
 from are_core.episode.context import AgentContext
 from are_core.errors import EpisodeOver, InfraError, JudgeError, ToolError, shorten, suggest
-from are_core.models.reply import UNPARSED_ARGUMENTS
+from are_core.models.reply import UNPARSED_ARGUMENTS, UNREADABLE_CALL, why_unparsed
 from are_core.trace.trace import ToolCall
 
 MAX_ARGUMENT_BYTES = 2**20
@@ -197,10 +197,12 @@ class Toolbox:
             raise ToolError("not run, because your message to the user had already ended the turn.")
         if self._context.is_capped:
             raise ToolError("not run, because you have used up the calls for this task. Give your answer now.")
+        if call.tool == UNREADABLE_CALL:
+            raise ToolError("your tool call was malformed and could not be read. Write it again, with valid JSON.")
         if found is None:
             raise ToolError(f"there is no tool named {call.tool!r}.{suggest(call.tool, self._tools)}")
         if UNPARSED_ARGUMENTS in call.arguments:
-            raise ToolError("the arguments are not a valid JSON object. Call the tool again with valid JSON.")
+            raise ToolError(why_unparsed(call.arguments[UNPARSED_ARGUMENTS]))
         return found
 
 

@@ -1,5 +1,6 @@
 """The real time that an episode has used."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +10,14 @@ class WallClock:
     """Counts real seconds, leaving out those that are not the agent's doing."""
 
     def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pauses = 0
         self.restart()
 
     def restart(self) -> None:
         """Count from now, leaving out what was set up before the agent began."""
-        self._started = time.monotonic()
-        self._refunded = 0.0
-        self._paused_at: float | None = None
+        self._started = self._counted_until = time.monotonic()
+        self._charged = 0.0
 
     @property
     def total_seconds(self) -> float:
@@ -23,18 +25,24 @@ class WallClock:
 
     @property
     def charged_seconds(self) -> float:
-        return (self._paused_at or time.monotonic()) - self._started - self._refunded
+        return self._count()
 
-    def refund(self, seconds: float) -> None:
-        """Leave out time lost to a provider's fault."""
-        self._refunded += seconds
+    def charge(self, seconds: float) -> None:
+        """Add time that passed during a pause and has turned out to be the agent's."""
+        self._count(seconds=seconds)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Leave out the time spent inside the block."""
-        self._paused_at = paused_at = time.monotonic()
+        """Leave out the time spent inside the block. Pauses may overlap."""
+        self._count(pauses=1)
         try:
             yield
         finally:
-            self.refund(time.monotonic() - paused_at)
-            self._paused_at = None
+            self._count(pauses=-1)
+
+    def _count(self, seconds: float = 0.0, pauses: int = 0) -> float:
+        with self._lock:
+            now = time.monotonic()
+            self._charged += seconds + (0.0 if self._pauses else now - self._counted_until)
+            self._counted_until, self._pauses = now, self._pauses + pauses
+            return self._charged

@@ -84,7 +84,7 @@ class LiteLLMProvider:
         completion, latency = self._retries.run(
             lambda: self._attempt(request, arguments), self.spec.name, self.spec.api_base
         )
-        return replace(completion, latency_seconds=latency)
+        return replace(completion, latency_seconds=latency, wall_seconds=latency)
 
     def _attempt(self, request: ModelRequest, arguments: dict[str, Any]) -> Completion:
         try:

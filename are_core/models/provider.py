@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_serializer, field_validator
 
 from are_core.base.json_text import dump_json
-from are_core.base.redaction import is_secret_name
+from are_core.base.redaction import is_secret_name, without_secrets
 from are_core.trace.trace import MAIN_NODE, Usage
 
 Message = dict[str, Any]
@@ -48,6 +48,10 @@ class ModelSpec(BaseModel):
     @property
     def is_scripted(self) -> bool:
         return self.name in ("oracle", "idle") or self.name.startswith(SCRIPT_PREFIX)
+
+    @field_serializer("parameters")
+    def _storable(self, parameters: dict[str, JsonValue]) -> Any:
+        return without_secrets(parameters)
 
     @field_validator("api_base")
     @classmethod
@@ -98,10 +102,13 @@ class ModelRequest:
 
 @dataclass(frozen=True)
 class Completion:
-    """A model's answer as it came.
+    """A model's answer.
 
     Attributes:
         latency_seconds: How long the successful attempt took, without back-off.
+        wall_seconds: The real time that counts towards the wall limit. A scripted model takes none.
+        raw_message: The reply as the server sent it, if `repairs` changed it.
+        accommodations: How the request was changed, because the server had refused one like it.
     """
 
     message: Message
@@ -109,6 +116,10 @@ class Completion:
     latency_seconds: float
     finish_reason: str | None = None
     served_model: str | None = None
+    wall_seconds: float = 0.0
+    raw_message: Message | None = None
+    repairs: tuple[str, ...] = ()
+    accommodations: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 """A model's reply as adapters get it: every call has a unique id, a legal name and an object of arguments."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,10 @@ UNPARSED_ARGUMENTS = "_unparsed_arguments"
 Each framework, and some providers, would fail on such a call in its own way. Wrapped like this it passes through
 them all, and the toolbox answers it with one error.
 """
+
+
+UNREADABLE_CALL = "malformed-call"
+"""The name of a call that the server could not read and did not pass on. No tool has it."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,17 @@ class Reply:
             return {"role": "assistant", "content": self.text}
         calls = [call.as_message_part() for call in self.calls]
         return {"role": "assistant", "content": self.text or None, "tool_calls": calls}
+
+
+def why_unparsed(raw: object) -> str:
+    """Tell a model what is wrong with arguments that `parse_arguments` could not read."""
+    with suppress(orjson.JSONDecodeError):
+        inner = orjson.loads(str(raw))
+        if isinstance(inner, str) and isinstance(orjson.loads(inner), dict):
+            return (
+                "the arguments are encoded twice: they are a JSON string that holds an object. Send the object itself."
+            )
+    return "the arguments are not a valid JSON object. Call the tool again with valid JSON."
 
 
 def parse_arguments(raw: str | None) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """The settings of a model that runs, arms and a team's nodes all have."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, field_serializer, model_validator
 
 from are_core.base.config_files import Settings
 from are_core.base.flag import Flag
+from are_core.base.redaction import without_secrets
 from are_core.models.provider import ModelSpec
 
 _SAMPLING = ("temperature", "top_p", "max_tokens", "reasoning_effort")
@@ -45,6 +46,10 @@ class ModelSettings(Settings):
         """Return the model with what this block sets."""
         own = self.model_dump(include={"api_base", "api_key_env"}, exclude_unset=True)
         return model.model_copy(update=own | {"parameters": model.parameters | self.own_parameters})
+
+    @field_serializer("parameters", when_used="json")
+    def _storable(self, parameters: dict[str, JsonValue]) -> Any:
+        return without_secrets(parameters)
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:

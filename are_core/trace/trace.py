@@ -4,6 +4,7 @@ Times are simulated Unix seconds. Only fields whose names start with `wall_` com
 numbers everything that happened in one order.
 """
 
+from operator import not_
 from pathlib import Path
 from typing import Any, Literal
 
@@ -113,7 +114,12 @@ class Usage(BaseModel):
 
 
 class ModelCall(BaseModel):
-    """A request and its reply. `messages` and `reply` index `Trace.messages`; `toolset` indexes `Trace.toolsets`."""
+    """A request and its reply. `messages` and `reply` index `Trace.messages`; `toolset` indexes `Trace.toolsets`.
+
+    Attributes:
+        raw_reply: The reply as the server sent it, if `repairs` changed it.
+        accommodations: How the request was changed on its way, because the server had refused one like it.
+    """
 
     sequence: int
     time: float
@@ -129,6 +135,9 @@ class ModelCall(BaseModel):
     usage: Usage = Field(default_factory=Usage)
     sim_seconds: float = 0.0
     error: str | None = None
+    raw_reply: dict[str, Any] | None = Field(default=None, exclude_if=not_)
+    repairs: list[str] = Field(default_factory=list, exclude_if=not_)
+    accommodations: list[str] = Field(default_factory=list, exclude_if=not_)
 
 
 class Delegation(BaseModel):
