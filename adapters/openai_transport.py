@@ -39,7 +39,7 @@ class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         try:
             asked = _PROTOCOL.read(request.url.path, fields)
         except ValueError as error:
-            status, body = 400, _PROTOCOL.error("invalid_request", str(error))
+            status, body = 400, _PROTOCOL.error(400, "invalid_request", str(error))
         else:
             reply = self._gateway.complete(list(map(_with_valid_json, asked.history)), asked.tools, **asked.options)
             as_written = replace(reply, calls=tuple(_AsWritten(c.id, c.name, c.arguments) for c in reply.calls))

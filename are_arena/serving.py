@@ -64,6 +64,7 @@ class Service:
         arm = arm.model_copy(update={"name": _ARM, "agent": _ARM, "factors": {"agent": _ARM}, "adapter": client})
         chosen = replace(open_source(_Chosen(document)), record=opened.record)
         self.queue = client.queue
+        self.intercepts = arm.settings.intercept
         self.was_stopped = False
         self._plan = Plan(Experiment(settings, [chosen], [arm]))
         self._plan.warnings += judge_warnings(whole)

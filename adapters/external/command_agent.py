@@ -72,7 +72,7 @@ class CommandAgent:
             "ARE_BRIEFING": self._instructions.replace("\0", ""),
             "ARE_MCP_URL": command.server.mcp_url,
             "ARE_MCP_TOKEN": token,
-            **model_variables(command.server.origin, token, command.pass_env),
+            **model_variables(command.server.origin, token, command.pass_env, intercept=self._model.intercepts),
         }
         with self._starting:
             if self._tools.is_closed:

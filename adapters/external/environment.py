@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Collection
 
-from adapters.external.protocols import PROTOCOLS
+from adapters.external.protocols import VENDORS
+from adapters.external.protocols.openai_style import OPENAI
 from are_core.base.redaction import redact
 from are_core.errors import InputError, shorten
 
@@ -21,13 +22,18 @@ def inherited_variables(pass_env: Collection[str]) -> dict[str, str]:
     return {"PYTHONIOENCODING": "utf-8"} | variables | {"NO_PROXY": direct, "no_proxy": direct}
 
 
-def model_variables(origin: str, token: str, pass_env: Collection[str] = ()) -> dict[str, str]:
-    """Point each protocol's clients at the gateway, unless the user hands on a key or a server of their own for it."""
+def model_variables(origin: str, token: str, pass_env: Collection[str] = (), *, intercept: bool) -> dict[str, str]:
+    """Point OpenAI's SDKs at the gateway, or with `intercept` every vendor's.
+
+    A vendor is left out if the user hands on a key or a server of their own for it.
+    """
     variables: dict[str, str] = {}
-    for protocol in PROTOCOLS:
-        own = dict.fromkeys(protocol.url_variables, origin + protocol.base_path) | {protocol.key_variable: token}
-        if own.keys().isdisjoint(pass_env):
-            variables |= own
+    for vendor in VENDORS if intercept else [OPENAI]:
+        own = dict.fromkeys(vendor.url_variables, origin + vendor.base_path) | dict.fromkeys(
+            vendor.key_variables, token
+        )
+        if {*own, *vendor.other_key_variables}.isdisjoint(pass_env):
+            variables |= own | {name: "1" for name in vendor.upload_switches if name not in os.environ}
     return variables
 
 

@@ -1,18 +1,16 @@
 """Where the servers leave an external agent's requests, for the agent's own thread to carry out one at a time."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, TypeVar
 
+from adapters.external.model_api import call_gateway
 from adapters.external.protocols.protocol import ClientRequest
 from are_core.episode.call_order import PATIENCE_REAL_SECONDS
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox, ToolResult
-from are_core.errors import shorten
 from are_core.models.reply import Reply
 
 
@@ -35,12 +33,10 @@ class QueuedModelCall:
     def carry_out(self, model: Gateway, briefing: str, agent: str) -> None:
         """Call the model and set the outcome, whatever becomes of the call. Raises what the gateway raises."""
         reply = None
-        for setting in self.asked.overruled:
-            _warn_once(agent, shorten(setting, 40))
         # Only now, since an agent that never calls has had the briefing by other ways.
         model.add_briefing(briefing)
         try:
-            reply = model.complete(self.asked.history, self.asked.tools, **self.asked.options)
+            reply = call_gateway(model, self.asked, agent)
         finally:
             self.outcome.set_result(reply)
 
@@ -118,12 +114,3 @@ class RequestQueue:
             while self._waiting:
                 self._waiting.pop().outcome.set_result(None)
             self._changed.notify_all()
-
-
-@cache
-def _warn_once(agent: str, setting: str) -> None:
-    logging.getLogger("are_arena").warning(
-        "Warning: %s asks for its own %r, which is ignored: the run's model and sampling hold, as for any other arm.",
-        agent,
-        setting,
-    )

@@ -14,9 +14,10 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from adapters.external.endpoint import ModelEndpoint, refusal
+from adapters.external.endpoint import ModelEndpoint, as_starlette
 from adapters.external.mcp_server import mcp_server
-from adapters.external.protocols import PROTOCOLS
+from adapters.external.model_api import refusal
+from adapters.external.protocols import VENDORS
 from adapters.external.request_queue import RequestQueue
 
 _LOOPBACK = "127.0.0.1"
@@ -24,6 +25,8 @@ _LOCAL_NAMES = [f"{_LOOPBACK}:*", "localhost:*"]
 _ONLY_LOCAL_PAGES = TransportSecuritySettings(
     allowed_hosts=_LOCAL_NAMES, allowed_origins=[f"http://{name}" for name in _LOCAL_NAMES]
 )
+_ONLY_MCP = "Only /mcp is served. For the model too, give `are serve` a --model."
+_NO_TOKEN = "Send the token of a running episode as the API key, or in the header `Authorization: Bearer TOKEN`."
 _sharing = threading.Lock()
 
 
@@ -36,7 +39,7 @@ class _Site:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].rstrip("/") != "/mcp":
-            no_model = refusal(404, "unknown_url", "Only /mcp is served. For /v1 too, give `are serve` a --model.")
+            no_model = as_starlette(refusal(scope["path"], 404, "unknown_url", _ONLY_MCP))
             response = await self._endpoint.answer(Request(scope, receive)) if self._endpoint else no_model
             await response(scope, receive, send)
             return
@@ -91,11 +94,20 @@ class LoopbackServer:
         self._thread.join()
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
-        tokens = (protocol.token(Request(scope).headers) for protocol in PROTOCOLS)
-        site = next(filter(None, (self._sites.get(token or "") for token in tokens)), None)
-        message = "Send the token of a running episode in the header `Authorization: Bearer TOKEN`."
+        site = next(filter(None, map(self._sites.get, _keys_in(Request(scope)))), None)
         with suppress(ClientDisconnect):
-            await (site or refusal(401, "invalid_api_key", message))(scope, receive, send)
+            await (site or as_starlette(refusal(scope["path"], 401, "invalid_api_key", _NO_TOKEN)))(
+                scope, receive, send
+            )
+
+
+def _keys_in(request: Request) -> Iterator[str]:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        yield token.strip()
+    yield from (request.headers.get(vendor.key_header, "") for vendor in VENDORS)
+    # Gemini's older clients put it here.
+    yield request.query_params.get("key", "")
 
 
 def shared_server() -> LoopbackServer:

@@ -29,10 +29,11 @@ _LINGER_SECONDS = 1.0
     model={
         "group": "Server",
         "type": str,
-        "help": "Also serve this model, as an OpenAI-style endpoint",
+        "help": "Also serve this model, in OpenAI's, Anthropic's and Gemini's protocols",
         "default": "none",
     },
     api_base={"group": "Server", "help": "The URL of that model's server"},
+    intercept={"group": "Server", "help": "Also print the variables of the Anthropic and Gemini SDKs"},
     out={"group": "Server"},
     judge={"default": "exact"},
     time={"type": str, "help": "A step's time: measured, or fixed at 1 s"},
@@ -89,7 +90,7 @@ def _over_http(service: "Service", port: int) -> bool:
         raise InputError(f"--port {port}: cannot be used: {error.strerror}.") from None
     with closing(server), server.serving(service.queue, has_model=service.has_model) as token:
         variables = {"ARE_MCP_URL": server.mcp_url, "ARE_MCP_TOKEN": token}
-        variables |= model_variables(server.origin, token) if service.has_model else {}
+        variables |= model_variables(server.origin, token, intercept=service.intercepts) if service.has_model else {}
         typer.echo("\n".join(f"{name}={value}" for name, value in variables.items()))
         typer.echo("Connect with the header `Authorization: Bearer TOKEN`. Ctrl-C scores what has been done.", err=True)
         is_scored = _play(service, Console(soft_wrap=True))

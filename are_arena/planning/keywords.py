@@ -28,6 +28,8 @@ class Keywords(TypedDict, total=False):
     """A key that cmd: agents may see."""
     api_base: str | None
     """The URL of an OpenAI-style server."""
+    intercept: bool | None
+    """Have the run's model answer an agent's own clients (default: off)."""
     a2a: float | Sequence[float] | None
     """The share of apps that are replaced by sub-agents."""
     a2a_agent: str | None

@@ -31,6 +31,16 @@ class Gateway:
         """Record in the trace that this agent does without the briefing."""
         self._episode.trace.briefed = False
 
+    @property
+    def intercepts(self) -> bool:
+        """Whether the run wants the model clients that an agent builds itself to come here."""
+        return self._episode.settings.intercept
+
+    def note_own_model(self) -> None:
+        """Record in the trace that this agent has called a model without the gateway."""
+        if not self._context.is_closed:
+            self._context.mark_unmetered()
+
     def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = (), **options: Any) -> Reply:
         """Call the model, and return when the call has ended in simulated time.
 

@@ -104,6 +104,15 @@ class EpisodeSettings(BaseModel):
             also=("gym",),
         ),
     ] = 60.0
+    intercept: Annotated[
+        bool,
+        Field(exclude_if=lambda intercept: not intercept),
+        Flag(
+            "Arms",
+            "Have the run's model answer [an agent's own clients](external-agents.md#its-own-clients)",
+            also=("serve",),
+        ),
+    ] = False
 
     repairs: Annotated[
         bool,

@@ -2,19 +2,19 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from adapters.external.protocols.protocol import MODEL_NAME, Body, ClientRequest, WireProtocol
+from adapters.external.protocols.openai_style import HARMLESS_FIELDS, OnlyFunctions, OpenAIStyle
+from adapters.external.protocols.protocol import EVENT_STREAM, MODEL_NAME, Body, ClientRequest
+from adapters.external.protocols.translation import Fields, refuse_hosted_tool
 from are_core.base.json_text import dump_json
 from are_core.models.provider import Message
 from are_core.models.reply import Reply
 
-_MODEL = {"id": MODEL_NAME, "object": "model", "created": 0, "owned_by": "are-arena"}
 _SHAPES_THE_REPLY = {"stop", "tool_choice", "parallel_tool_calls", "response_format"}
-_CHANGES_NOTHING = {"user", "metadata", "store", "prompt_cache_key", "safety_identifier"}
 
 
 class _Function(BaseModel):
@@ -62,7 +62,7 @@ class _StreamOptions(BaseModel):
     include_usage: bool | None = None
 
 
-class _Delivery(BaseModel):
+class _Delivery(Fields):
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
 
@@ -70,17 +70,24 @@ class _Delivery(BaseModel):
 class _ChatRequest(_Delivery):
     """A request. Only the fields named here can reach the model; the run chooses the model and its sampling."""
 
-    model_config = ConfigDict(extra="allow")
+    harmless = HARMLESS_FIELDS
 
     model: str = MODEL_NAME
     messages: list[_Message] = Field(min_length=1)
-    tools: list[_Tool] | None = None
+    tools: list[Annotated[_Tool, OnlyFunctions]] | None = None
     stop: str | list[str] | None = None
     tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
     parallel_tool_calls: bool | None = None
     response_format: dict[str, Any] | None = None
     n: Literal[1] | None = None
     functions: None = None
+    web_search_options: None = None
+
+    @field_validator("web_search_options", mode="before")
+    @classmethod
+    def _no_hosted_search(cls, options: Any) -> None:
+        if options is not None:
+            refuse_hosted_tool("web_search")
 
     @property
     def options(self) -> dict[str, Any]:
@@ -88,46 +95,22 @@ class _ChatRequest(_Delivery):
         options = self.model_dump(include=_SHAPES_THE_REPLY, exclude_none=True)
         return options | ({"stop": [self.stop]} if isinstance(self.stop, str) else {})
 
-    @property
-    def overruled(self) -> list[str]:
-        """The settings that the agent asked for and does not get."""
-        extras = (self.model_extra or {}).items()
-        names = [name for name, value in extras if value is not None and name not in _CHANGES_NOTHING]
-        return names if self.model == MODEL_NAME else ["model", *names]
 
-
-class ChatCompletions(WireProtocol):
-    routes = "POST /v1/chat/completions and GET /v1/models"
-    url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
-    base_path = "/v1"
-    key_variable = "OPENAI_API_KEY"
-
-    def token(self, headers: Mapping[str, str]) -> str | None:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        return token.strip() if scheme.lower() == "bearer" else None
-
-    def is_model_call(self, method: str, path: str) -> bool:
-        return (method, path) == ("POST", "/v1/chat/completions")
-
-    def lookup(self, method: str, path: str) -> Body | None:
-        if (method, path) == ("GET", "/v1/models"):
-            return Body(dump_json({"object": "list", "data": [_MODEL]}))
-        return Body(dump_json(_MODEL)) if method == "GET" and path.startswith("/v1/models/") else None
+class ChatCompletions(OpenAIStyle):
+    routes = "POST /v1/chat/completions"
+    call_route = "/chat/completions"
+    telltale = "messages"
 
     def read(self, path: str, fields: Any) -> ClientRequest:
         chat = _ChatRequest.model_validate(fields)
         history, tools = [each.plain() for each in chat.messages], [each.model_dump() for each in chat.tools or ()]
-        return ClientRequest(history, tools, chat.options, chat.overruled)
+        return ClientRequest(history, tools, chat.options, chat.overruled(), chat.model)
 
     def write(self, path: str, fields: Any, reply: Reply) -> Body:
         delivery = _Delivery.model_validate(fields)
         if delivery.stream:
-            return Body(b"".join(_streamed_reply(reply, delivery)), "text/event-stream")
+            return Body(b"".join(_streamed_reply(reply, delivery)), EVENT_STREAM)
         return Body(_whole_reply(reply))
-
-    def error(self, code: str, message: str) -> Body:
-        error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
-        return Body(dump_json({"error": error}))
 
 
 def _whole_reply(reply: Reply) -> bytes:
@@ -137,7 +120,6 @@ def _whole_reply(reply: Reply) -> bytes:
 
 
 def _streamed_reply(reply: Reply, request: _Delivery) -> Iterator[bytes]:
-    """Write the events of a stream. The reply is whole by now, since its time has been charged."""
     heading, delta = _heading("chat.completion.chunk"), reply.as_message()
     if reply.calls:
         delta["tool_calls"] = [{"index": index} | call for index, call in enumerate(delta["tool_calls"])]

@@ -167,9 +167,9 @@ def test_a_failing_exit_is_an_agent_error_with_the_end_of_its_standard_error(tmp
     assert "early" not in trace.traceback
 
 
-def variables_seen(folder, *pass_env):
+def variables_seen(folder, *pass_env, **settings):
     agent = program(folder, f"json.dump(dict(env), open({str(folder / 'seen')!r}, 'w'))")
-    run(ONE_TURN, "idle", load_adapter(agent, {"pass_env": list(pass_env)}))
+    run(ONE_TURN, "idle", load_adapter(agent, {"pass_env": list(pass_env)}), **settings)
     return json.loads((folder / "seen").read_text(encoding="utf-8"))
 
 
@@ -188,6 +188,28 @@ def test_keys_are_handed_on_only_when_asked_for(tmp_path, monkeypatch):
     assert first["ARE_MCP_URL"].startswith("http://127.0.0.1:")
     assert own_model["OPENAI_API_KEY"] == "the-OPENAI_API_KEY"
     assert "OPENAI_BASE_URL" not in own_model
+
+
+def test_intercept_adds_the_other_vendors_variables_unless_their_key_is_handed_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOOGLE_API_KEY", "the-google-key")
+    monkeypatch.setenv("OPENAI_AGENTS_DISABLE_TRACING", "0")
+
+    plain, intercepted = variables_seen(tmp_path), variables_seen(tmp_path, intercept=True)
+    own_model = variables_seen(tmp_path, "GOOGLE_API_KEY", intercept=True)
+
+    origin, token = intercepted["ARE_MCP_URL"].removesuffix("/mcp"), intercepted["ARE_MCP_TOKEN"]
+    urls = ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"]
+    keys = ["ANTHROPIC_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"]
+    assert [intercepted[name] for name in urls + keys] == [origin] * 4 + [token] * 3
+    assert plain.keys().isdisjoint(urls + keys)
+    assert own_model.keys() & {*urls, *keys} == {*urls[:2], "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"}
+    assert (own_model["GOOGLE_API_KEY"], intercepted["OPENAI_AGENTS_DISABLE_TRACING"]) == ("the-google-key", "0")
+
+
+def test_traces_are_not_uploaded_with_the_episodes_token(tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAI_AGENTS_DISABLE_TRACING", raising=False)
+
+    assert variables_seen(tmp_path)["OPENAI_AGENTS_DISABLE_TRACING"] == "1"
 
 
 @pytest.mark.parametrize(

@@ -1,43 +1,15 @@
 """The two servers, as the official clients meet them."""
 
 import asyncio
-import threading
-from types import SimpleNamespace
 
 import httpx
 import openai
 import pytest
 
-from adapters.external.request_queue import QueuedModelCall, RequestQueue
-from adapters.external.server import shared_server
-from are_core.episode.toolbox import Tool, ToolResult
-from are_core.models.reply import Reply, RequestedCall
-from are_core.trace.trace import Usage
+from adapters.external.request_queue import RequestQueue
 from tests.support.by_rule import connect
 
 HELLO = [{"role": "user", "content": "Hello."}]
-CALLS = (RequestedCall("a", "App__tool", {"text": 'True "North" é'}), RequestedCall("b", "App__tool", {}))
-
-
-@pytest.fixture
-def site():
-    queue, server, seen = (
-        RequestQueue([Tool("App__tool", "Does it.", {"type": "object"})], "The briefing."),
-        shared_server(),
-        [],
-    )
-
-    def answer():
-        for request in queue.requests(SimpleNamespace(calls_before=lambda *_: 0)):
-            seen.append(request)
-            is_chat = isinstance(request, QueuedModelCall)
-            reply = Reply("On it.", CALLS, Usage(input_tokens=7, output_tokens=3))
-            request.outcome.set_result(reply if is_chat else ToolResult("Error: no.", failed=True, news="News."))
-
-    threading.Thread(target=answer).start()
-    with server.serving(queue) as token, openai.OpenAI(base_url=f"{server.origin}/v1", api_key=token) as client:
-        yield SimpleNamespace(queue=queue, server=server, token=token, client=client, seen=seen)
-    queue.close()
 
 
 def test_a_stream_adds_up_to_the_whole_reply(site):
@@ -73,7 +45,8 @@ def test_messages_are_passed_on_in_the_form_that_every_provider_takes(site):
 
     chat = site.seen[0].asked
     assert chat.history == [{"role": "system", "content": "Be brief."}, {"role": "assistant", "content": ""}]
-    assert (chat.options, chat.overruled) == ({}, ["model", "mock_response"])
+    assert (chat.options, chat.overruled) == ({}, ["mock_response"])
+    assert chat.model == "any"
 
 
 def test_after_the_end_a_client_is_refused_without_retrying(site):
@@ -88,7 +61,7 @@ def test_after_the_end_a_client_is_refused_without_retrying(site):
 @pytest.mark.parametrize(
     ("path", "body", "status", "message"),
     [
-        ("responses", b"{}", 404, "use chat completions"),
+        ("embeddings", b"{}", 404, "Accepted: POST /v1/chat/completions, POST /v1/responses"),
         ("chat/completions", b"{", 400, "Invalid request"),
         ("chat/completions", b"\xff", 400, "Invalid request"),
         ("chat/completions", b"[]", 400, "should be an object"),
@@ -101,7 +74,7 @@ def test_after_the_end_a_client_is_refused_without_retrying(site):
     ids=range(9),
 )
 def test_a_bad_request_is_explained_and_never_reaches_the_episode(site, path, body, status, message, monkeypatch):
-    monkeypatch.setattr("adapters.external.endpoint.MAX_REQUEST_BYTES", 10_000)
+    monkeypatch.setattr("adapters.external.model_api.MAX_REQUEST_BYTES", 10_000)
 
     response = httpx.post(f"{site.server.origin}/v1/{path}", content=body, headers=site.client.auth_headers)
 
