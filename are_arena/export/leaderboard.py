@@ -18,7 +18,7 @@ from are_arena.export.submission import NOTICE, is_gaia2, shortfalls, summary
 from are_arena.meta_format.writing import to_lite, to_simulation_v1
 from are_arena.store.files import file_name
 from are_arena.store.rows import EpisodeKey, Row
-from are_arena.store.run import Run, why_unreadable
+from are_arena.store.run import Run, was_given_up, why_unreadable
 from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
 from scenarios.gaia2.dataset import REPOSITORY
@@ -116,8 +116,7 @@ def _write_group(
     for row in rows:
         score, metadata = None if row.passed is None else float(row.passed), _metadata(row)
         line = {"task_id": row.scenario_id, "trace_id": None, "score": score, "metadata": metadata}
-        # An episode that never began may have a scenario that cannot be loaded.
-        if row.episode in lost or (row.status == "infra_error" and row.tool_calls is None):
+        if row.episode in lost or was_given_up(row):
             lines.append(line)
             continue
         trace, name = run.trace(row), f"{file_name(row.scenario_id)}_run_{row.repeat}_{settings}.json"

@@ -18,7 +18,7 @@ from are_arena.rescoring.judges import stored_judge
 from are_arena.rescoring.verdicts import judged_again
 from are_arena.store.files import write_whole
 from are_arena.store.rows import EpisodeResult, Measurements, Row, RowFailure, row_from, total_cost
-from are_arena.store.run import Run, open_run
+from are_arena.store.run import Run, open_run, was_given_up
 from are_arena.store.run_folder import JUDGE_CACHE_FILE, read_record
 from are_arena.store.run_writer import RunWriter
 from are_core.base.json_text import dump_json
@@ -97,7 +97,7 @@ class _Judging:
     may_call_judge: bool
 
     def judge(self, row: Row) -> EpisodeResult:
-        if row.status == "infra_error" and row.tool_calls is None:
+        if was_given_up(row):
             return _unchanged(self.run, row)
         try:
             saved, document = self.run.trace(row), self.run.document(row)

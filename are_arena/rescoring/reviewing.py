@@ -7,7 +7,7 @@ from rich.console import Group
 from rich.table import Table
 
 from are_arena.rescoring.rescore import Rescoring, rescore
-from are_arena.store.run import Run, why_unreadable
+from are_arena.store.run import Run, was_given_up, why_unreadable
 from are_arena.text import plain
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
@@ -19,7 +19,8 @@ def review_run(run: Run, rescoring: Rescoring) -> Run:
     """Write the run to a new folder, with a rubric's verdicts in place of its own. Raises `InputError`."""
     if rescoring.scoring["rubric"] == "own":
         for row in {row.scenario_id: row for row in run.rows}.values():
-            if not why_unreadable(run, row) and load_scenario(run.document(row)).rubric is None:
+            is_lost = was_given_up(row) or why_unreadable(run, row)
+            if not is_lost and load_scenario(run.document(row)).rubric is None:
                 raise InputError(
                     f"{rescoring.origin}: {row.scenario_id!r} has no rubric of its own. Pass --rubric FILE."
                 )

@@ -63,6 +63,11 @@ class Run:
         return as_printed(self)
 
 
+def was_given_up(row: Row) -> bool:
+    """Tell whether an episode never began or was lost with its process. Its scenario may not even load."""
+    return row.status == "infra_error" and row.sim_seconds is None
+
+
 def why_unreadable(run: Run, row: Row) -> str | None:
     """Say why an episode's trace, or the run's copy of its scenario, cannot be read. None if both can."""
     try:

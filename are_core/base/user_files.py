@@ -36,7 +36,7 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
     """Yield each row of a JSON Lines file with its place (`FILE, line N`). Blank lines are skipped."""
     with _opened(path) as stream:
         _, encoding = webencodings.decode(stream.peek(4), webencodings.UTF8)
-        lines = io.TextIOWrapper(stream, encoding.name, _KEEP_BAD_BYTES, newline="\n")
+        lines = io.TextIOWrapper(stream, encoding.name, _KEEP_BAD_BYTES)
         blank_bytes = 0
         for number, line in enumerate(iter(lambda: lines.readline(MAX_DOCUMENT_BYTES + 1), ""), start=1):
             place = f"{path}, line {number}"

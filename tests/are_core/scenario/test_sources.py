@@ -21,9 +21,10 @@ def stored(scenario_id):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["rows.jsonl", "ROWS.JSONL.GZ"])
-def test_rows_as_people_save_them(tmp_path, encoding, name):
+@pytest.mark.parametrize("newline", ["\r\n\r\n", "\r"])
+def test_rows_as_people_save_them(tmp_path, encoding, name, newline):
     rows = [{"scenario_id": "é", "data": json.dumps(stored("é"))}, {"data": stored("b\u2028")}, stored("c")]
-    content = "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode(encoding)
+    content = newline.join(json.dumps(row, ensure_ascii=False) for row in rows).encode(encoding)
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("GZ") else content)
 
     assert ids(tmp_path / name) == ["é", "b\u2028", "c"]
