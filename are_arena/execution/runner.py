@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -12,6 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.execution.job import Job, LiveModels
 from are_arena.planning.plan import Plan
+from are_arena.planning.refused_rows import unplayed
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
 from are_arena.store.run import Run, open_run
@@ -73,6 +75,7 @@ class _Runner:
         started, cpu_before = time.monotonic(), time.process_time()
         with open_executor(self._plan.experiment, concurrency, pending) as executor, self._bar:
             try:
+                self._store_unplayable()
                 executor.play(self._jobs(), self._store)
             except KeyboardInterrupt:
                 executor.interrupt(self._store)
@@ -109,6 +112,13 @@ class _Runner:
                         return
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
                     yield Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
+
+    def _store_unplayable(self) -> None:
+        for (task, reason), arm in product(self._plan.unplayable, self._plan.experiment.arms):
+            for repeat in range(1, task.repeats[arm.name] + 1):
+                episode = (task.scenario_id, task.capability, arm.name, repeat)
+                if episode not in self._writer.scored:
+                    self._store(Attempt(unplayed(task, arm, repeat, self._writer.next_attempt(episode), reason)))
 
     def _store(self, attempt: Attempt) -> None:
         row = attempt.result.row

@@ -46,8 +46,9 @@ def export_leaderboard(run: Run, out: Path) -> Exported:
             groups[Group(row.capability)].append(row)
     if not groups:
         raise InputError(f"{run.folder}: there is nothing to export, because no episode has an oracle's verdict.")
-    lost = {row.episode: why for rows in groups.values() for row in rows if (why := why_unreadable(run, row))}
-    if len(lost) == sum(map(len, groups.values())):
+    played = [row for rows in groups.values() for row in rows if not was_given_up(row)]
+    lost = {row.episode: why for row in played if (why := why_unreadable(run, row))}
+    if lost and len(lost) == len(played):
         raise InputError(
             f"{run.folder}: there is nothing to export, because no trace can be read. {min(lost.values())}"
         )

@@ -9,10 +9,12 @@ from typing import Any
 from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
 from are_arena.planning.experiment import Experiment
+from are_arena.planning.refused_rows import Identity, identify
 from are_arena.planning.sources import Source
 from are_arena.store.record import RunRecord, Task, installed_versions
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
+from are_core.base.user_files import within_limit
 from are_core.episode.episode import require_playable
 from are_core.episode.mounts import require_software
 from are_core.episode.offer import apps_warnings, file_warnings
@@ -34,17 +36,19 @@ class Plan:
 
     Attributes:
         refusals: What scenarios would start or reach without the user's leave. Such a plan can be shown, but not run.
+        unplayable: The tasks whose row of the Gaia2 dataset was refused, each with the reason. They are among `tasks`.
     """
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.warnings: list[str] = []
         self.refusals: list[str] = []
+        self.unplayable: list[tuple[Task, str]] = []
         self._settings = experiment.settings
         self._origins: dict[tuple[str, str | None], str] = {}
         self._apps: dict[str, type[App[Any]]] = {}
         self._remarks: Counter[str] = Counter()
-        self._positions: list[int] = []
+        self._playable: list[tuple[Task, int]] = []
         # The mistakes that show at once come first, before the time goes into reading every scenario.
         for arm in experiment.arms:
             self._check_agents_and_models(arm)
@@ -53,6 +57,7 @@ class Plan:
             next(source.documents(), None)
         self.tasks = list(itertools.islice(self._checked_tasks(), self._settings.limit))
         self._explain_gaps()
+        self._explain_unplayable()
         self.warnings += [f"{count} of the tasks: {remark}" for remark, count in self._remarks.items()]
         self._check_app_names()
 
@@ -74,9 +79,9 @@ class Plan:
         )
 
     def documents(self) -> Iterator[tuple[Task, Document]]:
-        """Read each task's scenario again."""
+        """Read the scenario of each task that can be played again."""
         numbered = enumerate(self._entries())
-        for task, position in zip(self.tasks, self._positions, strict=True):
+        for task, position in self._playable:
             document = next((document for number, (_, document, _) in numbered if number == position), None)
             if document is None or document.digest != task.digest:
                 raise InputError(f"{task.origin}: was changed or removed during the run.")
@@ -87,29 +92,56 @@ class Plan:
 
     def _checked_tasks(self) -> Iterator[Task]:
         for position, (source, document, condition) in enumerate(self._entries()):
-            scenario = load_scenario(document)
-            if earlier := self._origins.get((scenario.id, condition)):
-                raise InputError(
-                    f"{scenario.origin}: the scenario_id {scenario.id!r} is also in {earlier}. "
-                    "Each scenario needs its own; use repeats to run one several times."
-                )
-            self._origins[scenario.id, condition] = scenario.origin
-            repeats = {arm.name: self._repeats(arm, scenario.id, source) for arm in self.experiment.arms}
-            if any(repeats.values()):
-                self.warnings += check_scenario(scenario, self._settings.seed)
+            reason = None
+            try:
+                scenario = self._load(document, condition)
+                task = self._task(scenario, source, document, condition)
+                if any(task.repeats.values()):
+                    self.warnings += check_scenario(scenario, self._settings.seed)
+            except InputError as error:
+                if source.record.kind != "gaia2":
+                    raise
+                taken = {name for name, under in self._origins if under == condition}
+                task = self._task(identify(document, taken), source, document, condition)
+                reason = str(error)
+            self._origins[task.scenario_id, condition] = document.origin
+            if not any(task.repeats.values()):
+                continue
+            if reason is None:
                 self._check_real_apps_and_rubric(scenario)
                 self._remarks.update(self._remarks_on(scenario, condition))
                 self._apps |= {app.name: app.kind for app in scenario.apps.values()}
-                self._positions.append(position)
-                yield Task(
-                    scenario_id=scenario.id,
-                    capability=condition or scenario.capability,
-                    cluster=scenario.cluster,
-                    source=self.experiment.sources.index(source),
-                    origin=scenario.origin,
-                    digest=scenario.digest,
-                    repeats=repeats,
-                )
+                self._playable.append((task, position))
+            else:
+                self.unplayable.append((task, reason))
+            yield task
+
+    def _load(self, document: Document, condition: str | None) -> Scenario:
+        within_limit(document.content, document.origin)
+        scenario = load_scenario(document)
+        if earlier := self._origins.get((scenario.id, condition)):
+            raise InputError(
+                f"{scenario.origin}: the scenario_id {scenario.id!r} is also in {earlier}. "
+                "Each scenario needs its own; use repeats to run one several times."
+            )
+        return scenario
+
+    def _task(self, scenario: Scenario | Identity, source: Source, document: Document, condition: str | None) -> Task:
+        return Task(
+            scenario_id=scenario.id,
+            capability=condition or scenario.capability,
+            cluster=scenario.cluster,
+            source=self.experiment.sources.index(source),
+            origin=document.origin,
+            digest=document.digest,
+            repeats={arm.name: self._repeats(arm, scenario.id, source) for arm in self.experiment.arms},
+        )
+
+    def _explain_unplayable(self) -> None:
+        if self.unplayable and not self._playable:
+            raise InputError(f"none of the scenarios can be played. {self.unplayable[0][1]}")
+        # First, since only the first few warnings are printed.
+        self.warnings[:0] = [f"A scenario cannot be played, and stays unscored. {why}" for _, why in self.unplayable]
 
     def _check_real_apps_and_rubric(self, scenario: Scenario) -> None:
         settings = self.experiment.arms[0].settings

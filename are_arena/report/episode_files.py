@@ -9,7 +9,7 @@ import orjson
 from are_arena.report.expectations import Expectations, set_beside_oracle
 from are_arena.store.files import write_whole
 from are_arena.store.rows import Row
-from are_arena.store.run import Run
+from are_arena.store.run import Run, was_given_up
 from are_core.base.json_text import dump_json
 from are_core.base.redaction import redact
 from are_core.base.seeds import Seed, digest
@@ -70,7 +70,7 @@ class Oracles:
                 self._digest = self._run.task(row).digest
             return _beside(trace, self._reference(Seed(trace.seed, trace.scenario_id, trace.repeat)))
         except (InputError, InfraError) as error:
-            return str(error)
+            return "" if was_given_up(row) else str(error)
 
 
 def _beside(trace: Trace, reference: Reference) -> Expectations | str:

@@ -1,17 +1,21 @@
 """The whole path, from the command line to a file's content."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 from collections import Counter
 
+import pyarrow.parquet
+
+from are_arena import open_run
 from scenarios.gaia2 import dataset, files
 from tests.support import office_files
 from tests.support.hub_server import parquet
 from tests.support.noisy import noisy_document
 from tests.support.phone_files import files_document
-from tests.support.scenarios import ask, call, expect_save, save, write_json
+from tests.support.scenarios import ask, call, document, expect, expect_save, save, write_json
 from tests.support.shared import ROOT
 
 TASK = expect_save("save", "loft")
@@ -78,3 +82,30 @@ def test_the_full_protocol_runs_seven_parts_three_times(hub, tmp_path):
     assert status == 0, output
     parts = ["execution", "search", "adaptability", "time", "ambiguity", "agent2agent", "noise"]
     assert Counter(row["capability"] for row in rows if row["passed"]) == dict.fromkeys(parts, 3)
+
+
+def test_refused_rows_stay_in_the_run_unscored(are, hub, tmp_path):
+    def row(name, *events):
+        return json.dumps(document(ask(), *events, scenario_id=name, tags=["Time"]))
+
+    unknown_tool, no_such_flat = expect("x", "Bank__pay"), expect_save("save", "castle")
+    data = [row("a", unknown_tool), row("b", TASK), row("c", no_such_flat), "{", None, row("b", TASK), row("d", TASK)]
+    pyarrow.parquet.write_table(pyarrow.table({"data": data}), written := io.BytesIO())
+    hub.publish(dataset.REPOSITORY, {"time/validation-00000-of-00001.parquet": written.getvalue()})
+    refused = ["a", "c", *(f"gaia2:time, row {number}" for number in (4, 5, 6))]
+
+    for _resumed in range(2):
+        status, output, rows = are_run(tmp_path / "run", "gaia2:time", "--files", tmp_path)
+
+        assert status == 1 and output.count("stays unscored") == 5, output
+        outcomes = {(row["scenario_id"], row["capability"]): row["passed"] for row in rows}
+        assert outcomes == {(name, "time"): True for name in "bd"} | {(name, "time"): None for name in refused}
+
+    assert "castle" in are("show", "run", "c")[1]
+    assert "leaving out 5 unscored episodes" in are("compare", "run")[1]
+    assert are("judge", "run", "--out", "again")[0] == 1
+    assert Counter(row.passed for row in open_run(tmp_path / "again").rows) == {True: 2, None: 5}
+    status, printed = are("export", "run", "--format", "leaderboard", "--out", "board")
+    assert status == 0 and "leave out 5 episodes" in printed and not (tmp_path / "board/upload").exists()
+    counts = json.loads((tmp_path / "board/benchmark_stats.json").read_bytes())["statistics"]["global"]
+    assert (counts["total_runs"], counts["exception_runs"]) == (7, 5)
