@@ -51,14 +51,20 @@ FRAMEWORKS = {
         dialects=(TextActionDialect(),),
     ),
     "langgraph": Framework(
-        agents={"langgraph": BuiltInAgent("adapters.langgraph.levelled:LangGraphAgent")},
+        agents={
+            "langgraph": BuiltInAgent("adapters.langgraph.levelled:LangGraphAgent"),
+            "langgraph-native": BuiltInAgent("adapters.langgraph.native:NativeLangGraphAgent"),
+        },
         driver="adapters.langgraph.custom:GraphDriver",
         extra="langgraph",
         import_prefixes=("langgraph", "langchain"),
         distributions=("langgraph", "langchain"),
     ),
     "autogen": Framework(
-        agents={"autogen": BuiltInAgent("adapters.autogen.levelled:AutoGenAgent")},
+        agents={
+            "autogen": BuiltInAgent("adapters.autogen.levelled:AutoGenAgent"),
+            "autogen-native": BuiltInAgent("adapters.autogen.native:NativeAutoGenAgent"),
+        },
         driver="adapters.autogen.custom:AutoGenDriver",
         extra="autogen",
         import_prefixes=("autogen",),
@@ -69,6 +75,7 @@ FRAMEWORKS = {
         agents={
             "smolagents": BuiltInAgent("adapters.smolagents.levelled:SmolToolCallingAgent"),
             "smolagents-code": BuiltInAgent("adapters.smolagents.levelled:SmolCodeAgent", runs_generated_code=True),
+            "smolagents-native": BuiltInAgent("adapters.smolagents.native:NativeSmolAgent"),
         },
         driver="adapters.smolagents.custom:SmolDriver",
         extra="smolagents",

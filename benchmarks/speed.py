@@ -23,6 +23,7 @@ from pathlib import Path
 from benchmarks.speed_workload import STEPS, LoopbackModel, write_scenarios, write_script
 
 FRAMEWORKS = ("langgraph", "autogen", "smolagents")
+NATIVE = tuple(f"{framework}-native" for framework in FRAMEWORKS)
 FEW, MANY = 20, 120
 # A scripted episode is so short that a hundred would drown in the spread of start-up times.
 SCRIPTED_MANY = 290
@@ -110,7 +111,7 @@ def cpu_for_an_episode(run: Callable[[int], Usage], few: int = FEW, many: int = 
 
 def report_cpu(bench: Bench, peer_bin: Path | None, rounds: int) -> None:
     cases: dict[str, Callable[[], float]] = {}
-    for agent in ("react", *FRAMEWORKS):
+    for agent in ("react", *FRAMEWORKS, *NATIVE):
         cases[f"{agent} over HTTP"] = partial(
             cpu_for_an_episode, partial(bench.ours, ["--agent", agent, *bench.over_http()])
         )

@@ -1,16 +1,25 @@
-"""AutoGen as its tutorial has it: `async` functions as tools, and `OpenAIChatCompletionClient`."""
+"""AutoGen as its tutorial has it: `AssistantAgent`, functions as tools, and `OpenAIChatCompletionClient`."""
 
+import sys
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Self
 
+from autogen_agentchat.agents import AssistantAgent
 from autogen_core import CancellationToken
+from autogen_core.model_context import (
+    BufferedChatCompletionContext,
+    ChatCompletionContext,
+    HeadAndTailChatCompletionContext,
+)
 from autogen_core.models import ModelInfo
 from autogen_core.tools import BaseTool, FunctionTool, ToolSchema
 from autogen_ext.models.openai import OpenAIChatCompletionClient
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt, model_validator
 
+from adapters.autogen.scripted import STOP_WORD
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, async_http_client
+from adapters.options import FrameworkOptions
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -23,6 +32,38 @@ _MODEL_INFO = ModelInfo(
     structured_output=True,
     multiple_system_messages=True,
 )
+
+
+class NativeAutoGenAgent:
+    """Runs the assistant once for each message; it keeps its own context."""
+
+    class Options(FrameworkOptions):
+        # AutoGen's default, 1, would make the first tool result the final answer.
+        max_tool_iterations: PositiveInt = sys.maxsize
+        buffer_size: PositiveInt | None = None
+        head_size: PositiveInt | None = None
+
+        @model_validator(mode="after")
+        def _head_needs_a_tail(self) -> Self:
+            if self.head_size and not self.buffer_size:
+                raise ValueError("head_size needs buffer_size, the number of latest messages to keep")
+            return self
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        options = self.Options(**given)
+        model.add_briefing(instructions)
+        self._assistant = AssistantAgent(
+            "assistant",
+            native_model(model),
+            tools=[*native_tools(tools)],
+            max_tool_iterations=options.max_tool_iterations,
+            model_context=_context(options),
+        )
+
+    async def respond(self, message: str) -> str:
+        result = await self._assistant.run(task=message)
+        # Its stock prompt asks for this word, which is meant for the program and not for the user.
+        return result.messages[-1].to_text().rstrip().removesuffix(STOP_WORD).rstrip()
 
 
 def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[BaseTool[Any, Any]]:
@@ -58,3 +99,9 @@ class _BoundTool(BaseTool[BaseModel, Any]):
 def _as_tool(function: Function) -> tuple[FunctionTool, ToolSchema]:
     tool = FunctionTool(function, description=function.__doc__ or "")
     return tool, tool.schema
+
+
+def _context(options: NativeAutoGenAgent.Options) -> ChatCompletionContext | None:
+    if options.buffer_size and options.head_size:
+        return HeadAndTailChatCompletionContext(options.head_size, options.buffer_size)
+    return BufferedChatCompletionContext(options.buffer_size) if options.buffer_size else None

@@ -8,6 +8,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, SummarizationMiddleware, TodoListMiddleware, ToolCallRequest
 from langchain_core.messages import HumanMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.pregel import Pregel
 from pydantic import Field
 
 from adapters.langgraph.gateways import GatewayChatModel, WorldTool
@@ -19,9 +20,24 @@ from are_core.episode.toolbox import Toolbox
 _CONFIG: RunnableConfig = {"max_concurrency": 1, "recursion_limit": sys.maxsize}
 
 
-class LangGraphAgent:
-    """Invokes the graph once for each message, handing back the earlier ones."""
+class GraphAgent:
+    """Invokes a graph once for each message, handing back the earlier ones."""
 
+    def __init__(self, graph: Pregel[Any, Any, Any, Any], config: RunnableConfig) -> None:
+        self._graph = graph
+        self._config = config
+        self._history: list[Any] = []
+
+    def respond(self, message: str) -> str:
+        # Streamed, so that the history survives a run that a limit cuts short.
+        for state in self._graph.stream(
+            {"messages": [*self._history, HumanMessage(message)]}, self._config, stream_mode="values"
+        ):
+            self._history = state["messages"]
+        return str(self._history[-1].text)
+
+
+class LangGraphAgent(GraphAgent):
     class Options(FrameworkOptions):
         todo_list: bool = False
         summarize_after_tokens: int | None = Field(default=None, ge=1)
@@ -33,21 +49,13 @@ class LangGraphAgent:
             middleware.append(TodoListMiddleware())
         if options.summarize_after_tokens:
             middleware.append(SummarizationMiddleware(chat_model, trigger=("tokens", options.summarize_after_tokens)))
-        self._graph = create_agent(
+        graph = create_agent(
             chat_model,
             [WorldTool.wrap(tool, tools) for tool in tools],
             system_prompt=instructions,
             middleware=middleware,
         )
-        self._history: list[Any] = []
-
-    def respond(self, message: str) -> str:
-        # Streamed, so that the history survives a run that a limit cuts short.
-        for state in self._graph.stream(
-            {"messages": [*self._history, HumanMessage(message)]}, _CONFIG, stream_mode="values"
-        ):
-            self._history = state["messages"]
-        return str(self._history[-1].text)
+        super().__init__(graph, _CONFIG)
 
 
 class _UnknownToolsToToolbox(AgentMiddleware):

@@ -1,16 +1,48 @@
-"""LangGraph as its tutorial has it: `@tool` functions and `ChatOpenAI`."""
+"""LangGraph as its tutorial has it: `create_agent`, `@tool` functions and `ChatOpenAI`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import Any
 
+from langchain.agents import create_agent
+from langchain.agents.middleware import (
+    AgentMiddleware,
+    ClearToolUsesEdit,
+    ContextEditingMiddleware,
+    SummarizationMiddleware,
+    ToolErrorMiddleware,
+)
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_openai import ChatOpenAI
+from pydantic import PositiveInt
 
 from adapters.external.protocols.protocol import MODEL_NAME
+from adapters.langgraph.levelled import GraphAgent
 from adapters.openai_transport import CLIENT_SETTINGS, async_http_client, http_client
+from adapters.options import FrameworkOptions
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
+from are_core.errors import ToolError
+
+
+class NativeLangGraphAgent(GraphAgent):
+    class Options(FrameworkOptions):
+        recursion_limit: PositiveInt | None = None
+        handle_tool_errors: bool = False
+        summarize_after_tokens: PositiveInt | None = None
+        clear_tool_results_after_tokens: PositiveInt | None = None
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        options, chat_model = self.Options(**given), native_model(model)
+        model.add_briefing(instructions)
+        # One call at a time keeps a reply's calls in order.
+        config: RunnableConfig = {"max_concurrency": 1}
+        if options.recursion_limit:
+            config["recursion_limit"] = options.recursion_limit
+        middleware = list(_middleware(options, chat_model))
+        super().__init__(create_agent(chat_model, native_tools(tools), middleware=middleware), config)
 
 
 def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[BaseTool]:
@@ -34,3 +66,12 @@ def _as_tool(function: Function) -> BaseTool:
     made = tool(function)
     convert_to_openai_tool(made)  # The tool remembers its schema, and so do its copies.
     return made
+
+
+def _middleware(options: NativeLangGraphAgent.Options, model: ChatOpenAI) -> Iterator[AgentMiddleware[Any, Any, Any]]:
+    if options.handle_tool_errors:
+        yield ToolErrorMiddleware(lambda error, _call: f"Error: {error}" if isinstance(error, ToolError) else None)
+    if options.summarize_after_tokens:
+        yield SummarizationMiddleware(model, trigger=("tokens", options.summarize_after_tokens))
+    if options.clear_tool_results_after_tokens:
+        yield ContextEditingMiddleware(edits=[ClearToolUsesEdit(trigger=options.clear_tool_results_after_tokens)])

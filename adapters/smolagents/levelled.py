@@ -19,7 +19,7 @@ from are_core.episode.toolbox import Toolbox
 from are_core.models.reply import UNPARSED_ARGUMENTS
 
 
-class _SmolAgent:
+class SmolAgent:
     """Runs the agent once for each message, without resetting its memory."""
 
     _agent: smolagents.MultiStepAgent
@@ -28,7 +28,7 @@ class _SmolAgent:
         return answer_text(self._agent.run(message, reset=False))
 
 
-class SmolToolCallingAgent(_SmolAgent):
+class SmolToolCallingAgent(SmolAgent):
     class Options(FrameworkOptions):
         planning_interval: int | None = Field(default=None, ge=1)
 
@@ -39,7 +39,7 @@ class SmolToolCallingAgent(_SmolAgent):
         self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **settings)
 
 
-class SmolCodeAgent(_SmolAgent):
+class SmolCodeAgent(SmolAgent):
     class Options(SmolToolCallingAgent.Options):
         additional_authorized_imports: list[str] = Field(default_factory=list)
 
@@ -84,7 +84,7 @@ class _ToolCallingAgent(smolagents.ToolCallingAgent):
         return super().execute_tool_call(tool_name, arguments)
 
 
-class _SilentLogger(AgentLogger):
+class SilentLogger(AgentLogger):
     """Even at its lowest level, the stock logger builds panels for every step."""
 
     def log(self, *_content: Any, **_style: Any) -> None: ...
@@ -96,5 +96,5 @@ def _settings(model: Gateway, instructions: str, planning_interval: int | None) 
         "instructions": instructions,
         "max_steps": sys.maxsize,
         "planning_interval": planning_interval,
-        "logger": _SilentLogger(LogLevel.OFF),
+        "logger": SilentLogger(LogLevel.OFF),
     }

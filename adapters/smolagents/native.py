@@ -1,15 +1,37 @@
-"""smolagents as its tutorial has it: `@tool` functions and `OpenAIModel`."""
+"""smolagents as its tutorial has it: `ToolCallingAgent`, `@tool` functions and `OpenAIModel`."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
 
 import smolagents
+from pydantic import PositiveInt
+from smolagents.monitoring import LogLevel
 
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, http_client
+from adapters.options import FrameworkOptions
+from adapters.smolagents.levelled import SilentLogger, SmolAgent
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
+
+
+class NativeSmolAgent(SmolAgent):
+    class Options(FrameworkOptions):
+        max_steps: PositiveInt | None = None
+        planning_interval: PositiveInt | None = None
+
+    def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
+        model.add_briefing(instructions)
+        self._agent = smolagents.ToolCallingAgent(
+            native_tools(tools),
+            native_model(model),
+            max_tool_threads=1,  # One thread keeps a reply's calls in order.
+            logger=SilentLogger(LogLevel.OFF),
+            **self.Options(**given).model_dump(exclude_none=True),
+        )
 
 
 def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[smolagents.Tool]:
@@ -19,13 +41,22 @@ def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[
 
 def native_model(gateway: Gateway) -> smolagents.OpenAIModel:
     """Return smolagents' own OpenAI client, with the gateway as its server."""
-    return smolagents.OpenAIModel(
+    model = smolagents.OpenAIModel(
         MODEL_NAME,
         api_base=CLIENT_SETTINGS["base_url"],
         api_key=CLIENT_SETTINGS["api_key"],
         client_kwargs=CLIENT_SETTINGS | {"http_client": http_client(gateway)},
         retry=False,
     )
+    completions = model.client.chat.completions
+    completions.create = partial(_create_quickly, completions.create)
+    return model
+
+
+def _create_quickly(create: Callable[..., Any], **fields: Any) -> Any:
+    """Send the same request. The SDK would walk the types of these two fields, which is half of an episode's CPU."""
+    bulk = {name: fields.pop(name) for name in ("messages", "tools") if name in fields}
+    return create(messages=[], extra_body=bulk | fields.pop("extra_body", {}), **fields)
 
 
 def _bound_tool(function: Function) -> smolagents.Tool:

@@ -6,33 +6,15 @@ from importlib import import_module
 import pytest
 
 from adapters.react import ReactAgent
-from adapters.registry import load_adapter
 from are_arena import InputError
 from are_arena.contract import CASES, check_adapter
 from are_arena.contract.cases import BY_NAME
-from are_arena.contract.player import Player
-from are_arena.providers import open_provider
-from tests.support.episodes import ADAPTERS, run, served, text_of
+from tests.support.episodes import ADAPTERS, run, text_of
+from tests.support.http_player import HttpPlayer
 from tests.support.scenarios import SAY, ask, call, expect, scenario
 from tests.support.shared import ROOT
 
 ANSWER = scenario(expect("answer", SAY, content="Done."))
-
-
-class HttpPlayer(Player):
-    """Checks the requests as the server received them."""
-
-    def __init__(self, agent, server):
-        super().__init__(load_adapter(agent))
-        self.server = server
-
-    def open_model(self, steps, episode):
-        self.server.requests.clear()
-        self.server.play([[entry.model_dump() for entry in step] for step in steps])
-        return open_provider(served(self.server), episode)
-
-    def requests_of(self, trace):
-        return [body["messages"] for body in self.server.requests]
 
 
 @pytest.mark.parametrize("case", CASES)
