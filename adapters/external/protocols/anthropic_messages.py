@@ -161,7 +161,7 @@ class AnthropicMessages(WireProtocol):
     routes = "POST /v1/messages"
     call_route = "/v1/messages"
     count_route = "/v1/messages/count_tokens"
-    telltale = "model"
+    telltale = b'"model"'
 
     @classmethod
     def error(cls, status: int, code: str, message: str) -> Body:

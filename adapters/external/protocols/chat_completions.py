@@ -99,7 +99,6 @@ class _ChatRequest(_Delivery):
 class ChatCompletions(OpenAIStyle):
     routes = "POST /v1/chat/completions"
     call_route = "/chat/completions"
-    telltale = "messages"
 
     def read(self, path: str, fields: Any) -> ClientRequest:
         chat = _ChatRequest.model_validate(fields)

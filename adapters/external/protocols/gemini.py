@@ -158,7 +158,6 @@ class Gemini(WireProtocol):
     routes = "POST /v1beta/models/MODEL:generateContent"
     call_route = f"{_ROUTE}(?:generateContent|streamGenerateContent)"
     count_route = f"{_ROUTE}countTokens"
-    telltale = "contents"
     count_field = "totalTokens"
 
     def __init__(self) -> None:

@@ -70,14 +70,14 @@ class WireProtocol(ABC):
         routes: Its requests, as an error lists them.
         call_route: How the path of a model call ends, as a regular expression.
         count_route: The same, for a request to count tokens.
-        telltale: A field that tells its requests from those of other services with such paths.
+        telltale: What its requests contain, if other services use such paths too.
         count_field: The field that answers a request to count tokens.
     """
 
     vendor: ClassVar[Vendor]
     routes: ClassVar[str]
     call_route: ClassVar[str]
-    telltale: ClassVar[str]
+    telltale: ClassVar[bytes] = b""
     count_route: ClassVar[str | None] = None
     count_field: ClassVar[str] = "input_tokens"
 

@@ -16,6 +16,8 @@ from are_core.base.json_text import dump_json, json_text
 from are_core.errors import shorten
 from are_core.models.reply import Reply
 
+_NOTHING_YET: dict[str, dict[str, Any]] = {"message": {"content": []}, "function_call": {"arguments": ""}}
+
 
 class _Text(Fields):
     harmless = frozenset({"annotations", "logprobs", "parsed"})
@@ -145,7 +147,7 @@ class Responses(OpenAIStyle):
     routes = "POST /v1/responses"
     call_route = "/responses"
     count_route = "/responses/input_tokens"
-    telltale = "model"
+    telltale = b'"model"'
 
     def __init__(self) -> None:
         self._conversations: dict[str, list[bytes]] = {}
@@ -254,7 +256,7 @@ def _events(response: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield {"type": "response.in_progress", "response": begun}
     for index, item in enumerate(response["output"]):
         is_text, place = item["type"] == "message", {"output_index": index, "item_id": item["id"]}
-        empty = item | {"status": "in_progress", **({"content": []} if is_text else {"arguments": ""})}
+        empty = item | {"status": "in_progress"} | _NOTHING_YET[item["type"]]
         yield {"type": "response.output_item.added", "output_index": index, "item": empty}
         if is_text:
             (part,), place = item["content"], place | {"content_index": 0}
