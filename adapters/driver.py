@@ -12,9 +12,14 @@ class Driver:
     """Builds a user's agent and hands it each message. A subclass adds one framework's tools, model and agents."""
 
     accepted = "a function of the message, or an object with respond(message)"
+    framework: str | None = None
+    """Its name, if the driver can tell the members of the framework's teams apart."""
 
     def __init__(self, tools: Toolbox, model: Gateway, build: Callable[[Any, Any], Any]) -> None:
         self._toolbox = tools
+        self._members = model.members
+        if self.framework:
+            self._members.follow(self.framework)
         built = tools.result_of(build(*self.native(tools, model)))
         respond = self.adopt(built) or getattr(built, "respond", built)
         if not callable(respond):
@@ -37,4 +42,5 @@ class Driver:
         return answer_text(answer)
 
     def respond(self, message: str) -> str:
-        return self.text_of(self._toolbox.result_of(self._respond(message)))
+        with self._members.active():
+            return self.text_of(self._toolbox.result_of(self._respond(message)))

@@ -10,7 +10,7 @@ from autogen_agentchat.messages import BaseChatMessage, HandoffMessage
 from autogen_core.models import AssistantMessage
 
 from adapters.autogen.gateways import GatewayClient, WorldTool
-from adapters.autogen.internals import recover
+from adapters.autogen.internals import overlap_delegations, recover
 from adapters.autogen.scripted import STOP_WORD
 from adapters.driver import Driver
 from are_core.episode.gateway import Gateway
@@ -20,9 +20,11 @@ from are_core.errors import DelegationCapped, EpisodeOver
 
 class AutoGenDriver(Driver):
     accepted = "an AutoGen agent or team, or a function of the message"
+    framework = "autogen"
     _last: Any = None
 
     def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
+        overlap_delegations()
         return [WorldTool(tool, tools) for tool in tools], GatewayClient(model)
 
     def adopt(self, built: Any) -> Callable[[str], Any] | None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, cast
 
 from autogen_core import CancellationToken, FunctionCall
@@ -19,15 +20,18 @@ from autogen_core.tools import BaseTool, ToolSchema
 from autogen_core.tools import Tool as AutoGenTool
 from pydantic import BaseModel, ConfigDict
 
+from adapters.autogen.internals import acting_member
 from are_core.base.json_text import json_text
+from are_core.episode.branches import without_blocking
 from are_core.episode.gateway import Gateway
+from are_core.episode.members import active_members
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall, parse_arguments
 
 
 class GatewayClient(ChatCompletionClient):
-    """The gateway as an AutoGen model client. It blocks its event loop, which no other agent shares.
+    """The gateway as an AutoGen model client.
 
     Attributes:
         unanswered: The names of the tools that the last reply called and that have not run yet.
@@ -42,7 +46,10 @@ class GatewayClient(ChatCompletionClient):
         self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = (), **options: Any
     ) -> CreateResult:
         request = _request(messages, tools)
-        reply = self._gateway.complete(request.messages, request.tools, **_request_options(bool(tools), **options))
+        if members := active_members():
+            members.turn_to(acting_member())
+        fields = _request_options(bool(tools), **options)
+        reply = await without_blocking(partial(self._gateway.complete, request.messages, request.tools, **fields))
         if options.get("tool_choice") == "none":
             reply = Reply(reply.text, usage=reply.usage)  # AutoGen would crash on a call that it had forbidden.
         self.unanswered = [call.name for call in reply.calls]
@@ -139,7 +146,7 @@ class _Arguments(BaseModel):
 
 
 class WorldTool(BaseTool[_Arguments, Any]):
-    """A tool of the episode. It runs inline, without yielding to the event loop, which keeps calls in order."""
+    """A tool of the episode."""
 
     def __init__(self, tool: Tool, toolbox: Toolbox) -> None:
         super().__init__(_Arguments, str, tool.name, tool.description)
@@ -156,4 +163,4 @@ class WorldTool(BaseTool[_Arguments, Any]):
     async def run_json(
         self, args: Mapping[str, Any], cancellation_token: CancellationToken, call_id: str | None = None
     ) -> str:
-        return self._toolbox.call(self.name, args).text_with_news
+        return (await without_blocking(partial(self._toolbox.call, self.name, args))).text_with_news

@@ -4,7 +4,67 @@ tests/adapters/test_internals.py fails, naming the part, when a new release of t
 """
 
 import asyncio
+import inspect
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any
+
+from autogen_agentchat.agents import AssistantAgent
+from autogen_agentchat.base import ChatAgent
+from autogen_agentchat.teams._group_chat._base_group_chat_manager import BaseGroupChatManager
+from autogen_core import FunctionCall
+from autogen_core.tools import Workbench
+
+from adapters.wording import task_text
+from are_core.episode.branches import without_blocking
+from are_core.episode.members import active_members
+from are_core.episode.team_plan import MANAGER_NODE
+from are_core.models.reply import parse_arguments
+
+
+def acting_member() -> str | None:
+    """Name the agent that is calling its model. AutoGen does not tell a client, so this looks up the call stack."""
+    frame = inspect.currentframe()
+    while frame is not None:
+        caller = frame.f_locals.get("self") if frame.f_code.co_varnames[:1] == ("self",) else None
+        if isinstance(caller, ChatAgent):
+            return caller.name
+        if isinstance(caller, BaseGroupChatManager):
+            return MANAGER_NODE
+        frame = frame.f_back
+    return None
+
+
+@cache
+def overlap_delegations() -> None:
+    """Have the calls of a reply run as branches of simulated time, where the tools include agents or teams.
+
+    AutoGen has no hook around a tool call, so its method is wrapped, once for the process. Outside `Members.active`
+    the wrapper only calls the original.
+    """
+    original = AssistantAgent._execute_tool_call
+
+    async def execute(tool_call: FunctionCall, workbench: Sequence[Workbench], **further: Any) -> Any:
+        members, agents = active_members(), _agents_as_tools(workbench)
+        if members is None or not agents:
+            return await original(tool_call, workbench, **further)
+
+        async def run() -> Any:
+            agent = agents.get(tool_call.name)
+            await without_blocking(partial(members.wait_for, agent))
+            with members.task(task_text(parse_arguments(tool_call.arguments)), tool_call.name, agent) as task:
+                call, result = await original(tool_call, workbench, **further)
+                task.answer = result.content
+            return call, result
+
+        return await members.branches.as_branch(run)
+
+    AssistantAgent._execute_tool_call = staticmethod(execute)  # type: ignore[method-assign,assignment]
+
+
+def _agents_as_tools(workbenches: Sequence[Workbench]) -> dict[str, Any]:
+    tools = (tool for each in workbenches for tool in getattr(each, "_tools", ()))
+    return {tool.name: tool._task_runner for tool in tools if hasattr(tool, "_task_runner")}
 
 
 async def recover(team: Any) -> None:

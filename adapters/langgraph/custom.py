@@ -14,17 +14,23 @@ from langgraph.types import Command
 
 from adapters.driver import Driver
 from adapters.langgraph.gateways import GatewayChatModel, WorldTool
-from adapters.langgraph.internals import needs_event_loop
+from adapters.langgraph.internals import ONE_THREAD, needs_event_loop, overlap_parallel_work
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
 
 
+def new_config() -> RunnableConfig:
+    """Return the settings of one agent's runs. The thread is new, since a checkpointer may be shared."""
+    overlap_parallel_work()
+    return {"max_concurrency": ONE_THREAD, "configurable": {"thread_id": str(uuid.uuid4())}}
+
+
 class GraphDriver(Driver):
     accepted = "a LangGraph graph, or a function of the message"
+    framework = "langgraph"
 
     def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
-        # One task at a time keeps parallel branches in order. The thread is new, since a checkpointer may be shared.
-        self._config: RunnableConfig = {"max_concurrency": 1, "configurable": {"thread_id": str(uuid.uuid4())}}
+        self._config = new_config()
         return [WorldTool.wrap(tool, tools) for tool in tools], GatewayChatModel(gateway=model)
 
     def adopt(self, built: Any) -> Callable[[str], Any] | None:
@@ -36,7 +42,9 @@ class GraphDriver(Driver):
                 "the graph's state has no key messages. Return a function that says how a message goes in and the "
                 'answer comes out, such as lambda message: graph.invoke({"question": message})["answer"]'
             )
-        chat = _Chat(graph, self._config)
+        if limit := (graph.config or {}).get("max_concurrency"):
+            self._config["max_concurrency"] = limit
+        chat = Chat(graph, self._config)
         return chat.respond_async if needs_event_loop(graph) else chat.respond
 
     def text_of(self, answer: Any) -> str:
@@ -52,7 +60,7 @@ class GraphDriver(Driver):
             return context.run(super().respond, message)
 
 
-class _Chat:
+class Chat:
     """Runs a graph on each message. Without a checkpointer, the earlier messages are handed back with it."""
 
     def __init__(self, graph: Pregel[Any, Any, Any, Any], config: RunnableConfig) -> None:

@@ -1,6 +1,7 @@
 """The two gateways as LangChain's own types: a tool and a chat model."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
@@ -12,7 +13,10 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import SkipValidation
 
+from adapters.langgraph.internals import acting_member
+from are_core.episode.branches import without_blocking
 from are_core.episode.gateway import Gateway
+from are_core.episode.members import active_members
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
 from are_core.models.provider import Message, ModelRequest, estimate_usage
@@ -37,8 +41,7 @@ class WorldTool(BaseTool):
         return self.toolbox.call(self.name, arguments).text_with_news
 
     async def _arun(self, /, **arguments: Any) -> str:
-        """Run inline, without yielding to the event loop, which keeps calls in order."""
-        return self._run(**arguments)
+        return await without_blocking(partial(self._run, **arguments))
 
 
 class GatewayChatModel(BaseChatModel):
@@ -70,6 +73,8 @@ class GatewayChatModel(BaseChatModel):
     ) -> ChatResult:
         if stop:
             options["stop"] = stop
+        if members := active_members():
+            members.turn_to(acting_member())
         reply = self.gateway.complete([_to_openai(message) for message in messages], **options)
         calls = [{"id": call.id, "name": call.name, "args": call.arguments} for call in reply.calls]
         used = reply.usage
@@ -84,8 +89,7 @@ class GatewayChatModel(BaseChatModel):
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
     ) -> ChatResult:
-        """Run inline, which keeps parallel branches in order. No other agent shares the event loop."""
-        return self._generate(messages, stop, **options)
+        return await without_blocking(partial(self._generate, messages, stop, **options))
 
     def get_num_tokens(self, text: str) -> int:
         """Estimate, since the inherited method downloads a tokenizer."""

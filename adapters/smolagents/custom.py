@@ -9,12 +9,14 @@ from smolagents.monitoring import LogLevel
 
 from adapters.driver import Driver
 from adapters.smolagents.gateways import GatewayModel, WorldTool, call_from_code, call_from_reply
+from adapters.smolagents.internals import follow_delegations
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 
 
 class SmolDriver(Driver):
     accepted = "a smolagents agent, or a function of the message"
+    framework = "smolagents"
 
     def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
         return [_AnyAgentsTool(tool, tools) for tool in tools], GatewayModel(model)
@@ -32,7 +34,12 @@ class SmolDriver(Driver):
                 self._adopt_code_agent(agent)
             elif isinstance(agent, smolagents.ToolCallingAgent):
                 self._adopt_tool_calling_agent(agent)
-        return partial(built.run, reset=False)
+            follow_delegations(agent, self._members)
+        return partial(self._run, built)
+
+    def _run(self, agent: smolagents.MultiStepAgent, message: str) -> Any:
+        self._members.turn_to(agent.name)
+        return agent.run(message, reset=False)
 
     def text_of(self, answer: Any) -> str:
         return super().text_of(answer.output if isinstance(answer, smolagents.RunResult) else answer)

@@ -16,6 +16,7 @@ from adapters.smolagents.internals import print_for_model, request_fields
 from adapters.wording import parameter_terms
 from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
+from are_core.episode.members import active_members
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
 from are_core.models.reply import parse_arguments
@@ -98,6 +99,8 @@ class GatewayModel(smolagents.Model):
         schemas = [
             tool.source.described_as(tool.description).schema for tool in offered if isinstance(tool, WorldTool)
         ] + request.pop("tools", [])
+        if members := active_members():
+            members.turn_to(None)
         reply = self._gateway.complete(history, schemas, **request)
         calls = [
             ChatMessageToolCall(ChatMessageToolCallFunction(call.arguments, call.name), call.id, "function")

@@ -8,6 +8,7 @@ from typing import Any
 from rapidfuzz.distance import Prefix
 
 from are_core.base.json_text import json_text
+from are_core.episode.observed_team import merge_members
 from are_core.errors import shorten, spell_place
 from are_core.trace.trace import Trace
 
@@ -39,6 +40,10 @@ class _Step:
 
 def first_divergence(recorded: Trace, replayed: Trace) -> Divergence | None:
     """Compare all that happened in order, then the ending and the verdict. None if they are identical."""
+    if recorded.team is None and replayed.team is not None:
+        # Earlier releases recorded all the members of a user's own team as one agent.
+        replayed = replayed.model_copy(deep=True)
+        merge_members(replayed)
     expected, actual = _steps(recorded), _steps(replayed)
     if was_interrupted(recorded):
         # Its last tool call may have been under way.
@@ -93,7 +98,7 @@ def _steps(trace: Trace) -> list[_Step]:
 
 
 def _outcome(trace: Trace) -> dict[str, Any]:
-    return trace.model_dump(include={"a2a_apps", "delegations", "end_time", "status", "verdict"})
+    return trace.model_dump(include={"a2a_apps", "delegations", "handoffs", "end_time", "status", "verdict"})
 
 
 def _summary(step: _Step | None, trace: Trace) -> str:

@@ -32,6 +32,7 @@ class NodeUse(BaseModel):
     framework: str
     model: str
     delegations: int
+    handoffs: int = 0
     model_calls: int
     tool_calls: int
     input_tokens: int
@@ -157,6 +158,7 @@ def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:
         framework=node.framework,
         model=node.model,
         delegations=sum(delegation.node == name for delegation in trace.delegations),
+        handoffs=sum(handoff.node == name for handoff in trace.handoffs),
         model_calls=len(calls),
         tool_calls=sum(call.node == name for call in trace.tool_calls),
         input_tokens=sum(call.usage.input_tokens for call in calls),

@@ -122,11 +122,12 @@ def _by_node(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
         for name, use in (row.nodes or {}).items():
             uses.setdefault(name, []).append(use)
     if uses:
-        table = _table(f"By node: {arm}", "tasks", *_USAGE_COLUMNS, first="node")
+        table = _table(f"By node: {arm}", "tasks", "handoffs", *_USAGE_COLUMNS, first="node")
         for name, node_uses in uses.items():
             if any(use.model_calls for use in node_uses):
                 tasks = f"{sum(use.delegations for use in node_uses) / len(team_rows):.1f}"
-                table.add_row(plain(name), tasks, *_means(node_uses, team_rows))
+                handoffs = f"{sum(use.handoffs for use in node_uses) / len(team_rows):.1f}"
+                table.add_row(plain(name), tasks, handoffs, *_means(node_uses, team_rows))
         yield from (table, "")
 
 

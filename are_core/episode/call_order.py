@@ -1,7 +1,7 @@
 """Keeping a reply's calls in the order written when an agent makes them all at once."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,15 +14,15 @@ PATIENCE_REAL_SECONDS = 2.0
 class CallOrder:
     """The calls to the episode's tools that the last reply asked for, and that have not run yet."""
 
-    def __init__(self, lock: threading.RLock) -> None:
-        self.tool_names: frozenset[str] = frozenset()
+    def __init__(self, lock: threading.RLock, tool_names: Container[str]) -> None:
+        self._tool_names = tool_names
         self._waiting: list[RequestedCall] = []
         self._asking_thread: int | None = None
         self._changed = threading.Condition(lock)
 
     def expect(self, calls: Sequence[RequestedCall]) -> None:
         with self._changed:
-            self._waiting = [call for call in calls if call.name in self.tool_names]
+            self._waiting = [call for call in calls if call.name in self._tool_names]
             self._asking_thread = threading.get_ident()
             self._changed.notify_all()
 

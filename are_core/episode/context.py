@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from are_core.episode.branches import Branches
 from are_core.episode.call_order import CallOrder
 from are_core.episode.episode import Episode
 from are_core.episode.event_loop import AgentEventLoop
+from are_core.episode.members import Members
 from are_core.episode.meter import Meter
 from are_core.episode.notifications import Inbox
 from are_core.errors import EpisodeOver
@@ -25,17 +27,18 @@ class AgentContext:
         delegation: The id of the delegation that it is built for; None for the agent that serves the user.
 
     Attributes:
-        lock: Keeps a framework that uses several threads to one call at a time.
+        branches: Its lines of work. There is one, unless its framework runs some in parallel.
+        members: Who acts in each, if the agent is a team that a framework runs.
     """
 
     def __init__(self, episode: Episode, node: str, max_calls: int, delegation: int | None = None) -> None:
         self.episode = episode
         self.node = node
         self.max_calls = max_calls
-        self.lock = threading.RLock()
+        self.branches = Branches(episode.scheduler, node)
+        self.members = Members(episode, self.branches)
         self.inbox = Inbox(node)
         self.meter = Meter()
-        self.call_order = CallOrder(self.lock)
         self.event_loop = AgentEventLoop(episode.scheduler.clean_ups, must_cancel=lambda: self.meter.acts_alone)
         self._delegation = delegation
         self._calls = 0
@@ -47,6 +50,15 @@ class AgentContext:
         # Notifications that were put only in a request, or only in a tool result. The agent may be reading the other.
         self._only_in_requests: list[str] = []
         self._only_in_results: list[str] = []
+
+    @property
+    def lock(self) -> threading.RLock:
+        """Keeps a framework that uses several threads to one call at a time in the current branch."""
+        return self.branches.current.lock
+
+    @property
+    def call_order(self) -> CallOrder:
+        return self.branches.current.call_order
 
     @property
     def delegation(self) -> int | None:
@@ -100,7 +112,14 @@ class AgentContext:
 
     def stamp(self) -> dict[str, Any]:
         """Return the fields that say when and by whom a call is made."""
-        return {**self.episode.world.stamp(), "node": self.node, "delegation": self.delegation}
+        node, delegation = self.caller()
+        return {**self.episode.world.stamp(), "node": node, "delegation": delegation}
+
+    def caller(self) -> tuple[str, int | None]:
+        """Return the node and the delegation that a call made now belongs to."""
+        speaker = self.branches.current.speaker
+        task = speaker.task if speaker.task is None or speaker.task.record else speaker.task.parent
+        return speaker.node, task.record.id if task and task.record else self.delegation
 
     @property
     def is_closed(self) -> bool:
@@ -112,24 +131,26 @@ class AgentContext:
             raise EpisodeOver
 
     def suspend(self, until: float = math.inf, wakes_when: Callable[[], bool] | None = None) -> None:
-        """Let the world go on until a simulated time or a condition. None of the agent's threads acts meanwhile."""
+        """Let the world go on until a simulated time or a condition. No thread of this branch acts meanwhile."""
         with self.lock:
-            self.episode.scheduler.suspend(self.node, until, wakes_when)
+            self.branches.suspend(until, wakes_when)
             self.meter.restart_gap()
 
     def sleep_until_notified(self) -> None:
         """Suspend the agent until a user message or a notification is there for it."""
         with self.lock:
-            self.suspend(wakes_when=self.inbox.has_any)
+            self.suspend(wakes_when=self.inbox.watch())
             self._has_spoken = False
 
     def wait_for_notification(self, app: str, timeout_seconds: int) -> None:
         """Suspend the agent until there is a notification, or else tell it that the time has run out."""
         until = self.episode.world.now + min(timeout_seconds, self.episode.scenario.duration + 1)
-        self.suspend(until, wakes_when=self.inbox.has_any)
-        if not self.inbox.has_any():
+        inbox = self._current_inbox()
+        is_notified = inbox.watch()
+        self.suspend(until, wakes_when=is_notified)
+        if not is_notified():
             text = f"{app}: The wait timed out after {timeout_seconds} seconds."
-            self.episode.notify(self.inbox, "timeout", text)
+            self.episode.notify(inbox, "timeout", text)
 
     def notifications_for_model(self, history: Sequence[Message]) -> str:
         """Take the notifications for a request, with any that went into a tool result which this history lacks."""
@@ -137,7 +158,7 @@ class AgentContext:
             return ""
         missed = [text for text in self._only_in_results if all(text not in str(m.get("content")) for m in history)]
         self._only_in_results = []
-        if notifications := self.inbox.take():
+        if notifications := self._current_inbox().take():
             self._only_in_requests.append(notifications)
         return "\n\n".join(filter(None, [*missed, notifications]))
 
@@ -161,3 +182,7 @@ class AgentContext:
         self.episode.trace.unmetered = True
         if self.briefing:
             self.episode.trace.briefed = False
+
+    def _current_inbox(self) -> Inbox:
+        task = self.branches.current.speaker.task
+        return task.inbox if task and task.inbox else self.inbox

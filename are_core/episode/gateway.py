@@ -1,5 +1,6 @@
 """The gateway for models: every call by an agent is notified, charged, counted and limited here."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -8,6 +9,8 @@ from pydantic_core import to_jsonable_python
 from are_core.base.redaction import is_secret_name, redact, without_secrets
 from are_core.episode.context import AgentContext
 from are_core.episode.conversation import Conversation
+from are_core.episode.members import Members
+from are_core.episode.stable_ids import StableIds
 from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
 from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
 from are_core.models.reply import Reply
@@ -21,7 +24,26 @@ class Gateway:
         self._context = context
         self._episode = context.episode
         self._provider = provider
-        self._conversation = Conversation()
+        self._shared_conversation = Conversation()
+        self._ids = StableIds()
+        self._member: str | None = None
+        self._member_briefing = ""
+
+    @property
+    def members(self) -> Members:
+        """Who acts, if the agent is a team that a framework runs."""
+        return self._context.members
+
+    def for_member(self, name: str, provider: Provider | None = None, briefing: str = "") -> "Gateway":
+        """Return one member's view: its calls are recorded under its name, and may go to a model of its own."""
+        view = copy.copy(self)
+        view._member, view._provider, view._member_briefing = name, provider or self._provider, briefing
+        return view
+
+    @property
+    def _conversation(self) -> Conversation:
+        task = self._context.branches.current.speaker.task
+        return task.conversation if task and task.inbox else self._shared_conversation
 
     def add_briefing(self, instructions: str) -> None:
         """Start every request's system prompt with the instructions, for an agent that has not been given them."""
@@ -60,10 +82,13 @@ class Gateway:
             self._context.meter.note_request()
             if self._context.has_spoken:
                 self._context.sleep_until_notified()
+            if self._member is not None:
+                self.members.turn_to(self._member)
             self._enforce_limits()
             notifications = self._context.notifications_for_model(messages)
-            history = self._conversation.complete_history(messages, notifications, self._context.briefing)
-            request = ModelRequest(history, tools, options, self._context.node, self._context.delegation)
+            briefing = self._member_briefing or self._context.briefing
+            history = self._conversation.complete_history(self._ids.applied_to(messages), notifications, briefing)
+            request = ModelRequest(history, tools, options, *self._context.caller())
             completion = self._ask_provider(request)
             reply = self._conversation.accept(completion)
             call = self._record(request)
@@ -73,6 +98,8 @@ class Gateway:
             call.raw_reply, call.repairs = completion.raw_message, list(completion.repairs)
             call.accommodations = list(completion.accommodations)
             self._enforce_wall_limit()
+            self._ids.note_reply(reply)
+            self.members.note_call(call.sequence)
             self._context.meter.note_reply(reply)
             self._context.call_order.expect(reply.calls)
             self._context.suspend(until=call.time + call.sim_seconds)
@@ -89,7 +116,7 @@ class Gateway:
             self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
         if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
             self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
-        if context.spend_call():
+        if context.members.spend_call() or context.spend_call():
             return
         if context.delegation is None:
             self._end("model_call_limit", f"The limit of {context.max_calls:,} model calls was reached.")

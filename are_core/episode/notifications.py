@@ -1,6 +1,6 @@
 """What agents are told about the world, and where it waits for them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from are_core.apps.tool import NotificationLevel
 from are_core.base.dates import format_date
@@ -14,16 +14,24 @@ class Inbox:
     def __init__(self, node: str) -> None:
         self.node = node
         self._waiting: list[Notification] = []
+        self._received = 0
 
     def has_any(self, kind: NotificationKind | None = None) -> bool:
         return any(kind in (None, each.kind) for each in self._waiting)
 
     def put(self, notification: Notification) -> None:
         self._waiting.append(notification)
+        self._received += 1
+
+    def watch(self) -> Callable[[], bool]:
+        """Return a test of whether anything waits now or has come since, even if another branch has taken it."""
+        seen = self._received - len(self._waiting)
+        return lambda: self._received > seen
 
     def pass_on(self, other: "Inbox") -> None:
         """Move everything that waits here to another inbox."""
-        other._waiting += self._waiting
+        for notification in self._waiting:
+            other.put(notification)
         self._waiting = []
 
     def take(self) -> str:

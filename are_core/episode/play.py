@@ -10,6 +10,7 @@ from are_core.episode.app_tools import app_tools
 from are_core.episode.briefing import write_briefing
 from are_core.episode.context import AgentContext
 from are_core.episode.episode import Episode
+from are_core.episode.observed_team import record_observed_team
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import BoundTool, send_answer
 from are_core.errors import InfraError, JudgeError, shorten
@@ -39,7 +40,10 @@ STATUS_WITHOUT_VERDICT: dict[StopReason, Status] = {
 def play_alone(episode: Episode, adapter: Adapter, provider: Provider, instructions: str = "") -> Trace:
     """Run one agent, with every tool and any instructions beyond the briefing, and return the finished trace."""
     context, tools, briefing = set_up_alone(episode, instructions)
-    return play(context, Role(adapter, provider, tools, briefing))
+    trace = play(context, Role(adapter, provider, tools, briefing))
+    if framework := context.members.framework:
+        record_observed_team(trace, framework, provider.spec, [each.tool.name for each in tools])
+    return trace
 
 
 def set_up_alone(episode: Episode, instructions: str = "") -> tuple[AgentContext, list[BoundTool], str]:

@@ -12,12 +12,17 @@ from are_core.errors import EpisodeOver
 from are_core.world.world import World
 
 
+def _never() -> bool:
+    return False
+
+
 @dataclass(eq=False)
 class _Sleeper:
     node: str
     sequence: int
     until: float
     wakes_when: Callable[[], bool]
+    is_held: Callable[[], bool]
 
 
 class Scheduler:
@@ -41,8 +46,8 @@ class Scheduler:
         self._changed = threading.Condition()
         self._stopped = threading.Event()
 
-    def spawn(self, node: str, work: Callable[[], None]) -> None:
-        """Add an agent that is due now. `work` must not raise."""
+    def spawn(self, node: str, work: Callable[[], None], is_held: Callable[[], bool] = _never) -> threading.Thread:
+        """Add an agent that is due now, or once it is no longer held. `work` must not raise."""
 
         def run() -> None:
             try:
@@ -53,14 +58,24 @@ class Scheduler:
             self.resume_next()
 
         with self._changed:
-            sleeper = self._add_sleeper(node, self._world.now, _never)
+            sleeper = self._add_sleeper(node, self._world.now, _never, is_held)
             self._threads.append(threading.Thread(target=run, name=f"agent-{node}", daemon=True))
             self._threads[-1].start()
+            return self._threads[-1]
 
-    def suspend(self, node: str, until: float = math.inf, wakes_when: Callable[[], bool] | None = None) -> None:
-        """Let the world and other agents go on until a simulated time or a condition. Raises `EpisodeOver`."""
+    def suspend(
+        self,
+        node: str,
+        until: float = math.inf,
+        wakes_when: Callable[[], bool] | None = None,
+        is_held: Callable[[], bool] = _never,
+    ) -> None:
+        """Let the world and other agents go on until a simulated time or a condition. Raises `EpisodeOver`.
+
+        While `is_held` is true, neither of them wakes the caller.
+        """
         with self._changed:
-            sleeper = self._add_sleeper(node, until, wakes_when or _never)
+            sleeper = self._add_sleeper(node, until, wakes_when or _never, is_held)
             self.resume_next()
             self._await_resumption(sleeper)
 
@@ -98,11 +113,15 @@ class Scheduler:
             thread.join(max(deadline - time.monotonic(), 0))
         return not any(thread.is_alive() for thread in self._threads)
 
-    def _add_sleeper(self, node: str, until: float, wakes_when: Callable[[], bool]) -> _Sleeper:
-        self._sleepers.append(_Sleeper(node, next(self._sequence), until, wakes_when))
+    def _add_sleeper(
+        self, node: str, until: float, wakes_when: Callable[[], bool], is_held: Callable[[], bool]
+    ) -> _Sleeper:
+        self._sleepers.append(_Sleeper(node, next(self._sequence), until, wakes_when, is_held))
         return self._sleepers[-1]
 
     def _due_time(self, sleeper: _Sleeper) -> float:
+        if sleeper.is_held():
+            return math.inf
         return self._world.now if sleeper.wakes_when() else max(sleeper.until, self._world.now)
 
     def _await_resumption(self, sleeper: _Sleeper) -> None:
@@ -110,7 +129,3 @@ class Scheduler:
             self._changed.wait_for(lambda: self.is_stopped or sleeper not in self._sleepers)
         if self.is_stopped:
             raise EpisodeOver
-
-
-def _never() -> bool:
-    return False

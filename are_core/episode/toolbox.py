@@ -117,7 +117,7 @@ class Toolbox:
         calls and brings any notifications in its result. Such a message to the user returns only at the next one.
         """
         self._context.meter.is_watching = True
-        self._context.call_order.tool_names = frozenset(self._tools)
+        self._context.branches.ordered_tools.update(self._tools)
         self.on_close(self._mark_if_last_calls_were_unasked)
 
     def on_close(self, clean_up: Callable[[], object]) -> None:

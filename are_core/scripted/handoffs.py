@@ -7,6 +7,7 @@ from are_core.episode.episode import Episode
 from are_core.models.provider import ModelRequest, ScriptEnded
 from are_core.scripted.dialect import Dialect
 from are_core.scripted.script import Entry, Step
+from are_core.trace.trace import FRAMEWORK_MODE
 
 
 class HandoffRouter:
@@ -35,19 +36,24 @@ class HandoffRouter:
         lacking = [tool for tool in needed if not dialect.offers(request, names.get(tool, tool))]
         if not lacking:
             self._tried.clear()
-            is_answer_to_caller = request.delegation is not None and not any(each.tool for each in step)
+            is_answer_to_caller = self._task(request) is not None and not any(each.tool for each in step)
             return dialect.answer_to_caller(step, request) if is_answer_to_caller else step
-        self._held, self._held_in_turn, self._held_for_task = step, self._turn(), request.delegation
+        self._held, self._held_in_turn, self._held_for_task = step, self._turn(), self._task(request)
         if self._is_message(step):
             return [Entry(text=str((step[0].args or {}).get("content", "")))]
         return [self._hand_over(request, dialect, lacking[0])]
 
     def _take_held(self, request: ModelRequest) -> Step | None:
         step, self._held = self._held, None
-        if step is None or self._held_for_task != request.delegation:
+        if step is None or self._held_for_task != self._task(request):
             return None
         has_gone_out_as_answer = self._is_message(step) and self._turn() > self._held_in_turn
         return None if has_gone_out_as_answer else step
+
+    def _task(self, request: ModelRequest) -> int | None:
+        """Return the task that the agent as a whole works on. What its members give each other does not count."""
+        task = request.delegation
+        return None if task is None or self._episode.trace.delegations[task].mode == FRAMEWORK_MODE else task
 
     def _hand_over(self, request: ModelRequest, dialect: Dialect, tool: str) -> Entry:
         task = f"The next step needs {tool}."

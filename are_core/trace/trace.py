@@ -17,6 +17,8 @@ from are_core.trace.review import Review
 from are_core.trace.verdict import Verdict
 
 MAIN_NODE = "main"
+FRAMEWORK_MODE = "framework"
+"""The mode of a delegation that a framework made by its own means."""
 
 NotificationKind = Literal["user", "app", "timeout", "answer"]
 Scoring = Literal["oracle", "rubric"]
@@ -145,8 +147,8 @@ class Delegation(BaseModel):
 
     Attributes:
         parent: The delegation that the caller was working on; None for the entry.
-        call: The `sequence` of the tool call that asked for it.
-        mode: The kind of edge that it went along.
+        call: The `sequence` of the tool call that asked for it; in `FRAMEWORK_MODE`, of the model call.
+        mode: The kind of edge that it went along, or `FRAMEWORK_MODE`.
         start_time: When work on it began, which is later if it had to queue.
         outcome: `capped` if the node's limit of model calls ended it, `unfinished` if the episode did.
     """
@@ -165,6 +167,19 @@ class Delegation(BaseModel):
     answer: str | None = None
 
 
+class Handoff(BaseModel):
+    """One member of a framework's team going on where another left off, with no answer owed.
+
+    Attributes:
+        call: The `sequence` of the caller's last model call.
+    """
+
+    call: int
+    time: float
+    caller: str
+    node: str
+
+
 class TeamNode(BaseModel):
     """A node as it played: the model that it really called, and the app tools that it had in this scenario."""
 
@@ -178,7 +193,8 @@ class TeamRecord(BaseModel):
     """The team that played an episode.
 
     Attributes:
-        topology: The graph with all its settings, in the form of a topology file.
+        topology: The graph with all its settings, in the form of a topology file. For a team from a user's factory,
+            only the entry and the edges that were used.
     """
 
     entry: str
@@ -249,6 +265,7 @@ class Trace(BaseModel):
     notifications: list[Notification] = Field(default_factory=list)
     model_calls: list[ModelCall] = Field(default_factory=list)
     delegations: list[Delegation] = Field(default_factory=list)
+    handoffs: list[Handoff] = Field(default_factory=list, exclude_if=lambda handoffs: not handoffs)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
     images: dict[str, Image] = Field(default_factory=dict)
     messages: list[dict[str, Any]] = Field(default_factory=list)

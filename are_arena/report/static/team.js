@@ -1,33 +1,36 @@
-// The topology with the edges that were used, what each agent spent, and the tasks that they gave each other.
+// The topology with the edges that were used, what each agent spent, and the work that they passed to each other.
 
 function topologyGraph({ trace }) {
   const { entry, nodes, topology } = trace.team;
-  const edges = topology.edges ?? [];
+  const passes = [...trace.delegations, ...(trace.handoffs ?? [])];
+  // A framework also passes work where the file has no edge: back again, or through its own manager.
+  const pairs = [...(topology.edges ?? []), ...passes.map((each) => ({ from: each.caller, to: each.node }))];
+  const edges = [...new Map(pairs.filter(({ from, to }) => from in nodes && to in nodes).map((edge) => [`${edge.from} ${edge.to}`, edge])).values()];
   const columns = new Map([[entry, 0]]);
   for (const [name, column] of columns) {
     for (const edge of edges) if (edge.from === name && !columns.has(edge.to)) columns.set(edge.to, column + 1);
   }
-  const worked = new Set([entry, ...trace.delegations.map((each) => each.node)]);
+  const worked = new Set([entry, ...[...passes, ...trace.model_calls].map((each) => each.node)]);
   const boxes = Object.entries(nodes).map(([name, node]) => ({
-    id: name, column: columns.get(name), subtitle: `${node.framework} · ${node.model}`,
+    id: name, column: columns.get(name) ?? 0, subtitle: `${node.framework} · ${node.model}`,
     title: (name === trace.blame?.node ? "✕ " : "") + name,
     tone: name === trace.blame?.node ? "bad" : worked.has(name) ? "good" : "plain",
   }));
   const lines = edges.map(({ from, to }) => {
-    const uses = trace.delegations.filter((each) => each.caller === from && each.node === to).length;
+    const uses = passes.filter((each) => each.caller === from && each.node === to).length;
     return { from, to, tone: uses ? "used" : "unused", label: uses > 0 && `×${uses}` };
   });
-  return html("div.card", graph("Who may delegate to whom", boxes, lines),
+  return html("div.card", graph("Who may pass work to whom", boxes, lines),
     note("A solid edge was used as often as it says; a dashed one was not.", trace.blame && " The verdict points at the agent marked ✕."));
 }
 
 function nodeTable({ trace, row }) {
-  return table(["Agent", "Framework", "Model", "Tasks#", "Model calls#", "Tool calls#", "Tokens in#", "Tokens out#", "Cost#"],
+  return table(["Agent", "Framework", "Model", "Tasks#", "Handoffs#", "Model calls#", "Tool calls#", "Tokens in#", "Tokens out#", "Cost#"],
     Object.entries(trace.team.nodes).map(([name, node]) => {
       const own = (records) => records.filter((each) => each.node === name);
       const usages = own(trace.model_calls).filter((call) => !call.error).map((call) => call.usage);
       const total = (field) => (usages.some((usage) => usage[field] === null) ? null : sum(usages.map((usage) => usage[field])));
-      const numbers = [own(trace.delegations).length, usages.length, own(trace.tool_calls).length];
+      const numbers = [own(trace.delegations).length, own(trace.handoffs ?? []).length, usages.length, own(trace.tool_calls).length];
       const tokens = ["input_tokens", "output_tokens"].map((field) => (usages.some((usage) => usage.estimated) ? "~" : "") + count(total(field)));
       return [name, node.framework, node.model, ...numbers.map(count), ...tokens, row.scripted ? "–" : money(total("cost_usd"))];
     }));
@@ -49,11 +52,18 @@ function delegationRow(episode, delegation, item) {
   });
 }
 
+function handoffTable(episode) {
+  return table(["Time", "From", "To", "After"], episode.trace.handoffs.map((each) => [
+    elapsed(episode, each.time), each.caller, each.node, stepLink(episode, each.call, "this model call"),
+  ]));
+}
+
 panels.push({
   name: "team", title: "Team", order: 30,
   applies: (episode) => Boolean(episode.trace.team),
   render: (episode, item) => [
     topologyGraph(episode), nodeTable(episode),
     episode.trace.delegations.length > 0 && section("Delegations", html("div.steps", episode.trace.delegations.map((each) => delegationRow(episode, each, item)))),
+    Boolean(episode.trace.handoffs) && section("Handoffs", handoffTable(episode)),
   ],
 });

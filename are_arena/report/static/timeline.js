@@ -71,6 +71,10 @@ function delegationSpans({ trace }, x, y) {
   });
 }
 
+function handoffLines({ trace }, x, y) {
+  return (trace.handoffs ?? []).map((each) => svg("line.handover", { x1: x(each.time), x2: x(each.time), y1: y(each.caller), y2: y(each.node) }));
+}
+
 function timelineMarks(episode, item, x, y) {
   const crowd = new Map();
   const mark = (step) => {
@@ -98,7 +102,7 @@ function timelineMarks(episode, item, x, y) {
 
 function timeline(episode, item) {
   const { trace, steps } = episode;
-  const lanes = [...new Set(["the user", "the world", trace.team?.entry ?? "main", ...steps.map(laneOf), ...trace.delegations.map((each) => each.node)])];
+  const lanes = [...new Set(["the user", "the world", trace.team?.entry ?? "main", ...steps.map(laneOf), ...[...trace.delegations, ...(trace.handoffs ?? [])].map((each) => each.node)])];
   const width = Math.min(Math.max(drawingWidth(), trace.model_calls.length * 16), 8000);
   const height = lanes.length * LANE_HEIGHT;
   const scale = timeScale(episode, width - LANE_NAME_WIDTH - 36);
@@ -110,6 +114,7 @@ function timeline(episode, item) {
       svg("text", { x: 0, y: y(lane) + 4 }, cut(lane, 14), svg("title", lane)),
     ]),
     delegationSpans(episode, scale.x, y),
+    handoffLines(episode, scale.x, y),
     timelineMarks(episode, item, scale.x, y));
   const used = new Set(steps.map(shapeOf));
   const key = (content, label) => html("span", svg("svg.key", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, content), label);
