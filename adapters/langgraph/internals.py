@@ -67,7 +67,9 @@ def _tick(original: Callable[..., Any]) -> Callable[..., Any]:
             return
         yield
         # A step of one task runs in the calling thread.
-        steps = [partial(list, original(runner, [task], **options | {"get_waiter": None})) for task in tasks]
+        steps: list[Callable[[], Any]] = [
+            partial(list, original(runner, [task], **options | {"get_waiter": None})) for task in tasks
+        ]
         outcomes = members.branches.overlap(steps, _limit(tasks[0].config))
         yield
         _raise_first([outcome.exception() for outcome in outcomes])

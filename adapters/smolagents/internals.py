@@ -20,18 +20,18 @@ def follow_delegations(manager: Any, members: Members) -> None:
         return
     process, execute = manager.process_tool_calls, manager.execute_tool_call
 
-    def process_tool_calls(reply: smolagents.ChatMessage, step: smolagents.ActionStep) -> Iterator[Any]:
+    def process_tool_calls(reply: smolagents.ChatMessage, step: Any) -> Iterator[Any]:
         calls = [(each.function.name, each.function.arguments or {}) for each in reply.tool_calls or ()]
         if len(calls) < 2 or not any(name in manager.managed_agents for name, _ in calls):
             yield from process(reply, step)
             return
         # The calls run here, and the stock method is handed their results in order.
         results = iter([each.result() for each in members.branches.overlap([partial(execute, *c) for c in calls])])
-        manager.execute_tool_call = lambda _name, _arguments: next(results)
+        vars(manager)["execute_tool_call"] = lambda _name, _arguments: next(results)
         try:
             yield from process(reply, step)
         finally:
-            manager.execute_tool_call = execute
+            vars(manager)["execute_tool_call"] = execute
 
     vars(manager).update(process_tool_calls=process_tool_calls, max_tool_threads=1)
 

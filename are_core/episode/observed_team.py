@@ -23,7 +23,8 @@ def record_observed_team(trace: Trace, framework: str, model: ModelSpec, app_too
     trace.handoffs = [each for each in trace.handoffs if each.node in names]
     for delegation in trace.delegations:
         delegation.caller = member(delegation.caller)
-    passes = [(each.caller, each.node) for each in (*trace.delegations, *trace.handoffs)]
+    passes = [(each.caller, each.node) for each in trace.delegations]
+    passes += [(each.caller, each.node) for each in trace.handoffs]
     nodes = {
         name: TeamNode(
             framework=framework,
