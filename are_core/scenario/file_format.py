@@ -57,6 +57,24 @@ class StoredEvent(BaseModel):
     action: StoredAction | None = None
 
 
+class Difficulty(Settings):
+    """What makes a generated task hard.
+
+    Attributes:
+        hops: The joins and aggregates in its longest chain.
+        writes: The expected writes, without messages to the user; `apps` is how many apps they go to.
+        reading_tokens: About how much has to be read to know the outcome.
+        parallel_share: The share of the reading that could be done beside the largest independent part.
+    """
+
+    level: int = Field(ge=1)
+    hops: int = Field(ge=0)
+    writes: int = Field(ge=0)
+    apps: int = Field(ge=0)
+    reading_tokens: int = Field(ge=0)
+    parallel_share: float = Field(ge=0, le=1)
+
+
 class StoredExtension(Settings):
     """What ARE Arena adds to the format, under the key `arena`. Meta ARE ignores it.
 
@@ -71,6 +89,7 @@ class StoredExtension(Settings):
     mcp: dict[str, McpServer] = Field(default_factory=dict, max_length=MAX_SERVERS)
     browser: AskedBrowser = None
     rubric: Rubric | None = None
+    difficulty: Difficulty | None = None
 
 
 class StoredScenario(BaseModel):

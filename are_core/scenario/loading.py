@@ -100,6 +100,7 @@ def load_scenario(document: Document) -> Scenario:
         warnings=tuple(_oddities(stored, tags, events)),
         real_apps=real_apps,
         rubric=stored.arena.rubric,
+        difficulty=stored.arena.difficulty,
     )
 
 

@@ -16,6 +16,7 @@ from are_core.apps.tool import ToolSpec
 from are_core.apps.user_interface import MESSAGE_TO_AGENT, MESSAGE_TO_USER, AgentUserInterface
 from are_core.facts.fact_check import FactCheck
 from are_core.real_apps.declarations import Declaration
+from are_core.scenario.file_format import Difficulty
 from are_core.scenario.rubric import Rubric
 
 CAPABILITIES = ("execution", "search", "adaptability", "time", "ambiguity")
@@ -142,6 +143,7 @@ class Scenario:
         augmentation: The file's block of that name, which noise draws on.
         warnings: Oddities that do not stop it from running.
         real_apps: How to start or reach those of its apps that are real software.
+        difficulty: What makes it hard, if its file says.
     """
 
     id: str
@@ -158,6 +160,7 @@ class Scenario:
     warnings: tuple[str, ...] = ()
     real_apps: Mapping[str, Declaration] = field(default_factory=dict)
     rubric: Rubric | None = None
+    difficulty: Difficulty | None = None
 
     @property
     def deadline(self) -> float:

@@ -1,0 +1,1 @@
+"""Drawing programs that have exactly one right outcome and no shortcut."""

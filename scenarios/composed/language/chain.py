@@ -1,0 +1,87 @@
+"""A selector as a whole."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from scenarios.composed.language.attributes import Number, tally_of
+from scenarios.composed.language.kinds import KINDS
+from scenarios.composed.language.selectors import Condition, Group, Operator, Start, Them
+from scenarios.composed.world.readers import Row
+from scenarios.composed.world.tables import Tables
+
+
+@dataclass(frozen=True)
+class Chain:
+    operators: tuple[Operator, ...]
+
+    def select(self, tables: Tables) -> list[Row]:
+        return self.trail(tables)[-1]
+
+    def trail(self, tables: Tables, known: Sequence[list[Row]] = ()) -> list[list[Row]]:
+        """Return what each operator leaves, given that of the first few."""
+        trail = list(known)
+        for operator in self.operators[len(trail) :]:
+            trail.append(operator.apply(trail[-1] if trail else [], tables))
+        return trail
+
+    def replacing(self, position: int, operator: Operator | None) -> "Chain":
+        return Chain((*self.operators[:position], *filter(None, [operator]), *self.operators[position + 1 :]))
+
+    def loosened(self) -> Iterator[tuple[int, "Chain"]]:
+        """Yield it without each of its conditions in turn, with the position of the operator that had it."""
+        for position, operator in enumerate(self.operators):
+            for looser in operator.loosened():
+                yield position, self.replacing(position, looser)
+
+    @property
+    def them(self) -> Them:
+        return self.in_hand[-1]
+
+    @property
+    def in_hand(self) -> list[Them]:
+        """What each operator leaves, in words."""
+        them = Them(KINDS["person"])
+        return [them := operator.leaves(them) for operator in self.operators]
+
+    @property
+    def tally(self) -> Number | None:
+        """The total or count that the selected rows have, if they are groups with one."""
+        last = next((each for each in reversed(self.operators) if isinstance(each, Group)), None)
+        return tally_of(last.summed) if last and last.is_tallied and self.them.kind.name == last.key else None
+
+    @property
+    def hops(self) -> int:
+        return sum(operator.hops for operator in self.operators)
+
+    @property
+    def shape(self) -> str:
+        return ".".join(operator.shape for operator in self.operators)
+
+    def say(self) -> str:
+        text, in_hand = self.operators[0].say(self.them), self.in_hand
+        for before, operator, them in zip(self.operators, self.operators[1:], in_hand, strict=False):
+            if isinstance(before, Start) and isinstance(operator, Condition):
+                text += operator.say_in_passing(them)
+            else:
+                text += f". {operator.say(them)}"
+        return f"{text}."
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The sum of a number over some rows, or their count."""
+
+    summed: Number | None
+
+    def of(self, rows: list[Row], tables: Tables) -> int:
+        return sum(self.summed.of(rows, tables)) if self.summed else len(rows)
+
+    def show(self, value: int) -> str:
+        return tally_of(self.summed).show(value)
+
+    def say(self, them: Them) -> str:
+        return f"the total {self.summed.total} of {them}" if self.summed else f"the number of {them}"
+
+    @property
+    def shape(self) -> str:
+        return self.summed.name if self.summed else "count"

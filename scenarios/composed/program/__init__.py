@@ -1,0 +1,1 @@
+"""Programs: their stages, and the player that they run on."""

@@ -1,0 +1,1 @@
+"""The enriched universes, and their records as tables that a program can query."""
