@@ -24,7 +24,8 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
     """Run every agent with every model on the scenarios, as `are run` does.
 
     Args:
-        sources: Files, folders, `builtin[:SUBSET]`, `gaia2:CONFIG` or built scenarios; or one experiment file.
+        sources: Files, folders, `builtin[:SUBSET]`, `composed[:SUBSET]`, `gaia2:CONFIG` or built scenarios; or one
+            experiment file.
         progress: Whether to show a progress bar.
         **settings: The command's flags, such as `agent`, `model`, `judge`, `repeats` and `out`; docs/running.md lists
             them. An agent may also be a `networkx.DiGraph`, or a function that builds your own agent.

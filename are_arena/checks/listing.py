@@ -5,6 +5,7 @@ from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
 from are_arena.planning.sources import FULL
+from are_arena.store.source_names import GENERATED_SUITES
 from are_core.apps.app import App
 from are_core.errors import InputError
 from are_core.scenario.loading import Document, load_scenario
@@ -63,9 +64,10 @@ def subset_rows() -> Iterator[Row]:
     from scenarios.gaia2.dataset import CONFIGS
     from scenarios.suite import SUBSETS
 
-    for subset, positions in SUBSETS.items():
-        yield {"source": f"builtin:{subset}", "holds": f"{len(positions)} generated scenarios"}
-    yield {"source": f"builtin:{FULL}", "holds": _FULL_PROTOCOL}
+    for suite in GENERATED_SUITES:
+        for subset, positions in SUBSETS.items():
+            yield {"source": f"{suite}:{subset}", "holds": f"{len(positions)} generated scenarios"}
+        yield {"source": f"{suite}:{FULL}", "holds": _FULL_PROTOCOL}
     for config in CONFIGS:
         yield {"source": f"gaia2:{config}", "holds": "160 scenarios from the Hugging Face Hub"}
     yield {"source": f"gaia2:{FULL}", "holds": _FULL_PROTOCOL}

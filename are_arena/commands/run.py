@@ -23,7 +23,7 @@ def command(
         list[str],
         typer.Argument(
             metavar="SOURCE",
-            help="Scenario files or folders, builtin:smoke|mini|full, gaia2:CONFIG, or an experiment file.",
+            help="Scenario files or folders, builtin:SUBSET, composed:SUBSET, gaia2:CONFIG, or an experiment file.",
         ),
     ],
     *,

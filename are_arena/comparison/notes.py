@@ -9,8 +9,13 @@ from are_arena.comparison.result import ArmResult, Difference, Effect, Pair
 from are_arena.comparison.wording import counted, listed, percent
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 from are_arena.store.run import Run
+from are_arena.store.source_names import GENERATED_SUITES
 
-SUITES = {"gaia2": "Gaia2", "builtin": "the built-in suite", "files": "scenario files"}
+SUITES = {
+    "gaia2": "Gaia2",
+    "files": "scenario files",
+    **{kind: f"the {name}" for kind, name in GENERATED_SUITES.items()},
+}
 _TASKS_TO_SUSPECT_A_CACHE = 10
 
 
@@ -83,11 +88,11 @@ def _on_evidence(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterato
 
 def _on_meaning(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator[str]:
     kinds = {source.kind for entry in entries for source in entry.run.record.sources}
-    if "builtin" in kinds:
-        yield "Scores on the built-in suite are not Gaia2 scores."
+    for kind in sorted(kinds & GENERATED_SUITES.keys()):
+        yield f"Scores on {SUITES[kind]} are not Gaia2 scores."
     if "gaia2" in kinds:
         yield "Prompts and tool descriptions differ from Meta's, so a score is not identical to a published Gaia2 one."
-    if kinds != {"builtin"} and any(arm.judge == "exact" and not arm.scripted for arm in arms):
+    if kinds - GENERATED_SUITES.keys() and any(arm.judge == "exact" and not arm.scripted for arm in arms):
         yield "The exact judge rejects text that a judge model accepts, so scores are not comparable with Gaia2's."
     if any(arm.scoring == "rubric" for arm in arms):
         yield "Rubric scores are a judge model's opinion. They are never pooled or paired with an oracle's verdicts."

@@ -102,7 +102,7 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
     """Plays one scenario for each `reset`. docs/gymnasium.md describes the actions, observations and settings.
 
     Args:
-        sources: Files, folders, `builtin[:SUBSET]`, `gaia2:CONFIG` or built scenarios.
+        sources: Files, folders, `builtin[:SUBSET]`, `composed[:SUBSET]`, `gaia2:CONFIG` or built scenarios.
         **settings: As for `evaluate`, where they concern the scenarios, the world or the scoring.
 
     Attributes:

@@ -11,6 +11,7 @@ from are_arena.planning.grid import build_arms
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.run_settings import RunSettings
 from are_arena.planning.sources import Source, SourceOptions, open_source
+from are_arena.store.source_names import GENERATED_SUITES
 from are_core.base.user_files import read_document
 from are_core.errors import InputError, describe_invalid
 
@@ -44,8 +45,10 @@ class Experiment:
 
 
 def judge_warnings(experiment: Experiment) -> list[str]:
-    """Return a warning if no judge was chosen, unless all scenarios are built in and so need none."""
-    if experiment.settings.judge is not None or all(each.record.kind == "builtin" for each in experiment.sources):
+    """Return a warning if no judge was chosen, unless all scenarios are generated and so need none."""
+    if experiment.settings.judge is not None or all(
+        each.record.kind in GENERATED_SUITES for each in experiment.sources
+    ):
         return []
     return [
         "no judge was chosen, so free text passes only if it equals the oracle's or meets the scenario's fact checks. "

@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from agent2agent.topology import LowerCase
 from are_arena.planning.sources import FULL
-from are_arena.store.source_names import parse_name
+from are_arena.store.source_names import GENERATED_SUITES, parse_name
 from are_core.base.config_files import Origin, Place
 from are_core.base.flag import Flag, flags_of
 from are_core.episode.settings import EpisodeSettings
@@ -58,7 +58,7 @@ def _source(given: Any) -> Any:
     if isinstance(given, os.PathLike):
         return os.fspath(given)
     if not ((isinstance(given, str) and given.strip()) or hasattr(given, "to_document")):
-        raise ValueError("should be a file, a folder, builtin[:SUBSET] or gaia2:CONFIG")
+        raise ValueError("should be a file, a folder, builtin[:SUBSET], composed[:SUBSET] or gaia2:CONFIG")
     return given
 
 
@@ -316,7 +316,7 @@ class RunSettings(_WithEpisodeFields):
 
     @property
     def is_all_built_in(self) -> bool:
-        return all((named := parse_name(each)) and named.kind == "builtin" for each in self.sources)
+        return all((named := parse_name(each)) and named.kind in GENERATED_SUITES for each in self.sources)
 
     @property
     def has_full_protocol(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from are_arena.arms import CONDITIONS
 from are_arena.store.record import SourceRecord
-from are_arena.store.source_names import SourceName, file_source, parse_name
+from are_arena.store.source_names import GENERATED_SUITES, SourceName, file_source, parse_name
 from are_core.apps.app import App
 from are_core.apps.file_source import folder_files
 from are_core.errors import InputError, unknown
@@ -34,11 +34,13 @@ class SourceOptions:
 
     Attributes:
         files: A folder with the content of the scenarios' files, or `gaia2[@REVISION]` for the Hub's.
+        level: The composed suite's difficulty, from 1 to 5. None for its default.
     """
 
     suite_seed: int = 0
     files: str | None = None
     own_apps: tuple[type[App[Any]], ...] = ()
+    level: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,14 @@ class Source:
 
 
 def open_source(source: "str | Path | BuiltScenario", options: SourceOptions | None = None) -> Source:
-    """Open a file, a folder, `builtin[:SUBSET]`, `gaia2:CONFIG[@REVISION]` or a built scenario. Raises `InputError`."""
+    """Open a file, a folder, a built scenario, `builtin[:SUBSET]`, `composed[:SUBSET]` or `gaia2:CONFIG[@REVISION]`.
+
+    Raises `InputError`.
+    """
     options = options or SourceOptions()
     named = parse_name(source)
     if named is not None:
-        record, parts = _open_suite(named, options) if named.kind == "builtin" else _open_dataset(named)
+        record, parts = _open_suite(named, options) if named.kind in GENERATED_SUITES else _open_dataset(named)
     elif isinstance(source, str | Path):
         record, parts = (
             SourceRecord(name=str(source)),
@@ -100,14 +105,22 @@ def _pinned(files: str) -> str:
 
 
 def _open_suite(named: SourceName, options: SourceOptions) -> tuple[SourceRecord, list[_Part]]:
-    from scenarios import suite
-
-    name, seed = f"builtin:{named.subset or 'all'}", options.suite_seed
+    name, seed = f"{named.kind}:{named.subset or 'all'}", options.suite_seed
     if named.revision:
-        raise InputError(f"{name}@{named.revision}: the built-in suite has no revisions. Choose one with --suite-seed.")
-    parts = _parts(name, list(suite.SUBSETS), lambda subset: suite.documents(subset, seed))
-    identity = {"version": suite.SUITE_VERSION, "suite_seed": seed, "digest": suite.suite_digest(seed)}
-    return SourceRecord(name=name, kind="builtin", **identity), parts
+        title = GENERATED_SUITES[named.kind]
+        raise InputError(f"{name}@{named.revision}: the {title} has no revisions. Choose one with --suite-seed.")
+    if named.kind == "builtin":
+        from scenarios import suite
+
+        parts = _parts(name, list(suite.SUBSETS), lambda subset: suite.documents(subset, seed))
+        identity = {"version": suite.SUITE_VERSION, "digest": suite.suite_digest(seed)}
+    else:
+        from scenarios import composed
+
+        level = composed.DEFAULT_LEVEL if options.level is None else options.level
+        parts = _parts(name, list(composed.SUBSETS), lambda subset: composed.documents(subset, seed, level))
+        identity = {"version": composed.SUITE_VERSION, "digest": composed.suite_digest(seed, level)}
+    return SourceRecord(name=name, kind=named.kind, suite_seed=seed, **identity), parts
 
 
 def _open_dataset(named: SourceName) -> tuple[SourceRecord, list[_Part]]:

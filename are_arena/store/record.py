@@ -17,15 +17,15 @@ class SourceRecord(BaseModel):
 
     Attributes:
         name: As it was given, such as a path or `builtin:mini`.
-        version: The built-in suite's version, or the dataset's revision.
-        digest: The built-in suite's content digest.
+        version: A generated suite's version, or the dataset's revision.
+        digest: A generated suite's content digest.
         files: Where the content of files comes from, if the scenarios do not hold it.
     """
 
     model_config = ConfigDict(frozen=True)
 
     name: str
-    kind: Literal["files", "builtin", "gaia2"] = "files"
+    kind: Literal["files", "builtin", "composed", "gaia2"] = "files"
     version: str | None = None
     suite_seed: int | None = None
     digest: str | None = None

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from are_core.apps.file_source import FileSource, FolderFiles
 
-_NAMED = re.compile(r"(builtin|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
+GENERATED_SUITES = {"builtin": "built-in suite", "composed": "composed suite"}
+"""The kinds of source that are generated from a seed and need no judge model, with their names in a sentence."""
+
+_NAMED = re.compile(r"(builtin|composed|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
 
 
 class SourceName(NamedTuple):
@@ -18,7 +21,7 @@ class SourceName(NamedTuple):
 
 
 def parse_name(source: object) -> SourceName | None:
-    """Read the name of the built-in suite or the dataset; None for a path or anything else."""
+    """Read the name of a generated suite or the dataset; None for a path or anything else."""
     named = _NAMED.fullmatch(source.strip()) if isinstance(source, str) else None
     if named is None or (named[2] is None and Path(named.group()).exists()):
         return None

@@ -14,6 +14,7 @@ from are_arena.arms import CONDITIONS
 from are_arena.store.record import RunRecord
 from are_arena.store.rows import NodeUse, Row
 from are_arena.store.run_folder import RESULTS_FILE
+from are_arena.store.source_names import GENERATED_SUITES
 from are_arena.text import plain
 from are_core.errors import shorten
 from are_core.scenario.scenario import CAPABILITIES
@@ -153,9 +154,9 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
     if len(rows) < record.episode_count:
         missing = f"{record.episode_count - len(rows):,} of the {record.episode_count:,} planned episodes"
         yield plain(f"Incomplete: {missing} have not been played. The same command resumes the run.", "red")
-    if suite := next((source for source in record.sources if source.kind == "builtin"), None):
+    for suite in {source.kind: source for source in record.sources if source.kind in GENERATED_SUITES}.values():
         identity = f"version {suite.version}, seed {suite.suite_seed}, digest {(suite.digest or '')[:12]}"
-        yield plain(f"Built-in suite ({identity}). Its scores are not Gaia2 scores.")
+        yield plain(f"{GENERATED_SUITES[suite.kind].capitalize()} ({identity}). Its scores are not Gaia2 scores.")
     if real := sum(not row.deterministic for row in rows):
         yield plain(f"{real:,} of the episodes ran on real apps, so they are not deterministic.", "yellow")
     if any(row.unmetered for row in rows):
