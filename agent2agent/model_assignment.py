@@ -2,8 +2,8 @@
 
 from agent2agent.topology import Node, Topology
 from are_core.base.config_files import Misplaced
-from are_core.models.litellm_provider import is_openai_style
 from are_core.models.provider import ModelSpec
+from are_core.servers.catalogue import is_openai_style
 
 
 def node_models(topology: Topology, run_model: ModelSpec) -> dict[str, ModelSpec]:

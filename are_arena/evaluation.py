@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from are_arena.execution.runner import run_plan
-from are_arena.planning.env_file import load_env_file
+from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment
 from are_arena.planning.experiment_file import is_experiment_file, read_experiment
 from are_arena.planning.keywords import Keywords
@@ -31,7 +31,7 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
             them. An agent may also be a `networkx.DiGraph`, or a function that builds your own agent.
 
     Raises:
-        InputError: A file or setting cannot be used. All but a key or model that its provider refuses are found before
+        InputError: A file or setting cannot be used. All but a server's broken set-up are found before
             any model is called.
     """
     return run_plan(plan_run(sources, settings), shows_progress=progress)
@@ -55,16 +55,16 @@ def plan_run(sources: Source | Sequence[Source], given: Mapping[str, Any]) -> Pl
     """Check everything that a run needs, and list its episodes. Raises `InputError`."""
     listed = list(sources) if isinstance(sources, list | tuple) else [sources]
     overrides = canonical_keys(given)
-    load_env_file(Path())
     file = next((Path(str(each)).expanduser() for each in listed if is_experiment_file(each)), None)
-    if file is None:
-        return Plan(Experiment.from_settings(from_flags(overrides | {"sources": listed})))
-    others = [each for each in listed if not is_experiment_file(each)]
-    if len(listed) - len(others) > 1:
-        raise InputError("a run takes one experiment file. Run each by itself, and compare their folders.")
-    load_env_file(file.parent)
-    settings = read_experiment(file, overrides | ({"sources": others} if others else {}))
-    try:
-        return Plan(Experiment.from_settings(settings))
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+    variables = EnvVariables(Path(), *([file.parent] if file else []))
+    with variables.applied():
+        if file is None:
+            return Plan(Experiment.from_settings(from_flags(overrides | {"sources": listed})), variables)
+        others = [each for each in listed if not is_experiment_file(each)]
+        if len(listed) - len(others) > 1:
+            raise InputError("a run takes one experiment file. Run each by itself, and compare their folders.")
+        settings = read_experiment(file, overrides | ({"sources": others} if others else {}))
+        try:
+            return Plan(Experiment.from_settings(settings), variables)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None

@@ -8,19 +8,21 @@ from are_core.episode.providers import open_real_model
 from are_core.models.provider import ModelSpec, Provider
 from are_core.scripted.provider import ScriptedProvider
 from are_core.scripted.steps import scripted_steps
+from are_core.servers.habits import ServerHabits
 
 
 class Providers:
     """The `ProviderFactory` of one episode, played by a single agent or by a team."""
 
-    def __init__(self, episode: Episode, topology: Topology | None = None) -> None:
+    def __init__(self, episode: Episode, topology: Topology | None = None, habits: ServerHabits | None = None) -> None:
         self._episode = episode
         self._topology = topology
+        self._habits = habits or ServerHabits()
         self._teams: dict[str, ScriptedTeam] = {}
 
     def __call__(self, spec: ModelSpec) -> Provider:
         if not spec.is_scripted:
-            return open_real_model(spec, self._episode)
+            return open_real_model(spec, self._episode, self._habits)
         if self._topology is None or spec.name == "idle":
             return ScriptedProvider(spec, scripted_steps(spec, self._episode), self._episode, DIALECTS)
         if spec.name not in self._teams:

@@ -12,7 +12,7 @@ from typing import Any
 
 from adapters.external.mcp_client_agent import McpClientAgent
 from are_arena.execution.runner import run_plan
-from are_arena.planning.env_file import load_env_file
+from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment, judge_warnings
 from are_arena.planning.plan import Plan
 from are_arena.planning.run_settings import ModelEntry, canonical_keys, from_flags
@@ -49,7 +49,11 @@ class Service:
     """
 
     def __init__(self, source: str, scenario_id: str | None, given: Mapping[str, Any]) -> None:
-        load_env_file(Path())
+        variables = EnvVariables(Path())
+        with variables.applied():
+            self._set_up(source, scenario_id, given, variables)
+
+    def _set_up(self, source: str, scenario_id: str | None, given: Mapping[str, Any], variables: EnvVariables) -> None:
         settings = from_flags(canonical_keys(given) | {"sources": [source], "repeats": 1})
         _require_writable(settings.out or Path("runs"))
         self.has_model = bool(settings.model)
@@ -66,7 +70,7 @@ class Service:
         self.queue = client.queue
         self.intercepts = arm.settings.intercept
         self.was_stopped = False
-        self._plan = Plan(Experiment(settings, [chosen], [arm]))
+        self._plan = Plan(Experiment(settings, [chosen], [arm]), variables)
         self._plan.warnings += judge_warnings(whole)
 
     def play(self, command: str) -> Run | None:

@@ -31,7 +31,7 @@ PEER_FEW, PEER_MANY = 2, 10
 IN_FLIGHT, WAVES = 32, 3
 BARE_CALLS = """
 import json, sys, time
-from are_core.models.litellm_provider import load_litellm
+from are_core.servers.catalogue import load_litellm
 litellm, url = load_litellm(), sys.argv[1]
 requests, content = json.load(open(sys.argv[2], "rb")), open(sys.argv[3], "rb").read()
 def episode():

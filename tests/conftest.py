@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 
 import pytest
 from hypothesis import settings
@@ -39,6 +40,20 @@ def _no_real_keys(monkeypatch):
 def server():
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The back-off pauses, which pass at once."""
+    taken = []
+
+    class Clock:
+        time = staticmethod(time.time)
+        sleep = staticmethod(taken.append)
+        monotonic = staticmethod(lambda: time.monotonic() + sum(taken))
+
+    monkeypatch.setattr("are_core.servers.retries.time", Clock)
+    return taken
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,17 +16,22 @@ from agent2agent.topology import Topology
 from are_arena.arms import Arm
 from are_arena.providers import Providers
 from are_arena.report.episode_files import episode_files
+from are_arena.rescoring.verdicts import CUT_SHORT, judged_again
 from are_arena.store.rows import EpisodeResult, Row, row_from
+from are_arena.store.run_folder import JUDGE_CACHE_FILE
+from are_core.base.seeds import Seed
 from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.mounts import Mounts
 from are_core.episode.play import STATUS_WITHOUT_VERDICT, play_alone
-from are_core.episode.providers import open_judge
+from are_core.episode.providers import HABITS_FILE, open_judge
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InfraError, InputError
 from are_core.models.provider import ProviderFactory
 from are_core.scenario.loading import Document, load_scenario
+from are_core.servers.habits import ServerHabits
 from are_core.trace.trace import StopReason, Trace, Usage
 from are_core.verifier.judge import Judge
+from are_core.verifier.verify import Verifier
 
 INTERRUPTED = "The run was interrupted."
 
@@ -49,21 +54,27 @@ class ModelSource(Protocol):
 class LiveModels:
     """The models that a run names."""
 
-    judge_cache: Path
+    run_folder: Path
 
     def judge(self, settings: EpisodeSettings) -> Judge | None:
-        if not self.judge_cache.parent.is_dir():
-            # Another machine of a cluster lacks the run's folder.
-            return open_judge(settings, Path(_scratch_folder().name, self.judge_cache.name))
-        return open_judge(settings, self.judge_cache)
+        return open_judge(settings, self._folder / JUDGE_CACHE_FILE)
 
     def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
-        return Providers(episode, topology)
+        return Providers(episode, topology, ServerHabits(self._folder / HABITS_FILE))
+
+    @property
+    def _folder(self) -> Path:
+        """Another machine of a cluster lacks the run's folder."""
+        return self.run_folder if self.run_folder.is_dir() else Path(_scratch_folder().name)
 
 
 @dataclass(frozen=True)
 class Job:
-    """Everything needed to play an episode, in this process or another."""
+    """Everything needed to play an episode, in this process or another.
+
+    Attributes:
+        unjudged: An earlier attempt that lacks only the judge's verdict.
+    """
 
     document: Document
     capability: str
@@ -73,10 +84,13 @@ class Job:
     models: ModelSource
     has_report: bool
     starts_real_apps: bool = True
+    unjudged: tuple[Row, Trace] | None = None
 
     def run(self, on_start: Callable[[Episode], None]) -> EpisodeResult:
         """Play the episode. `on_start` is handed it, to be able to stop it."""
         arm = self.arm
+        if self.unjudged and (judged := self._judge_again(*self.unjudged)):
+            return judged
         with Mounts(arm.settings.allow) if self.starts_real_apps else nullcontext() as mounts:
             try:
                 scenario, judge = _load_recent(self.document), self.models.judge(arm.settings)
@@ -87,14 +101,9 @@ class Job:
             on_start(episode)
             trace = play()
         episode.world.release()
-        result = EpisodeResult.of(trace, self._row(trace, judge.spent if judge else ()))
-        if self.has_report:
-            # Here the oracle has been played already, which the report would otherwise do again.
-            reference = episode.verifier.reference if trace.scoring == "oracle" else None
-            # A fault in the viewer must not lose a paid episode. The report makes what is missing, and raises then.
-            with suppress(Exception):
-                result.files.update(episode_files(trace, result.row.trace, reference))
-        return result
+        # Here the oracle has been played already, which the report would otherwise do again.
+        verifier = episode.verifier if trace.scoring == "oracle" else None
+        return self._result(trace, self._row(trace, judge.spent if judge else ()), verifier)
 
     def give_up(self, reason: StopReason, detail: str) -> EpisodeResult:
         """Record an episode whose own record was lost, such as with the process that played it."""
@@ -102,6 +111,24 @@ class Job:
         trace.scripted = self.arm.model.is_scripted
         trace.status, trace.stop_reason, trace.stop_detail = STATUS_WITHOUT_VERDICT[reason], reason, detail
         return EpisodeResult.of(trace, self._row(trace, ()).without_measurements())
+
+    def _judge_again(self, earlier: Row, saved: Trace) -> EpisodeResult | None:
+        """Score what the agents were paid for already. None if it stopped at a gate that now opens."""
+        try:
+            judge = self.models.judge(self.arm.settings)
+        except InputError:
+            return None
+        if judge:
+            judge.recall(saved.judge_answers)
+        trace = judged_again(saved, _load_recent(self.document), self.arm, judge)
+        if (trace.stop_detail or "").startswith(CUT_SHORT):
+            return None
+        scenario = _load_recent(self.document)
+        verifier = (
+            Verifier(scenario, Seed(trace.seed, scenario.id, trace.repeat), None) if trace.scoring == "oracle" else None
+        )
+        paid = [Usage(cost_usd=earlier.judge_cost_usd), *(judge.spent if judge else ())]
+        return self._result(trace, replace(self, attempt=earlier.attempt)._row(trace, paid), verifier)
 
     def _set_up(self, episode: Episode) -> Callable[[], Trace]:
         """Load the arm's adapters and open its models, which can take seconds. Returns what plays the episode."""
@@ -114,6 +141,14 @@ class Job:
             return Team(episode, topology, node_models(topology, arm.model), load_adapter, open_model).play
         adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)
         return partial(play_alone, episode, adapter, open_model(arm.model), arm.instructions)
+
+    def _result(self, trace: Trace, row: Row, verifier: Verifier | None) -> EpisodeResult:
+        result = EpisodeResult.of(trace, row)
+        if self.has_report:
+            # A fault in the viewer must not lose a paid episode. The report makes what is missing, and raises then.
+            with suppress(Exception):
+                result.files.update(episode_files(trace, row.trace, verifier.reference if verifier else None))
+        return result
 
     def _row(self, trace: Trace, judge_usage: Sequence[Usage]) -> Row:
         trace.capability = self.capability

@@ -6,23 +6,24 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
+from dataclasses import replace
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.execution.job import Job, LiveModels
+from are_arena.execution.setup_watch import SetupWatch
 from are_arena.planning.plan import Plan
 from are_arena.planning.refused_rows import unplayed
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
 from are_arena.store.run import Run, open_run
-from are_arena.store.run_folder import JUDGE_CACHE_FILE, RECORD_FILE
+from are_arena.store.run_folder import RECORD_FILE
 from are_arena.store.run_writer import RunWriter
 from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
 from are_core.errors import InputError
-from are_core.models.retries import is_lasting_refusal
 
 _WARNINGS_SHOWN = 10
 _SATURATED_CPU_SHARE = 0.7
@@ -36,7 +37,7 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
     settings = plan.experiment.settings
     record = plan.record(choose_concurrency(plan.experiment, plan.episode_count), command)
     console = Console(stderr=True, soft_wrap=True)
-    with RunWriter(settings.out or default_folder(record), record) as writer:
+    with plan.variables.applied(), RunWriter(settings.out or default_folder(record), record) as writer:
         show_warnings(console, record.warnings, f"All {len(record.warnings)} warnings are in {RECORD_FILE}.")
         if writer.scored:
             done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
@@ -63,7 +64,7 @@ class _Runner:
         self._settings = plan.experiment.settings
         self._writer = writer
         self._console = console
-        self._refusal: str | None = None
+        self._setup = SetupWatch([arm.name for arm in plan.experiment.arms], (key[2] for key in writer.scored))
         columns = (BarColumn(), MofNCompleteColumn(), TextColumn("episodes{task.description}"), TimeElapsedColumn())
         self._bar = Progress(*columns, console=console, disable=not shows_progress, redirect_stdout=False)
         self._progress = self._bar.add_task("", total=plan.episode_count, completed=len(writer.scored))
@@ -83,8 +84,8 @@ class _Runner:
                 raise
         if writer.disk_is_full:
             raise OSError(f"The disk is full. {resume}")
-        if self._refusal:
-            raise InputError(f"{self._refusal} The run has stopped. {resume}")
+        if broken := self._setup.final_stop_reason:
+            raise InputError(f"{broken} The run has stopped. {resume}")
         if self._is_out_of_money() and len(writer.scored) < self._plan.episode_count:
             spent = f"${writer.spent_usd:,.4f} is spent, which reaches the limit of ${self._settings.max_cost:g}"
             self._console.print(plain(f"Stopped: {spent}. Raise --max-cost to resume.", "yellow"))
@@ -99,7 +100,7 @@ class _Runner:
     def _jobs(self) -> Iterator[Job]:
         """Interleave the arms, each going first in turn, so that a slow hour or a warm prompt cache favours none."""
         arms, writer = list(self._plan.experiment.arms), self._writer
-        models = LiveModels((writer.folder / JUDGE_CACHE_FILE).absolute())
+        models = LiveModels(writer.folder.absolute())
         for number, (task, document) in enumerate(self._plan.documents()):
             first = number % len(arms)
             for repeat in range(1, max(task.repeats.values()) + 1):
@@ -108,10 +109,14 @@ class _Runner:
                     if repeat > task.repeats[arm.name] or episode in writer.scored:
                         continue
                     writer.keep_scenario(document)
-                    if self._refusal or writer.disk_is_full or self._is_out_of_money():
+                    if self._setup.stop_reason or writer.disk_is_full or self._is_out_of_money():
                         return
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
-                    yield Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
+                    job = Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
+                    if cause := self._setup.blocked.get(arm.name):
+                        self._store(Attempt(job.give_up("infra_error", f"Not played, because {cause}")))
+                    else:
+                        yield replace(job, unjudged=writer.unjudged(episode))
 
     def _store_unplayable(self) -> None:
         for (task, reason), arm in product(self._plan.unplayable, self._plan.experiment.arms):
@@ -124,8 +129,7 @@ class _Runner:
         row = attempt.result.row
         with _interrupts_held_back():
             self._writer.add(attempt.result, is_final=attempt.is_final)
-        if row.passed is None and row.failure and is_lasting_refusal(row.failure.message):
-            self._refusal = self._refusal or row.failure.message
+        self._setup.add(row)
         spent = f", ${self._writer.spent_usd:,.2f}" if self._writer.spent_usd else ""
         self._bar.update(self._progress, advance=attempt.is_final, description=spent)
 

@@ -118,6 +118,7 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
             raise InputError("an environment has one set of conditions. Make one for each noise level or arm.")
         for warning in dict.fromkeys([*plan.warnings, *judge_warnings(plan.experiment)]):
             warnings.warn(warning, stacklevel=2)
+        self._variables = plan.variables
         self._settings = plan.experiment.arms[0].settings
         # Compressed, since a real scenario is megabytes and a source has hundreds.
         self._packed: dict[str, Document] = {
@@ -160,9 +161,9 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
             accepted = '{"tool": NAME, "args": a dict, or JSON text}'
             raise InputError(f"an action should be {accepted}, got {shorten(repr(action))}.")
         arguments = action.get("args")
-        play.act(
-            action["tool"], deepcopy(dict(arguments)) if isinstance(arguments, Mapping) else parse_arguments(arguments)
-        )
+        given = deepcopy(dict(arguments)) if isinstance(arguments, Mapping) else parse_arguments(arguments)
+        with self._variables.applied():
+            play.act(action["tool"], given)
         trace = play.episode.trace
         is_terminal = trace.stop_reason in _TERMINAL
         reward = float(trace.status == "passed")
@@ -176,8 +177,9 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
     def restore(self, snapshot: Snapshot) -> tuple[str, _Info]:
         """Go to a moment by playing its calls again. Returns its observation, and the info that `reset` gives."""
         play = self._begin(snapshot.scenario_id, snapshot.seed)
-        for call in snapshot.calls:
-            play.act(*call)
+        with self._variables.applied():
+            for call in snapshot.calls:
+                play.act(*call)
         if play.digest != snapshot.digest:
             raise InputError(
                 f"the snapshot of {snapshot.scenario_id} does not play as it did. The scenario, the settings or an "
@@ -206,5 +208,6 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
         if settings.judge is not None:
             # Kept between episodes, so that the same text always gets the same reward.
             self._scratch = self._scratch or TemporaryDirectory(prefix="are-gym-")
-            judge = open_judge(settings, Path(self._scratch.name, JUDGE_CACHE_FILE))
+            with self._variables.applied():
+                judge = open_judge(settings, Path(self._scratch.name, JUDGE_CACHE_FILE))
         return _Play(Episode(scenario, settings, arm="gym", repeat=1, judge=judge))

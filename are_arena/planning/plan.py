@@ -8,6 +8,7 @@ from typing import Any
 
 from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
+from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment
 from are_arena.planning.refused_rows import Identity, identify
 from are_arena.planning.sources import Source
@@ -19,13 +20,13 @@ from are_core.episode.episode import require_playable
 from are_core.episode.mounts import require_software
 from are_core.episode.offer import apps_warnings, file_warnings
 from are_core.errors import InputError, unknown
-from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec
-from are_core.models.retries import Retries
 from are_core.noise.material import noise_warnings
 from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
 from are_core.scripted.script import script_of
+from are_core.servers.catalogue import shutdown_date
+from are_core.servers.real_model import RealModel
 from are_core.verifier.scenario_check import check_scenario
 
 
@@ -35,11 +36,13 @@ class Plan:
     It keeps no scenario in memory: a real one is megabytes, so the sources are read again as episodes start.
 
     Attributes:
+        variables: What its `.env` files add to the environment while it runs.
         refusals: What scenarios would start or reach without the user's leave. Such a plan can be shown, but not run.
         unplayable: The tasks whose row of the Gaia2 dataset was refused, each with the reason. They are among `tasks`.
     """
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, variables: EnvVariables) -> None:
+        self.variables = variables
         self.experiment = experiment
         self.warnings: list[str] = []
         self.refusals: list[str] = []
@@ -203,15 +206,22 @@ class Plan:
             for node in played.nodes.values():
                 load_adapter(node.framework, node.options)
         for model in played.models:
-            has_price = not model.is_scripted and LiteLLMProvider(model, Retries()).has_price
-            if not has_price and (arm.settings.limits.cost_usd or (self._settings.max_cost and not model.is_scripted)):
+            is_real = not model.is_scripted
+            has_price = is_real and self._opened(model).has_price
+            if not has_price and (arm.settings.limits.cost_usd or (self._settings.max_cost and is_real)):
                 raise _unpriced(model)
 
     def _check_judge(self, judge: ModelSpec | None) -> None:
         if judge is not None and judge.is_scripted:
             raise InputError(f"the judge must be exact or a real model, not {judge.name}.")
-        if judge is not None and not LiteLLMProvider(judge, Retries()).has_price and self._settings.max_cost:
+        if judge is not None and not self._opened(judge).has_price and self._settings.max_cost:
             self.warnings.append(f"the price of the judge {judge.name} is unknown, so the money limit leaves it out.")
+
+    def _opened(self, spec: ModelSpec) -> RealModel:
+        model = RealModel(spec)
+        if (day := shutdown_date(spec.name)) and day <= datetime.now(UTC).date():
+            self.warnings.append(f"litellm lists {spec.name} as shut down on {day}, so its provider may refuse it.")
+        return model
 
 
 def _unpriced(model: ModelSpec) -> InputError:

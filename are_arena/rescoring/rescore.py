@@ -24,8 +24,8 @@ from are_arena.store.run_writer import RunWriter
 from are_core.base.json_text import dump_json
 from are_core.episode.providers import open_judge
 from are_core.errors import InputError
-from are_core.models.retries import is_lasting_refusal
 from are_core.scenario.loading import load_scenario
+from are_core.servers.faults import setup_fault_in
 from are_core.trace.trace import Trace
 from are_core.verifier.judge import Judge
 
@@ -175,5 +175,6 @@ def _carry_over(run: Run, writer: RunWriter) -> None:
 
 
 def _stop_if_refused(row: Row, folder: Path) -> None:
-    if row.status == "judge_error" and row.failure and is_lasting_refusal(row.failure.message):
-        raise InputError(f"{row.failure.message} Judging has stopped; {folder} holds what was done.")
+    message = row.failure.message if row.status == "judge_error" and row.failure else ""
+    if (fault := setup_fault_in(message)) and fault.repeats == 1:
+        raise InputError(f"{message} Judging has stopped; {folder} holds what was done.")

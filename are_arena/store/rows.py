@@ -1,5 +1,6 @@
 """The rows of `results.jsonl`, one for each episode."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from are_arena.arms import CONDITIONS, Arm
+from are_arena.store.bad_replies import bad_replies, describe_bad_replies
 from are_arena.store.files import file_name
 from are_core.trace.review import Review
 from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
@@ -52,9 +54,13 @@ class Measurements(BaseModel):
     cached_tokens: int | None = None
     tokens_estimated: bool | None = None
     cost_usd: float | None = None
+    spent_usd: float | None = None
     judge_cost_usd: float | None = None
     sim_seconds: float | None = None
     wall_seconds: float | None = None
+    repairs: dict[str, int] | None = None
+    accommodations: list[str] | None = None
+    bad_replies: dict[str, int] | None = None
     nodes: dict[str, NodeUse] | None = None
 
 
@@ -94,6 +100,11 @@ class Row(Measurements, Outcome):
     def episode(self) -> EpisodeKey:
         return self.scenario_id, self.capability, self.arm, self.repeat
 
+    @property
+    def paid_usd(self) -> float:
+        """What this attempt's agents are known to have cost. Rows of earlier releases lack `spent_usd`."""
+        return (self.cost_usd or 0.0) if self.spent_usd is None else self.spent_usd
+
     def without_measurements(self) -> "Row":
         """Return a copy in which everything that the episode used is unknown."""
         return self.model_copy(update=dict.fromkeys(Measurements.model_fields))
@@ -132,9 +143,13 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         cached_tokens=sum(usage.cached_tokens for usage in usages),
         tokens_estimated=any(usage.estimated for usage in usages),
         cost_usd=None if trace.scripted else total_cost([usage.cost_usd for usage in usages]),
+        spent_usd=None if trace.scripted else round(sum(usage.cost_usd or 0.0 for usage in usages), 10),
         judge_cost_usd=total_cost([usage.cost_usd for usage in judge_usage]),
         sim_seconds=round(trace.end_time - trace.start_time, 3),
         wall_seconds=trace.wall_seconds,
+        repairs=Counter(name for call in trace.model_calls for name in call.repairs),
+        accommodations=sorted({name for call in trace.model_calls for name in call.accommodations}),
+        bad_replies=bad_replies(trace),
         nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
     )
     return row.model_copy(update=dict.fromkeys(_SEEN_BY_THE_GATEWAY)) if trace.unmetered else row
@@ -182,6 +197,7 @@ def _failure(trace: Trace) -> RowFailure | None:
     rejection, blame = trace.verdict.failure if trace.verdict else None, trace.blame
     cause = trace.stop_reason if trace.status == "budget" else trace.status
     sentences = [trace.stop_detail, rejection.message if rejection else None, blame.message if blame else None]
+    sentences.append(describe_bad_replies(bad_replies(trace)))
     return RowFailure(
         kind=rejection.kind if trace.status == "failed" and rejection else cause,
         message=" ".join(filter(None, sentences)),
@@ -193,7 +209,9 @@ def _rubric_failure(trace: Trace, review: Review) -> RowFailure:
     step = review.first_failure and review.first_failure.first_wrong_step
     return RowFailure(
         kind=trace.stop_reason if trace.status == "budget" else "rubric",
-        message=" ".join(filter(None, [trace.stop_detail, review.explanation])),
+        message=" ".join(
+            filter(None, [trace.stop_detail, review.explanation, describe_bad_replies(bad_replies(trace))])
+        ),
         node=trace.tool_calls[step - 1].node if step and trace.team else None,
     )
 

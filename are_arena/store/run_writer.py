@@ -16,11 +16,13 @@ from are_arena.store.files import write_whole
 from are_arena.store.record import RunRecord
 from are_arena.store.resuming import changes
 from are_arena.store.rows import EpisodeKey, EpisodeResult, Row
+from are_arena.store.run import Run
 from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
 from are_arena.store.scenario_store import ScenarioStore
 from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
 from are_core.scenario.loading import Document
+from are_core.trace.trace import Trace
 
 _CHANGES_SHOWN = 5
 _RESERVE_BYTES_FOR_AN_EPISODE = 2 * 2**20
@@ -44,6 +46,7 @@ class RunWriter:
         self.disk_is_full = False
         self._record = record
         self._attempts: Counter[EpisodeKey] = Counter()
+        self._unjudged: dict[EpisodeKey, Row] = {}
         self._reserve = folder / ".reserve"
         self._lock = filelock.FileLock(folder / ".lock", blocking=False)
 
@@ -70,6 +73,13 @@ class RunWriter:
 
     def next_attempt(self, episode: EpisodeKey) -> int:
         return self._attempts[episode] + 1
+
+    def unjudged(self, episode: EpisodeKey) -> tuple[Row, Trace] | None:
+        """Return an episode's last attempt, if it was the judge that failed and the trace can be read."""
+        if (row := self._unjudged.get(episode)) is not None:
+            with suppress(InputError):
+                return row, Run(self.folder, [], self._record).trace(row)
+        return None
 
     def keep_scenario(self, document: Document) -> None:
         self._with_reserve(lambda: ScenarioStore(self.folder).keep(document))
@@ -111,7 +121,12 @@ class RunWriter:
 
     def _count(self, row: Row) -> None:
         self._attempts[row.episode] = max(self._attempts[row.episode], row.attempt)
-        self.spent_usd += (row.cost_usd or 0.0) + (row.judge_cost_usd or 0.0)
+        self.spent_usd += row.paid_usd + (row.judge_cost_usd or 0.0)
+        # An attempt that is judged on resuming comes a second time.
+        if (before := self._unjudged.pop(row.episode, None)) and before.attempt == row.attempt:
+            self.spent_usd -= before.paid_usd + (before.judge_cost_usd or 0.0)
+        if row.status == "judge_error":
+            self._unjudged[row.episode] = row
         if row.passed is not None:
             self.scored.add(row.episode)
 
@@ -128,8 +143,8 @@ class RunWriter:
 
 def _resumed(stored: RunRecord, concurrency: int) -> RunRecord:
     note = f"The run was resumed with {concurrency} episodes in flight, and began with {stored.concurrency}."
-    is_news = concurrency != stored.concurrency and note not in stored.warnings
-    return stored.model_copy(update={"warnings": [*stored.warnings, note]}) if is_news else stored
+    is_new = concurrency != stored.concurrency and note not in stored.warnings
+    return stored.model_copy(update={"warnings": [*stored.warnings, note]}) if is_new else stored
 
 
 def _lines(rows: Sequence[Row]) -> bytes:

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from are_arena.arms import CONDITIONS
+from are_arena.store.bad_replies import describe_bad_replies
 from are_arena.store.record import RunRecord
 from are_arena.store.rows import NodeUse, Row
 from are_arena.store.run_folder import RESULTS_FILE
@@ -18,6 +19,8 @@ from are_arena.store.source_names import GENERATED_SUITES
 from are_arena.text import plain
 from are_core.errors import shorten
 from are_core.scenario.scenario import CAPABILITIES
+from are_core.servers.accommodations import ACCOMMODATIONS
+from are_core.servers.repairs import REPAIRS
 
 _EXAMPLES_SHOWN = 3
 _USAGE_COLUMNS = ("model calls", "tokens in", "tokens out", "cost", "sim. time")
@@ -44,6 +47,7 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
         "",
         *teams,
         *_about_the_run(rows, record),
+        *_about_the_servers(rows),
         *_notes(rows, by_arm),
         plain(f"Results: {folder / RESULTS_FILE}"),
     )
@@ -163,6 +167,16 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
         yield plain("An agent used its own model, so its calls, tokens and cost are unknown.", "yellow")
 
 
+def _about_the_servers(rows: Sequence[Row]) -> Iterator[Text]:
+    repairs = sum((Counter(row.repairs) for row in rows), Counter[str]())
+    for name, count in repairs.items():
+        replies = f"{count:,} {'reply' if count == 1 else 'replies'}"
+        yield plain(f"Repaired: {replies} {REPAIRS.get(name, name)}.", "yellow")
+    needed = {name for row in rows for name in row.accommodations or ()}
+    if effects := [each.effect for name, each in ACCOMMODATIONS.items() if name in needed]:
+        yield plain(f"Requests were changed to suit the server, in all arms alike: {'; '.join(effects)}.")
+
+
 def _notes(rows: Sequence[Row], by_arm: dict[str, list[Row]]) -> Iterator[Text]:
     if any(row.scripted for row in rows):
         yield plain(
@@ -175,6 +189,8 @@ def _notes(rows: Sequence[Row], by_arm: dict[str, list[Row]]) -> Iterator[Text]:
     for arm, arm_rows in by_arm.items():
         if statuses := Counter(row.status for row in arm_rows if row.status not in ("passed", "failed")):
             yield plain(f"{arm}: {', '.join(f'{count} {status}' for status, count in sorted(statuses.items()))}")
+        if sentence := describe_bad_replies(sum((Counter(row.bad_replies) for row in arm_rows), Counter[str]())):
+            yield plain(f"{arm}: {sentence}")
     if disagreements := sum(bool(row.rules_disagree) for row in rows):
         yield plain(f"The gaia2 and strict rules disagree on {disagreements} of the episodes.")
     # Faults that are not the agent's come first, and each message once.

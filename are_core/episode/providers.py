@@ -1,24 +1,41 @@
 """Opening the real models of one episode."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
-from are_core.models.litellm_provider import LiteLLMProvider
 from are_core.models.provider import ModelSpec, Provider
-from are_core.models.retries import Retries
+from are_core.servers.habits import ServerHabits
+from are_core.servers.real_model import CallPolicy, RealModel
+from are_core.servers.retries import Retries
 from are_core.verifier.judge import Judge
 from are_core.verifier.judge_cache import JudgeCache
 
+HABITS_FILE = "server_habits.jsonl"
 
-def open_real_model(spec: ModelSpec, episode: Episode) -> Provider:
+
+def open_real_model(spec: ModelSpec, episode: Episode, habits: ServerHabits) -> Provider:
     """Return an agent's model. The first use of one can take seconds, so open it before the episode begins."""
-    return LiteLLMProvider(spec, Retries(episode.settings.retry_seconds))
+    settings = episode.settings
+    policy = replace(
+        _policy(settings, habits),
+        retries=Retries(settings.retry_seconds, is_abandoned=lambda: episode.ending is not None),
+        longest_call_seconds=settings.limits.wall_seconds / 2,
+        first_request_must_fit=True,
+    )
+    return RealModel(spec, policy)
 
 
 def open_judge(settings: EpisodeSettings, cache_path: Path) -> Judge | None:
-    """Return the judge model, or None for the exact judge."""
+    """Return the judge model, or None for the exact judge. What is learned of its server is kept beside the cache."""
     if settings.judge is None:
         return None
-    provider = LiteLLMProvider(settings.judge, Retries(settings.retry_seconds), defaults={"temperature": 0})
-    return Judge(provider, JudgeCache(cache_path))
+    # OpenAI and Anthropic refuse a temperature together with reasoning.
+    defaults = {} if settings.judge.is_thinking else {"temperature": 0}
+    policy = replace(_policy(settings, ServerHabits(cache_path.parent / HABITS_FILE)), defaults=defaults)
+    return Judge(RealModel(settings.judge, policy), JudgeCache(cache_path))
+
+
+def _policy(settings: EpisodeSettings, habits: ServerHabits) -> CallPolicy:
+    return CallPolicy(Retries(settings.retry_seconds), habits, settings.repairs, settings.truncation_check)

@@ -1,1 +1,1 @@
-"""Models behind the gateway: what is asked of one, and how real ones are reached."""
+"""Models behind the gateway: what is asked of one, and what it answers."""

@@ -49,6 +49,11 @@ class ModelSpec(BaseModel):
     def is_scripted(self) -> bool:
         return self.name in ("oracle", "idle") or self.name.startswith(SCRIPT_PREFIX)
 
+    @property
+    def is_thinking(self) -> bool:
+        """Whether its parameters ask for reasoning."""
+        return bool(self.parameters.keys() & {"thinking", "reasoning_effort"})
+
     @field_serializer("parameters")
     def _storable(self, parameters: dict[str, JsonValue]) -> Any:
         return without_secrets(parameters)

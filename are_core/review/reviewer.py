@@ -5,11 +5,11 @@ from typing import Any
 from are_core.base.prompt_files import load_prompt
 from are_core.base.seeds import digest
 from are_core.errors import ContextOverflow, JudgeError
-from are_core.models.litellm_provider import listed_model
 from are_core.models.provider import Message, ModelRequest
 from are_core.review.answer import Unreadable, read_decisions
 from are_core.review.evidence import BYTES_PER_TOKEN, Evidence, Exhibit
 from are_core.scenario.rubric import Rubric
+from are_core.servers.catalogue import listed_model
 from are_core.trace.review import Decision, Review
 from are_core.trace.trace import JudgeAnswer, StopReason, Trace
 from are_core.verifier.judge import Judge, after_thinking
@@ -31,7 +31,7 @@ def review(trace: Trace, rubric: Rubric, judge: Judge | None) -> Review:
     if judge is None:
         raise JudgeError("A rubric needs a judge model.")
     reviewing = _Reviewing(trace, rubric, judge)
-    answer = judge.answer_once(reviewing.key, reviewing.ask)
+    answer = judge.answer_once(reviewing.key, reviewing.ask, reviewing.is_readable)
     try:
         decisions = reviewing.read(answer.reply)
     except Unreadable as error:
@@ -62,6 +62,9 @@ class _Reviewing:
     def read(self, reply: str) -> list[Decision]:
         evidence = self._evidence
         return read_decisions(after_thinking(reply), evidence.seal, self._rubric.criteria, evidence.step_count)
+
+    def is_readable(self, reply: str) -> bool:
+        return not self._correction(reply)
 
     def ask(self) -> JudgeAnswer:
         """Send as much as should fit, and half as much each time that the provider says it does not."""
@@ -94,9 +97,7 @@ class _Reviewing:
             {"role": "user", "content": parts if exhibit.screenshots else text},
         ]
         try:
-            reply, usage = self._judge.usable_reply(
-                CHECKER, ModelRequest(messages), lambda text: not self._correction(text), self._correction
-            )
+            reply, usage = self._judge.usable_reply(CHECKER, ModelRequest(messages), self.is_readable, self._correction)
         except JudgeError as error:
             if exhibit.screenshots and any(word in str(error).lower() for word in ("image", "vision", "multimodal")):
                 raise JudgeError(f"{error} If it takes no images, set `screenshots: 0` in the rubric.") from None

@@ -3,8 +3,8 @@ version: 1
 sources: builtin:time
 agents: react
 models:
-  - {name: quick, model: openai/gpt-5-mini, reasoning_effort: minimal}
-  - {name: thorough, model: openai/gpt-5-mini, reasoning_effort: high}
+  - {name: quick, model: openai/gpt-5.4-mini, reasoning_effort: minimal}
+  - {name: thorough, model: openai/gpt-5.4-mini, reasoning_effort: high}
 time: [fixed, 50]  # a second for each call; or its output tokens, reasoning included, at 50 a second
 repeats: 3
 concurrency: 16

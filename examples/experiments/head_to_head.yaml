@@ -3,7 +3,7 @@
 version: 1
 sources: builtin:mini
 agents: [react, langgraph, autogen, smolagents]  # react has no framework: it is the control
-models: [openai/gpt-5-mini, anthropic/claude-haiku-4-5]
+models: [openai/gpt-5.4-mini, anthropic/claude-haiku-4-5]
 time: fixed  # so that a provider's slow hour moves no score
 repeats: 3
 concurrency: 16

@@ -6,10 +6,10 @@ agents:
     agent: ../teams/light_over_strong.yaml
     node_models:
       planner: &models
-        - {name: light, model: openai/gpt-5-mini}
-        - {name: strong, model: openai/gpt-5}
+        - {name: light, model: openai/gpt-5.4-mini}
+        - {name: strong, model: openai/gpt-5.4}
       executor: *models
-  - {name: strong-alone, agent: langgraph, model: openai/gpt-5}
+  - {name: strong-alone, agent: langgraph, model: openai/gpt-5.4}
 time: fixed
 limits: {tokens: 2000000}  # for a whole team, so that more agents do not get more compute
 concurrency: 16

@@ -2,6 +2,8 @@
 
 import json
 import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,10 +18,38 @@ class Fault:
     status: int
     message: str = "try later"
     headers: dict = field(default_factory=dict)
+    code: str | None = None
+
+
+@dataclass
+class Raw:
+    """A response's whole body. With `pause`, blank lines drip at that interval and the body never comes."""
+
+    body: object = None
+    status: int = 200
+    pause: float | None = None
+
+
+def completion(message, finish_reason="stop", prompt_tokens=100, **choice):
+    message = (
+        {"role": "assistant", "content": message} if isinstance(message, str) else {"role": "assistant", **message}
+    )
+    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 20, "total_tokens": prompt_tokens + 20}
+    choices = [{"index": 0, "message": message, "finish_reason": finish_reason, **choice}]
+    return Raw(
+        {
+            "id": "reply",
+            "object": "chat.completion",
+            "created": 1,
+            "model": "served",
+            "choices": choices,
+            "usage": usage,
+        }
+    )
 
 
 class ModelServer:
-    """`answer(body)` returns text, an assistant message or a `Fault`. `requests` holds the bodies received."""
+    """`answer(body)` returns text, an assistant message, a `Fault` or a `Raw`. `requests` holds the bodies received."""
 
     def __init__(self):
         self.requests = []
@@ -62,12 +92,23 @@ class _Handler(BaseHTTPRequestHandler):
         server.headers.append({name.lower(): value for name, value in self.headers.items()})
         answer = server.answer(body)
         if isinstance(answer, Fault):
-            self._send(answer.status, {"error": {"message": answer.message}}, answer.headers)
+            self._send(answer.status, {"error": {"message": answer.message, "code": answer.code}}, answer.headers)
+            return
+        if isinstance(answer, Raw):
+            self._drip(answer.pause) if answer.pause else self._send(answer.status, answer.body, {})
             return
         message = {"role": "assistant", "content": answer} if isinstance(answer, str) else answer
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
-        completion = {"id": "reply", "object": "chat.completion", "created": 1, "model": body["model"]}
-        self._send(200, completion | {"choices": [choice], "usage": server.usage}, {})
+        heading = {"id": "reply", "object": "chat.completion", "created": 1, "model": body["model"]}
+        self._send(200, heading | {"choices": [choice], "usage": server.usage}, {})
+
+    def _drip(self, pause):
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):
+            for _ in range(100):
+                self.wfile.write(b"\n")
+                time.sleep(pause)
 
     def _send(self, status, payload, headers):
         content = json.dumps(payload).encode()

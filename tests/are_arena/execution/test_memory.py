@@ -11,7 +11,7 @@ PROGRAM = """
 import gc, json, sys
 from are_arena import evaluate
 from are_arena.cli import main
-from are_core.models import litellm_provider
+from are_core.servers import litellm_transport
 
 def state():
     return [*gc.get_threshold(), gc.get_freeze_count()]

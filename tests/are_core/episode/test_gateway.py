@@ -1,10 +1,12 @@
-"""The gateway over the real litellm, against a loopback server."""
+"""The gateway against a loopback server."""
 
 import json
-import time
 
 import pytest
 
+from are_core.episode.conversation import Conversation
+from are_core.models.provider import Completion
+from are_core.trace.trace import Usage
 from tests.support.episodes import ADAPTERS, run, served, writes
 from tests.support.model_server import Fault, in_dialect
 from tests.support.scenarios import SAY, call, expect, save, scenario
@@ -16,20 +18,6 @@ NATIVE = ["react", "langgraph", "autogen"]
 def tool_call(name="Shopping__list_cart", call_id="same", **fields):
     calls = [{"id": call_id, "type": "function", "function": {"name": name, "arguments": "{}"}}]
     return {"role": "assistant", "content": None, "tool_calls": calls, **fields}
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    """The back-off pauses, which pass at once."""
-    taken = []
-
-    class Clock:
-        time = staticmethod(time.time)
-        sleep = staticmethod(taken.append)
-        monotonic = staticmethod(lambda: time.monotonic() + sum(taken))
-
-    monkeypatch.setattr("are_core.models.retries.time", Clock)
-    return taken
 
 
 @pytest.mark.parametrize("name", ["local-model", "some-org/some-model"])
@@ -97,11 +85,11 @@ def test_an_outage_is_an_infra_error_after_about_a_minute(server, pauses, agent)
     "message", ["This model's maximum context length is 8192 tokens.", "request exceeds the available context size"]
 )
 def test_context_overflow_counts_against_the_agent(server, agent, message):
-    server.reply_with(Fault(400, message))
+    server.reply_with(tool_call(), Fault(400, message))
 
     trace = run(ANSWER, served(server), agent)
 
-    assert (trace.status, trace.stop_reason, len(server.requests)) == ("budget", "context_overflow", 1)
+    assert (trace.status, trace.stop_reason, len(server.requests)) == ("budget", "context_overflow", 2)
 
 
 def test_a_refused_key_is_not_retried_and_not_stored(server, monkeypatch):
@@ -174,6 +162,20 @@ def test_a_malformed_call_never_goes_back_to_the_provider_malformed(server, agen
     function = server.requests[1]["messages"][2]["tool_calls"][0]["function"]
     assert function["name"] == "Rent-A-Flat-save"
     assert list(json.loads(function["arguments"]).values()) == ["{oops"]
+
+
+def test_two_replies_with_the_same_text_keep_their_own_reasoning():
+    conversation, history = Conversation(), []
+    for thought in ("first", None, "third"):
+        message = {"role": "assistant", "content": "Same."} | ({"reasoning_content": thought} if thought else {})
+        history += [
+            {"role": "user", "content": "Go."},
+            conversation.accept(Completion(message, Usage(), 1)).as_message(),
+        ]
+
+    sent = conversation.complete_history(history, "")
+
+    assert [each.get("reasoning_content") for each in sent[1::2]] == ["first", None, "third"]
 
 
 def test_stop_strings_are_applied_here_for_a_model_that_takes_none(server):

@@ -7,6 +7,7 @@ import pytest
 import respx
 
 from are_core.models.provider import ModelSpec
+from are_core.servers.catalogue import listed_model
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, expect, scenario, tom_writes
 
@@ -53,7 +54,7 @@ def test_claude_gets_cache_markers_and_its_thinking_back(monkeypatch, agent):
 def test_claudes_retry_after_is_honoured(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "test-key")
     pauses = []
-    monkeypatch.setattr("are_core.models.retries.time.sleep", pauses.append)
+    monkeypatch.setattr("are_core.servers.retries.time.sleep", pauses.append)
     limited = httpx.Response(429, json={"error": {"type": "rate_limit_error"}}, headers={"retry-after": "12"})
     respx.post(url__startswith=LOOPBACK).side_effect = [limited, claude_reply({"type": "text", "text": "Done."})]
 
@@ -82,3 +83,32 @@ def test_gemini_gets_its_thought_signature_back(monkeypatch, agent):
     assert trace.status == "passed", trace.stop_detail
     assert bodies(route)[1]["contents"][1]["parts"][0]["thoughtSignature"] == "c2lnbmVk"
     assert trace.toolsets == run(NOTIFIED, "idle").toolsets
+
+
+@respx.mock
+def test_ollama_gets_its_chat_endpoint_and_a_context_size():
+    reply = {"model": "qwen3", "message": {"role": "assistant", "content": "Done."}, "done": True}
+    route = respx.post(f"{LOOPBACK}/api/chat").respond(json=reply)
+    respx.post(url__startswith=LOOPBACK).respond(json={})
+
+    trace = run(NOTIFIED, ModelSpec(name="ollama/qwen3", api_base=LOOPBACK), apps=["Chats"])
+
+    assert trace.status == "passed", trace.stop_detail
+    assert (bodies(route)[0]["options"]["num_ctx"], bool(bodies(route)[0]["tools"])) == (65_536, True)
+
+
+@respx.mock
+def test_bedrock_gets_the_models_output_limit(monkeypatch):
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "test-key")
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "test-key")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    name = "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0"
+    reply = {"output": {"message": {"role": "assistant", "content": [{"text": "Done."}]}}, "stopReason": "end_turn"}
+    usage = {"inputTokens": 10, "outputTokens": 5, "totalTokens": 15}
+    route = respx.post(url__startswith=LOOPBACK).respond(json=reply | {"usage": usage})
+
+    trace = run(NOTIFIED, ModelSpec(name=name, api_base=LOOPBACK, parameters={"aws_region_name": "us-east-1"}))
+
+    assert trace.status == "passed", trace.stop_detail
+    assert bodies(route)[0]["inferenceConfig"]["maxTokens"] == listed_model(name)["max_output_tokens"] > 4096
