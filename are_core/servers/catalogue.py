@@ -106,7 +106,7 @@ def cost_usd(usage: Usage, prices: Mapping[str, Any]) -> float:
 def may_be_provider(prefix: str) -> bool:
     """Rule out most prefixes that are no provider of litellm's, such as `Qwen`, without importing it."""
     folders = (_package_folder() / "llms", _package_folder() / "integrations")
-    known = {each.name for folder in folders for each in folder.iterdir()}
+    known = {each.stem for folder in folders for each in folder.iterdir()}
     known |= {*_data_file("provider_endpoints_support_backup.json")["providers"]}
     known |= {*_data_file("llms/openai_like/providers.json")}
     return prefix in known or "_" in prefix or prefix.startswith("text-completion-")

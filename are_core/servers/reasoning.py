@@ -16,7 +16,7 @@ _TAGS = {
 }
 # A prompt may ask for these as part of the answer's form, so they count only at the very start.
 _ORDINARY_WORDS = ("<thinking>", "<thought>", "<reasoning>")
-_OPENING = re.compile(r"^[ \t]*(" + "|".join(map(re.escape, _TAGS)) + ")", re.MULTILINE)
+_OPENING = re.compile(r"(?:^|(?<=</think>))[ \t]*(" + "|".join(map(re.escape, _TAGS)) + ")", re.MULTILINE)
 _CLOSING = re.compile("|".join(re.escape(end) for start, end in _TAGS.items() if start not in _ORDINARY_WORDS))
 _HARMONY_START = re.compile(r"\s*(<\|start\|>assistant[^<]{0,100})?(to=\S{1,100}\s?)?<\|channel\|>")
 _HARMONY_END = re.compile(r"<\|(?:end|return|call)\|>")
@@ -30,7 +30,9 @@ def split_reasoning(text: str) -> tuple[str | None, str]:
         return _split_channels(text)
     if bare := _BARE_HARMONY.match(text):
         return bare[1].strip(), (bare[2] or bare[3] or "").strip()
-    thoughts, answer, position = [], [], 0
+    thoughts: list[str] = []
+    answer: list[str] = []
+    position = 0
     opening, closing = _OPENING.search(text), _CLOSING.search(text)
     # Many templates put the opening tag in the prompt.
     if closing and not (opening and opening.start() < closing.start()) and not _is_quoted(text, closing):

@@ -38,7 +38,7 @@ FAMILIES = {
     f"{ARGUMENTS}<|tool_call_end|><|tool_calls_section_end|>",
     "harmony": "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>commentary "
     f"to=functions.Flats__find <|constrain|>json<|message|>{ARGUMENTS}<|call|>",
-    "harmony, recipient first": f"<|start|>assistant to=functions.Flats__find<|channel|>commentary<|message|>{ARGUMENTS}",
+    "harmony, to= first": f"<|start|>assistant to=functions.Flats__find<|channel|>commentary<|message|>{ARGUMENTS}",
     "harmony, without its tokens": f"analysisHm.assistantcommentary to=functions.Flats__find json{ARGUMENTS}",
     "Gemma": '<|tool_call>call:Flats__find{zip:<|"|>10115<|"|>,rooms:2}<tool_call|>',
     "LM Studio": f"[TOOL_REQUEST]{NAMED}[END_TOOL_REQUEST]",
