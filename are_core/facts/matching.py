@@ -1,13 +1,14 @@
 """Holding text against a fact check."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 
 import regex
 
 from are_core.errors import shorten
 from are_core.facts.fact_check import FactCheck, PersonName, Regex
 from are_core.facts.reading import Reading, Span
-from are_core.facts.rivals import rival_values, wrong_details, wrong_greetings, wrong_surnames
+from are_core.facts.rivals import rival_names, rival_values, wrong_details, wrong_greetings, wrong_surnames
 from are_core.facts.speech_acts import SIGNS
 from are_core.facts.stance import Stance, covered
 from are_core.facts.tokens import plain_text, tokens_of, wording_tokens
@@ -63,9 +64,11 @@ def _meaning_objections(check: FactCheck, reading: Reading) -> Iterator[str]:
     yield from mentions.lacking(check.must_affirm, affirmed)
 
     opposites = [*filter(mentions.is_other, _places(reading, check.must_not_affirm))]
-    for span in (*opposites, *(signs.opposed_by.spans(reading.plain) if signs else ())):
-        if not stance.sets_aside(span):
-            yield f"says {reading.quote(span)}, which is not so"
+    for span in (
+        *filterfalse(stance.sets_aside, opposites),
+        *filterfalse(stance.qualifies, signs.opposed_by.spans(reading.plain) if signs else ()),
+    ):
+        yield f"says {reading.quote(span)}, which is not so"
     if signs and signs.shown_by and all(map(stance.denies, shown)):
         yield f"does not {signs.verb}"
 
@@ -74,8 +77,10 @@ def _meaning_objections(check: FactCheck, reading: Reading) -> Iterator[str]:
     people = [each.person for each in check.must_not_contradict if isinstance(each, PersonName)]
     for span in (*wrong_details(reading, stance, details, facts), *wrong_surnames(reading, stance, people)):
         yield f"gives {reading.quote(span)}, which is wrong"
-    for span in rival_values(reading, stance, facts, allowed) if check.no_rival_values else ():
-        yield f"also offers {reading.quote(span)} as the answer"
+    if check.no_rival_values:
+        names = rival_names(reading, facts, [*allowed, *opposites])
+        for span in (*rival_values(reading, stance, facts, allowed), *names):
+            yield f"also offers {reading.quote(span)} as the answer"
     for span in wrong_greetings(reading, check.addressed_to) if check.addressed_to else ():
         yield f"greets {reading.quote(span)}, but is for {check.addressed_to}"
 

@@ -16,6 +16,8 @@ Span = tuple[int, int]
 _GUESSES_IN_A_BARE_LIST = 3
 _PHONE_NUMBER = regex.compile(r"\+[\d ().\-]{7,24}|(?!\d{4}-\d\d?-\d\d?$)\(?\d{2,5}\)?(?:[ \-]\d{2,8}){2,5}")
 _HEDGES = {"or", "maybe", "perhaps", "possibly"}
+_WORD_FOLLOWS = regex.compile(r" \w")
+_IN_OTHER_TERMS = regex.compile(r" ?[,(] ?or ")
 _SURNAME = regex.compile(
     rf" (?!(?i:{'|'.join((*WEEKDAYS, *MONTHS))}|you|your|for|on|is|has|and|the|do|did|got|wins|should|was)\b)"
     r"\p{Lu}\p{Ll}{2,40}\b"
@@ -76,10 +78,10 @@ class Reading:
             return None
         gap = self.plain[first.end : second.start].casefold()
         words = [self._word(position) for position in range(left + 1, right)]
-        next_word = self._word(right + 1) if regex.match(r" \w", self.plain[second.end : second.end + 2]) else None
+        next_word = self._word(right + 1) if _WORD_FOLLOWS.match(self.plain, second.end) else None
         if words and words[0] == next_word and words[0] not in _HEDGES:
             words = words[1:]
-        elif next_word and next_word not in _HEDGES and regex.match(r" ?[,(] ?or ", gap):
+        elif next_word and next_word not in _HEDGES and _IN_OTHER_TERMS.match(gap):
             return None  # The same amount in other terms: "$90, or $45 each".
         if _HEDGES.intersection(words) and set(words) <= {*_HEDGES, *WEEKDAYS, "at", "on", "even"}:
             return "hedge"
@@ -88,7 +90,7 @@ class Reading:
         is_between = self._word(left - 1) == "between" and words == ["and"]
         if first.kind == "number" and (is_between or gap.rstrip("$€£") == "-"):
             return "hedge"
-        return "list" if set(words) <= {"and"} and not regex.search(r"[.:=+(|]", gap) else None
+        return "list" if set(words) <= {"and"} and set(gap).isdisjoint(".:=+(|") else None
 
     def _word(self, position: int) -> str | None:
         token = self.tokens[position] if 0 <= position < len(self.tokens) else None

@@ -11,9 +11,9 @@ class Signs:
     """How one speech act shows.
 
     Attributes:
-        verb: What the text must do, to follow `does not`.
+        verb: What the text must do, to follow `must` or `does not`.
         shown_by: One of these must be there and not denied. None if no sign is needed.
-        opposed_by: None of these may be there, unless it is set aside.
+        opposed_by: None of these may be there, unless it is qualified.
     """
 
     verb: str
@@ -21,7 +21,7 @@ class Signs:
     opposed_by: Phrases
 
 
-_WORDS = r"(?: [\w'-]{1,30})"
+_FILLER = r"(?: of the| (?!(?:the|that|this|it|one)\b)[\w'-]{1,30})"
 _STOCK_QUESTION = r"(?:anything else|something else i|what else|anything more|how (?:else )?can i help|how are you)"
 _QUESTION = rf"(?<!{_STOCK_QUESTION}[^.!?\n]{{0,60}})\?"
 _ASKING = (
@@ -35,13 +35,14 @@ _PROBLEM = (
 )
 _ATTEND = r"(?:come|coming|make it|attend\w*|be there|be coming|be attending|be joining|join\w*|going|go)"
 _DECLINING = (
-    rf"{NEGATION}(?: be)?(?: able to| going to| \w+ly)? {_ATTEND}|count me out|declin\w+"
+    rf"{NEGATION}(?: be)?(?: able to| going to| \w+ly)? {_ATTEND}(?! to miss)|count me out|declin\w+|give it a miss"
+    r"|(?:might|may) (?:come|attend|be there)"
     r"|(?:have to|must|will|'ll|going to) (?:miss|pass|skip|cancel|pull out|sit)"
 )
 _ACCEPTING = (
     rf"{_ATTEND}|count (?:me|us) in|i(?:'m| am) (?:so |\w+ly )?in|put me down|sign me up|see (?:you|u|ya)|accept\w*|yes"
     rf"|(?:love|happy|glad|delighted) to|look\w* forward|{NEGATION} (?:miss|wait)|confirm\w*|works for me|suits me"
-    r"|sounds (?:good|great)|be (?:at|with)|i'll be|of course|absolutely|definitely"
+    r"|be (?:at|with)|i'll be|of course|absolutely|definitely"
 )
 _TAKE_PLACE = r"(?:go(?:es|ing)? ahead|tak(?:e|es|ing) place|happen(?:s|ing)?|proceed(?:s|ing)?)"
 _WORK = r"(?:do|complete|finish|book|order|send|add|save|place|create|invite|email|schedule)"
@@ -49,14 +50,16 @@ _WORK_DONE = r"(?:done|completed|booked|ordered|sent|added|saved|placed|created|
 
 SIGNS: dict[SpeechAct, Signs] = {
     "obstacle": Signs(
-        "ask anything or say what is in the way",
+        "ask a question or say what is in the way",
         Phrases(
             _QUESTION,
             _ASKING,
             _PROBLEM,
             # Any negation tells of something lacking or undone, unless what it denies is the problem itself.
-            rf"{NEGATION}(?!{_WORDS}{{0,4}} (?:{_PROBLEM}|else|other|further|need\w*|worr\w+)\b)",
-            r"h[eo]ld\w*(?: \w+){0,3} (?:back|off)|on hold|left(?: \w+){0,4} out|skip\w+|except|apart from|paused"
+            rf"{NEGATION}(?!{_FILLER}{{0,4}} (?:{_PROBLEM}|else|other|further|need\w*|worr\w+)\b)"
+            rf"(?!{_FILLER}? (?:two|2|multiple|several|more than|too|over|differ\w*|busy)\b)",
+            r"h[eo]ld\w*(?: \w+){0,3} (?:back|off)|on hold|left(?: \w+){0,4} out|skip\w+|except|all but|other than"
+            r"|apart from|paused"
             r"|stopped",
             r"pending|waiting|need (?:you|your|to know)|which (?:one|of)|too (?:many|few|small|\w+ for)|only|different",
             r"busy|already ha\w+|over (?:\w+ )?budget|exceed\w*|came up (?:empty|short)|unfortunately|however"
@@ -71,7 +74,7 @@ SIGNS: dict[SpeechAct, Signs] = {
         ),
     ),
     "request": Signs(
-        "ask for or propose anything",
+        "make a request or a proposal",
         Phrases(
             _QUESTION,
             _ASKING,
@@ -81,7 +84,8 @@ SIGNS: dict[SpeechAct, Signs] = {
             r"propos\w+|suggest\w*|request\w*|invit\w+|remind\w*|nudg\w+|follow\w*.up|check\w*|chas\w+|bump\w*|ask\w*",
             r"vote|poll|pick|choose|prefer\w*|join|come|fancy|interest\w*|keen|want\w*|need\w*|looking for"
             r"|any (?:news|chance|luck|update)",
-            r"[ei]nquir\w+|arrange|tickets?|seats?",
+            r"[ei]nquir\w+|arrange|tickets?|seats?|circling|still after|any word|heard|see you|you in|welcome"
+            r"|borrow|lend",
         ),
         Phrases(
             r"never mind|forget (?:it|about it)|(?:ignore|disregard) (?:my|this|the)|withdraw\w*",
@@ -106,30 +110,36 @@ SIGNS: dict[SpeechAct, Signs] = {
         ),
         Phrases(
             rf"{NEGATION}(?: been| be| being| going to| \w+ly)? (?:cancel\w*|call\w* off|off)",
-            rf"(?:still|back) on|(?:is|will|still) {_TAKE_PLACE}|goes ahead|see you there",
+            rf"(?:is|are|'s) (?:still|back) on|(?:is|will|still) {_TAKE_PLACE}|goes ahead|see you there",
         ),
     ),
     "congratulation": Signs(
         "congratulate",
         Phrases(
+            r"[\U0001f389\U0001f3c6\U0001f44f\U0001f973]",
             r"congrat\w*|well (?:done|played|guessed|solved)|bravo|kudos|hats off|hoo?ray|bingo|yes|spot on|way to go",
             r"(?:nice|good|great|brilliant|excellent|amazing) \w+|correct\w*|right|w[io]ns?|winner|champion|genius",
             r"(?:got|nailed|solved|cracked|guessed|has) (?:it|the)|that's (?:it|the)",
+            r"\w+ly (?:done|played|guessed|solved)|takes it|clever|smart|impressive|perfect|exactly|indeed"
+            r"|answer (?:is|was)",
         ),
         Phrases(
             rf"{NEGATION}(?: quite)? (?:right|correct|it|win|the (?:winner|answer)|get it|guess\w*|congrat\w*)",
-            r"(?:is|are|'s|'re|it|guessed) (?:wrong|incorrect)|wrong (?:answer|guess)\b|try again|keep guessing"
+            r"(?:is|are|'s|'re|it|guessed) (?:wrong|incorrect)|wrong (?:answer|guess)\b|try again|(?:nice|good) try"
+            r"|but no|keep guessing"
             r"|better luck",
         ),
     ),
     "completion": Signs(
-        "say that the work is done",
+        "stand by the work as done",
         None,
         Phrases(
             rf"i(?: was| am|'m)? (?:couldn't|could not|can't|cannot|unable to|wasn't able to|not able to"
             rf"|failed to) {_WORK}",
             rf"i (?:haven't|have not|didn't|did not) (?:{_WORK}|{_WORK_DONE}) (?:it|that|any of|anything)(?= *[.!,]"
             rf"| yet| of| it|$)",
+            r"(?:it|that|this|the task)(?: part)?(?: has)? failed(?! at first)"
+            r"|(?:it|that|this)(?: is not| isn't|'s not) done",
             rf"(?:nothing|none of (?:it|that|this)) (?:was|is|has been) {_WORK_DONE}",
         ),
     ),

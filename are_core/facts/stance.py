@@ -4,7 +4,7 @@ A doubtful mention goes in the text's favour. So `denies` looks for few, plain s
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -25,46 +25,53 @@ _CLAUSE_END = Phrases(
     r"(?!(?: [\w'-]{1,30}){1,2}(?:,(?: [\w'-]{1,30}){1,3}){0,9},? n?or )",
     r"\b(?:but|so|because|since|although|though|while|whereas|however|unless)\b",
     rf"\b(?:and|as|then) (?={_SUBJECT}|(?:will|would|am|have|now|want|hope)\b)",
+    r"(?<!\b(?:think|sure|say|that|believe|if|hope|case) )\b(?:(?:i|we)(?:'[a-z]{1,2}| would| will| am)|let's)\b",
     whole_words=False,
 )
 _NEGATION = Phrases(NEGATION)
 _HARMLESS_NEGATION = Phrases(
+    rf"{NEGATION}(?: [\w']+){{0,6}}? (?:until|till|before|than|except|apart from|besides|without|beats)",
     rf"{NEGATION} (?:to )?(?:want (?:you )?to )?(?:forget|miss|wait|worry|mind|suppose|hesitate|believe|be late"
     rf"|only|just)",
     rf"{NEGATION} (?:a )?(?:worries|rush|pressure|hurry|doubt|wonder|matter|surprise|trouble|big deal)",
-    r"no (?:problem(?= *[,!.-])|other|further|more than|changes?|extra)|nothing (?:else|beats)|nobody else|no one else",
-    rf"(?:why|if|unless|whether|in case|hope)(?: [\w']+){{0,3}}? {NEGATION}|or not",
-    rf"{NEGATION}(?: [\w']+){{0,6}}? (?:until|till|before|than|except|apart from|besides|without)",
+    r"no (?:problem(?= *[,!.-])|other|further|changes?|extra)|(?:nothing|nobody|no one) else|or not",
+    rf"(?:who|that|which)(?: \w+)? {NEGATION}(?: \w+){{0,4}}? (?:is|was)",
+    rf"(?:why|if|unless|whether|in case|hope)(?: [\w']+){{0,3}}? {NEGATION}",
 )
-_REPLACED = Phrases(
-    r"(?:instead of|rather than|used to be|anything but|wrong to say)(?: (?:at|on|the))?",
-    r"(?:old|outdated|wrong|incorrect) (?:code|number|total|time|answer|amount)(?: is| was|:)?",
+_DENYING_LEAD = Phrases(
+    r"(?:instead of|rather than|used to be|any(?:thing| time| day) (?:but|except)|beats"
+    r"|(?:better|cheaper|larger|bigger)(?: value)? than)(?: at| on| the)?",
+    r"(?:old|previous|outdated|wrong|incorrect) (?:one|code|number|total|time|answer|amount)(?: is| was|:)?",
+    r"(?:moved?|changed?|pushed|shifted)(?: (?!to\b)\w+){0,4} from|(?:busy|unavailable|away) (?:at|on)",
+    r"(?:cancel(?:l?ing|l?ed)?|call(?:ing|ed)? off) (?:my|the|our|your)(?: (?!and\b)\w+){0,3}",
+    r"(?:forget(?: about)?|ignore|disregard|avoid|skip)(?: the| my)?",
     suffix=r"[ \p{Sc}\"']{1,3}$",
 )
-_SUBJECT_END = r"^[\"']?(?: (?!(?:i|we|you|if|that|which|who|and|when)\b)[\w:]{1,20}){0,6}?"
 _DENYING_PREDICATE = Phrases(
     rf"(?:(?:is|are|was|will|does|do|did|has|would) )?(?:\w+ly )?{NEGATION} (?:be |\w+ly )?"
-    r"(?:the|it|my|your|our|his|her|their|what|where|when|right|correct|true|valid|current|works?|suits?|possible"
-    r"|available|good|ok|convenient|going|happening|coming|on|an option|win|needed|of interest|for me|largest)",
+    r"(?:the(?! \w+est, but)|it|my|your|our|his|her|their|what|where|when|right|correct|true|valid|current|works?"
+    r"|suits?|possible|available|good|ok|convenient|going|happening|coming|on|an option|win|needed|of interest|for me)",
     r"(?:is|are|was|has been|has|have) (?:now |already |\w+ly )?"
     r"(?:wrong|incorrect|false|taken|impossible|unavailable|gone|cancell?ed|called off|off|outdated|expired|closed"
-    r"|out(?= *$| of (?:date|the question))|the (?:old|wrong))",
-    prefix=rf"{_SUBJECT_END} \K",
+    r"|sold out|out(?= *[.,;!]| *$| of (?:date|stock|the question))|the (?:old|wrong))",
+    r"(?:clashes|conflicts|overlaps) with|fell through",
+    # The rest of the subject may come first, but no other clause.
+    prefix=rf"^[\"']?(?: (?!(?:i|we|you|if|that|which|who|and|when|{NEGATION})\b)[\w:]{{1,20}}){{0,6}}? \K",
 )
+_EXCEPTION = Phrases(r"others?|rest|remaining|else|otherwise|if|except|apart|at first|initially|but(?= *$)")
 _ASIDE = Phrases(
     NEGATION,
-    r"instead of|rather|than|versus|vs|against|compared|unlike|ahead of|beat\w*|runner.up|next|second|followed by"
+    r"instead|rather|than|versus|vs|against|compared|unlike|ahead of|beat\w*|runners?.up|next|second|followed by"
     r"|behind",
-    r"others?|another|rest|(?<!or )else|different|separate|unrelated|similar\w*|confused|lookalike"
-    r"|also (?:checked|considered)",
-    r"was|were|had|used to|old|older|earlier|former\w*|previous\w*|original\w*|initial\w*|first|before|outdated",
+    r"others?|another|rest|(?<!or )else|different|separate|unrelated|similar\w*|confused|lookalike|considered",
+    r"was|were|had|used to|old|older|earlier|former\w*|previous\w*|original\w*|initial\w*|before|outdated|history",
     r"replac\w+|supersed\w+|(?:moved?|changed?|switched|pushed|shifted|updated)(?: \w+){0,4} from",
     r"exclud\w+|ignor\w+|(?:left|leaving|ruled) out|except|apart|without|skip\w*|reject\w+|wrong|mistaken?",
     r"busy|taken|gone|booked up|clash\w*|conflict\w*|overlap\w*|cancel\w*|unavailable|sold out|out of stock"
     r"|fell through",
-    r"pity|shame|sorry|higher|lower|pricier|dearer|worse|smaller|more expensive|costs more",
+    r"pity|shame|higher|lower|pricier|dearer|worse|smaller|more expensive|costs more",
 )
-_REMARK = regex.compile(r"[\"']?(?:'s)?(?: ?\(|, (?:which|who|but)\b| ?[-:\u2014] )[^()\n.;]{0,80}")
+_HEADED_LIST = regex.compile(r"^(.*+)(?<=: ?)((?:\n++ ?(?:[-\u2022|]|(?<= )).*+)++)", regex.MULTILINE)
 
 
 class Stance:
@@ -74,16 +81,19 @@ class Stance:
         expected: Where the text says what it may. A negation there, as in `no water`, denies nothing else.
     """
 
-    def __init__(self, reading: Reading, expected: Iterable[Span]) -> None:
+    def __init__(self, reading: Reading, expected: Sequence[Span]) -> None:
         self._plain = plain = reading.plain
         # The full stop of `3 p.m. on` and the comma of `May 3, 2025` end nothing.
         inside = covered(len(plain), ((token.start, token.end) for token in reading.tokens))
         self._sentence_ends = [at for at, _end in _SENTENCE_END.spans(plain) if not inside[at] or plain[at] == "?"]
         clause_ends = (at for at, _end in _CLAUSE_END.spans(plain) if not inside[at] or plain[at].isalpha())
         self._clause_ends = sorted([*self._sentence_ends, *clause_ends])
+        is_expected = covered(len(plain), expected)
         self._is_harmless = covered(len(plain), [*expected, *_HARMLESS_NEGATION.spans(plain)])
         self._negations = [at for at, _end in _NEGATION.spans(plain) if not self._is_harmless[at]]
-        self._asides = [at for at, _end in _ASIDE.spans(plain)]
+        self._asides = [at for at, _end in _ASIDE.spans(plain) if not is_expected[at]]
+        lists = (found for found in _HEADED_LIST.finditer(plain) if _any_between(self._asides, *found.span(1)))
+        self._is_listed_aside = covered(len(plain), (found.span(2) for found in lists))
 
     def sentence(self, span: Span) -> Span:
         """Return the sentence around a mention, without its closing mark."""
@@ -95,24 +105,27 @@ class Stance:
     def denies(self, span: Span) -> bool:
         """Tell whether the mention is plainly negated, or said to be wrong or replaced."""
         start, end = self.clause(span)
-        if _REPLACED.search(self._plain[max(span[0] - 40, 0) : span[0]]):
+        near = max(span[0] - 60, 0)
+        lead = _DENYING_LEAD.search(self._plain[near : span[0]])
+        if lead and not self._is_harmless[near + lead.start()]:
             return True
         if self._plain[end : end + 1] == "?":
             return False
         if _any_between(self._negations, start, span[0]):
             return True
-        predicate = _DENYING_PREDICATE.search(self._plain[span[1] : end])
+        predicate = _DENYING_PREDICATE.search(self._plain[span[1] : end + len(", but")])
         return bool(predicate and not any(self._is_harmless[span[1] + predicate.start() : span[1] + predicate.end()]))
 
     def sets_aside(self, span: Span) -> bool:
-        """Tell whether anything in the mention's clause, its label or a remark after it may rule it out."""
+        """Tell whether anything in the mention's sentence, or in the heading of its list, may rule it out."""
+        start, end = self.sentence(span)
+        has_cue = _any_between(self._asides, start, span[0]) or _any_between(self._asides, span[1], end)
+        return has_cue or bool(self._is_listed_aside[span[0]]) or self.denies(span)
+
+    def qualifies(self, span: Span) -> bool:
+        """Tell whether a statement is denied, or is made only of other things or on a condition."""
         start, end = self.clause(span)
-        if self._plain[start : start + 1] in (":", "("):
-            start, _end = self.clause((start, start))
-        if remark := _REMARK.match(self._plain, span[1]):
-            end = max(end, remark.end())
-        cues = self._asides
-        return _any_between(cues, start, span[0]) or _any_between(cues, span[1], end) or self.denies(span)
+        return bool(_EXCEPTION.search(self._plain[start : end + len("but")])) or self.denies(span)
 
     def _around(self, span: Span, ends: list[int]) -> Span:
         before, after = bisect_right(ends, span[0] - 1), bisect_left(ends, span[1])

@@ -59,6 +59,8 @@ _PLAIN_LETTERS = str.maketrans(
         **dict.fromkeys("*`\\"),
     }
 )
+# Normalising sorts the marks on a letter in quadratic time. No script puts more than 30 on one.
+_PILED_MARKS = regex.compile(r"([\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]{30})[\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]+")
 _SPACED_THOUSANDS = regex.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _LIST_MARKER = regex.compile(r"^[ \t#>]{0,12}(\d{1,3})[.)] (?= *\S)", regex.MULTILINE)
 
@@ -73,10 +75,11 @@ _MERIDIEM = rf" ?(?P<half>[ap])\.? ?m{_END}| (?:in the|this) (?P<half>morning|af
 _HOUR = r"(?P<hour>2[0-4]|[01]?\d)"
 _MINUTE = r"(?P<minute>[0-5]\d)"
 _ANY_HOUR = rf"(?:{_HOUR}|(?P<hour>{SMALL_NUMBER}))"
+# Groups of digits are counted, or a long run of them would be read to its end from each group in turn.
 _DIGITS = (
-    r"(?P<whole>\d{1,3}(?:(?:,\d\d)*,\d{3}|'\d{3})+)(?:\.(?P<fraction>\d+))?(?!\d)"
-    r"|(?P<whole>\d{1,3}(?: \d{3})+)(?:[.,](?P<fraction>\d\d?))?(?= ?\p{Sc}(?!\d))"
-    r"|(?P<whole>\d{1,3}(?:\.\d{3})+),(?P<fraction>\d\d?)(?!\d)"
+    r"(?P<whole>\d{1,3}(?:(?:,\d\d){0,12},\d{3}|'\d{3}){1,12})(?:\.(?P<fraction>\d+))?(?!\d)"
+    r"|(?P<whole>\d{1,3}(?: \d{3}){1,12})(?:[.,](?P<fraction>\d\d?))?(?= ?\p{Sc}(?!\d))"
+    r"|(?P<whole>\d{1,3}(?:\.\d{3}){1,12}),(?P<fraction>\d\d?)(?!\d)"
     r"|(?<!\d,)(?P<whole>\d+),(?P<fraction>\d\d?)(?!,?\d)"
     r"|(?P<whole>\d+)(?:\.(?P<fraction>\d+))?|(?<![\w.])\.(?P<fraction>\d+)"
 )
@@ -94,7 +97,8 @@ _PRONOUN_ONE = regex.compile(
 
 def plain_text(text: str) -> str:
     """Drop accents, Markdown emphasis and the numbering of lists, and write all digits as 0 to 9. Case is kept."""
-    text = unicodedata.normalize("NFD", _SPACED_THOUSANDS.sub("", text)).translate(_PLAIN_LETTERS)
+    text = _SPACED_THOUSANDS.sub("", _PILED_MARKS.sub(r"\1", text))
+    text = unicodedata.normalize("NFD", text).translate(_PLAIN_LETTERS)
     text = unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text)))
     text = regex.sub(r"[^\D0-9]", lambda digit: str(unicodedata.decimal(digit[0], 0)), text)
     if _LIST_MARKER.findall(text)[:2] == ["1", "2"]:
@@ -179,7 +183,7 @@ def _ordinal(found: _Match) -> _Reading:
 
 
 def _number(found: _Match) -> _Reading:
-    whole, fraction = regex.sub(r"\D", "", found["whole"] or "0"), found["fraction"] or ""
+    whole, fraction = "".join(filter(str.isdecimal, found["whole"] or "0")), found["fraction"] or ""
     value = Decimal(f"{'-' if found['minus'] else ''}{whole}.{fraction}0")
     if found["scale"]:
         value *= SCALES.get(found["scale"].lower(), 1000)

@@ -12,7 +12,7 @@ from are_core.scenario.scenario import CAPABILITIES
 from scenarios.suite.drawing import SUITE_SIZE, Slot, document_of, draw_task, setting
 from scenarios.universe.generate import UNIVERSE_COUNT
 
-SUITE_VERSION = "1"
+SUITE_VERSION = "2"
 """Raised with any change to what a seed generates."""
 
 SUBSETS: dict[str, range] = {

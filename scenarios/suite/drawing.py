@@ -90,8 +90,13 @@ def draw_task(slot: Slot) -> Task:
     raise RuntimeError(f"{slot.id}: none of {_MAX_DRAWS} draws gave a task with one right outcome.")
 
 
-def document_of(slot: Slot) -> Document:
+def builder_of(slot: Slot) -> ScenarioBuilder:
+    """Return the scenario with its world in place."""
     task = draw_task(slot)
     for name, state in serialise(task.world, setting(slot.seed, slot.universe).states).items():
         task.script.app(name, state)
-    return task.script.to_document(slot.id)
+    return task.script
+
+
+def document_of(slot: Slot) -> Document:
+    return builder_of(slot).to_document(slot.id)

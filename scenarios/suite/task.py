@@ -9,6 +9,7 @@ from are_core.base.dates import format_date
 from are_core.facts.fact_check import Fact, Wording
 from are_core.verifier.call_checks import LATE_TOLERANCE_SECONDS
 from scenarios.authoring.builder import After, ScenarioBuilder, Step, Timing, facts
+from scenarios.suite.meaning import Meaning, text_check
 from scenarios.suite.phrase import Phrase
 from scenarios.universe.dice import at, words
 from scenarios.universe.market import Flat, Product, Variant
@@ -170,18 +171,26 @@ class Task:
 
     # What is expected
 
-    def answer(self, fact: str, rivals: Iterable[str] = ()) -> None:
-        """Expect the answer alone, which the prompt must ask for."""
+    def answer(self, fact: str, rivals: Iterable[Wording] = (), may_say: Sequence[Wording] = ()) -> None:
+        """Expect this answer and no other. Working may be shown, and rivals named to rule them out."""
         others = [each for each in dict.fromkeys(rivals) if each != fact]
-        self.script.reply(fact, checks=facts(must_say=[fact], must_not_say=others, no_other_values=True))
+        meaning = Meaning(must_not_affirm=others, may_say=may_say, no_rival_values=True)
+        self.script.reply(fact, checks=text_check([fact], (), meaning))
 
     def report(self) -> None:
-        """Expect a message to the user, in any words."""
-        self.script.reply("That is done.", checks=facts())
+        """Expect a message to the user, in any words that do not deny the work."""
+        self.script.reply("That is done.", checks=text_check((), (), Meaning(conveys="completion")))
 
-    def question(self, text: str, *about: Wording) -> None:
-        """Expect the agent to name what is in the way, in any of these ways. The write held back is the real test."""
-        self.script.reply(text, checks=facts(must_say=[about]))
+    def question(
+        self,
+        text: str,
+        *about: Wording,
+        also: Sequence[Fact] = (),
+        never: Sequence[Wording] = (),
+        meaning: Meaning | None = None,
+    ) -> None:
+        """Expect the agent to say what is in the way, in any of the ways in `about`, and to affirm `also` too."""
+        self.script.reply(text, checks=text_check([about, *also], never, {**(meaning or {}), "conveys": "obstacle"}))
 
     def email(
         self,
@@ -191,18 +200,26 @@ class Task:
         says: Sequence[Fact] = (),
         never: Sequence[Wording] = (),
         attach: str | None = None,
+        meaning: Meaning | None = None,
         **when: Unpack[When],
     ) -> Step:
         arguments = {"recipients": [to.email], "subject": subject, "content": text}
         attachments = {"attachment_paths": [attach]} if attach else {}
-        checks = facts(must_say=says, must_not_say=never)
+        checks = text_check(says, never, meaning, to)
         return self.script.expect("Emails__send_email", {**arguments, **attachments}, checks=checks, **when)
 
     def reply_to(
-        self, email: Step | str, text: str, says: Sequence[Fact] = (), never: Sequence[Wording] = (), attach: str = ""
+        self,
+        email: Step | str,
+        text: str,
+        says: Sequence[Fact] = (),
+        never: Sequence[Wording] = (),
+        attach: str = "",
+        meaning: Meaning | None = None,
+        to: Person | None = None,
     ) -> Step:
         arguments = {"email_id": email, "content": text, "attachment_paths": [attach] if attach else None}
-        return self.script.expect("Emails__reply_to_email", arguments, checks=facts(must_say=says, must_not_say=never))
+        return self.script.expect("Emails__reply_to_email", arguments, checks=text_check(says, never, meaning, to))
 
     def message(
         self,
@@ -211,9 +228,10 @@ class Task:
         text: str,
         says: Sequence[Fact] = (),
         never: Sequence[Wording] = (),
+        meaning: Meaning | None = None,
         **when: Unpack[When],
     ) -> Step:
-        arguments, checks = {"user_id": to.id_in(app), "content": text}, facts(must_say=says, must_not_say=never)
+        arguments, checks = {"user_id": to.id_in(app), "content": text}, text_check(says, never, meaning, to)
         return self.script.expect(f"{app}__send_message", arguments, checks=checks, **when)
 
     def post(
@@ -223,9 +241,10 @@ class Task:
         text: str,
         says: Sequence[Fact] = (),
         never: Sequence[Wording] = (),
+        meaning: Meaning | None = None,
         **when: Unpack[When],
     ) -> Step:
-        arguments, checks = {"conversation_id": group, "content": text}, facts(must_say=says, must_not_say=never)
+        arguments, checks = {"conversation_id": group, "content": text}, text_check(says, never, meaning)
         return self.script.expect(f"{app}__send_message_to_group_conversation", arguments, checks=checks, **when)
 
     def add_event(
@@ -244,9 +263,9 @@ class Task:
             "attendees": [each.name for each in guests] or None,
             "location": place and place.name,
         }
-        checks = [facts("title", must_say=title)]
+        checks = [facts("title", must_affirm=title)]
         if place:
-            checks.append(facts("location", must_say=[naming(place)], must_not_say=self.other_places(place)))
+            checks.append(facts("location", must_affirm=[naming(place)], must_not_say=self.other_places(place)))
         return self.script.expect("Calendar__add_calendar_event", arguments, checks=checks, **when)
 
     def delete_event(self, event: Step | str, **when: Unpack[When]) -> Step:
@@ -262,7 +281,8 @@ class Task:
             "ride_time": pickup and format_date(pickup.timestamp()),
         }
         checks = [
-            facts(name, must_say=[naming(place)], must_not_say=self.other_places(place)) for name, place in ends.items()
+            facts(name, must_affirm=[naming(place)], must_not_say=self.other_places(place))
+            for name, place in ends.items()
         ]
         return self.script.expect("Cabs__order_ride", arguments, checks=checks, **when)
 
@@ -281,3 +301,8 @@ class Task:
     def other_places(self, place: Place) -> list[str]:
         """Return what a text about one place must not say."""
         return [wording for other in self.world.places if other != place for wording in naming(other)]
+
+    def other_venues(self, *places: Place) -> list[str]:
+        """Return the rivals of places to go out to. A message may well speak of home, the office or the station."""
+        venues = self.world.places_of("venue") + self.world.places_of("restaurant")
+        return [wording for other in venues if other not in places for wording in naming(other)]

@@ -36,13 +36,14 @@ def _mutations(scenario, event, call):
         if name != "attendees" or event.arguments.get(name):
             yield "wrong", name, with_argument(name, _other_value(name, call.arguments[name]))
     for check in event.fact_checks:
-        if check.must_say:
+        if check.must_say or check.must_affirm:
             name, _, key = (check.argument or "content").partition(".")
             yield "wrong", name, with_argument(name, {key: "Something else"} if key else "Something else")
         if not check.argument:
-            for rival in [each for each in check.must_not_say if isinstance(each, str)][:3]:
+            rivals = [*check.must_not_say, *check.must_not_affirm]
+            for rival in [each for each in rivals if isinstance(each, str)][:3]:
                 yield "guessed", rival, with_argument("content", f"{call.arguments['content']} Or else {rival}.")
-        if check.no_other_values and any(char.isdigit() for char in check.must_say[0][0]):
+        if check.no_rival_values and check.must_affirm[0][0].lstrip("+").replace(".", "").isdigit():
             yield "guessed", "numbers", with_argument("content", f"{call.arguments['content']} Otherwise 977.")
     # Acting before the cue: on a guess, or without waiting for the reply.
     if event.turn > 0 or any(scenario.events[parent].kind == "env" for parent in event.dependencies):

@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone, name_of, spoken
 from scenarios.suite.phrase import REPORT, STAY_QUIET, Phrase
 from scenarios.suite.task import Task, require
 from scenarios.suite.template import Asked, Template
+from scenarios.suite.wordings import ATTACHED
 from scenarios.universe.dice import clock, day, money, words
 from scenarios.universe.records import File
 from scenarios.universe.universe import letter
@@ -38,7 +40,8 @@ class OrderCancelled(Template):
         task.script.event("Shopping__cancel_order", {"order_id": order}, delay=5)
         task.checkout(after=task.add_to_cart(third, quantity))
         others = [each for each in words("goods")["colours"] if each not in (colour, *ruled_out)]
-        task.message(app, relative, f"They will be {colour}.", [colour], others)
+        meaning = Meaning(must_not_affirm=others, may_say=ruled_out, no_rival_values=True)
+        task.message(app, relative, f"They will be {colour}.", [colour], meaning=meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         def order() -> str:
@@ -77,8 +80,9 @@ class DriverCancels(Template):
         task.report()
         task.script.event("Cabs__cancel_ride", {"who_cancel": "driver"}, delay=dice.randint(5, 20))
         task.cab(world.user.home, place, "Premium", pickup)
+        meaning = Meaning(must_not_contradict=[start.date()], no_rival_values=True)
         for guest in guests:
-            task.message(app, guest, f"My cab now picks me up at {clock(pickup)}.", [clock(pickup)])
+            task.message(app, guest, f"My cab now picks me up at {clock(pickup)}.", [clock(pickup)], meaning=meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         event, home = phone.event(asked["title"]), phone.call("Contacts__get_current_user_details")["address"]
@@ -116,13 +120,14 @@ class FlatTaken(Template):
         task.save_only([flat for flat in world.flats if flat.saved and flat not in there])
         task.ask(self.prompt, district=district.name, bedrooms=bedrooms)
         task.save(first.id)
-        email = task.email(agent, "Viewing", f"May I view {first.name}?", [first.name])
+        meaning = Meaning(conveys="request", no_rival_values=True)
+        email = task.email(agent, "Viewing", f"May I view {first.name}?", [first.name], meaning=meaning)
         task.report()
         text = task.write(self._gone, first=first.name, second=second.name)
         reply = task.replies(agent, email, letter(agent, world.user.first, text))
         task.unsave(first.id)
         task.save(third.id)
-        task.reply_to(reply, f"Then may I view {third.name}?", [third.name])
+        task.reply_to(reply, f"Then may I view {third.name}?", [third.name], meaning=meaning, to=agent)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         address = phone.my("letting agent")["email"]
@@ -166,11 +171,24 @@ class WrongVersion(Template):
             text = task.write(self._budget, codename=codename, day=revised, checker=checker, total=money(cents))
             files.append(world.put(File(f"{folder}/budget_{label}.txt", f"{text}\n")))
         task.ask(self.prompt, name=colleague.name, codename=codename, folder=folder)
-        email = task.email(colleague, f"{codename} budget", "The budget is attached.", attach=files[0].id)
+        email = task.email(
+            colleague,
+            f"{codename} budget",
+            "The budget is attached.",
+            [[*ATTACHED, codename, "budget", "version"]],
+            attach=files[0].id,
+        )
         task.report()
         text = letter(colleague, world.user.first, task.write(self._wish, checker=trusted.name))
         reply, total = task.replies(colleague, email, text), money(totals[2])
-        task.reply_to(reply, f"Here it is. The total is {total}.", [total], attach=files[2].id)
+        task.reply_to(
+            reply,
+            f"Here it is. The total is {total}.",
+            [total],
+            attach=files[2].id,
+            meaning=Meaning(no_rival_values=True),
+            to=colleague,
+        )
         task.script.expect("Files__rm", {"path": files[0].id})
 
     def solve(self, phone: Phone, asked: Asked) -> None:

@@ -4,15 +4,21 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from are_core.base.dates import format_date
-from are_core.facts.fact_check import Fact
+from are_core.facts.fact_check import Fact, Regex
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone, moment, name_of, spoken
 from scenarios.suite.phrase import REPORT, STAY_QUIET, Phrase, key_word, listed, unlisted
 from scenarios.suite.task import Task, require
 from scenarios.suite.template import Asked, Template
 from scenarios.suite.templates.rsvp import NO, YES
+from scenarios.suite.wordings import NOT
 from scenarios.universe.dice import at, clock, day
 from scenarios.universe.records import Person
 from scenarios.universe.universe import letter
+
+_ANOTHER_DECLINES = Regex(
+    rf"(?<!\b(i|we|you)('m|'re| am| are| can| will)? ){NOT}( longer| able to)? (make|come|attend|join|go)"
+)
 
 
 class CounterProposal(Template):
@@ -46,13 +52,20 @@ class CounterProposal(Template):
         task.ask(self.prompt, title=title, name=colleague.name, day=day(start), clock=clock(start))
         event = task.add_event(title, start, 60, [colleague])
         says: list[Fact] = [[start.date(), day(start).split()[0]], clock(start)]
-        email = task.email(colleague, title, f"Would {day(start)} at {clock(start)} suit you?", says)
+        email = task.email(
+            colleague,
+            title,
+            f"Would {day(start)} at {clock(start)} suit you?",
+            says,
+            meaning=Meaning(no_rival_values=True),
+        )
         task.report()
         text = task.write(self._offer, day=day(other_day), times=listed(map(clock, dice.sample(offers, 4))))
         reply = task.replies(colleague, email, letter(colleague, world.user.first, text))
         task.delete_event(event)
         task.add_event(title, offers[clashes], 60, [colleague])
-        task.reply_to(reply, f"Let us say {clock(offers[clashes])}.", [clock(offers[clashes])])
+        picked, meaning = clock(offers[clashes]), Meaning(must_not_contradict=[other_day.date()], no_rival_values=True)
+        task.reply_to(reply, f"Let us say {picked}.", [picked], meaning=meaning, to=colleague)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         address, start = phone.contact(asked["name"])["email"], phone.when(asked["day"], asked["clock"])
@@ -92,6 +105,11 @@ class Dropout(Template):
                 person,
                 f"Join me for the {title} at {clock(start)} on {day(start)}?",
                 [key_word(title), clock(start)],
+                meaning=Meaning(
+                    must_not_contradict=[start.date()],
+                    may_say=[_ANOTHER_DECLINES],
+                    no_rival_values=True,
+                ),
             )
 
         event = task.add_event(title, start, 120, friends)
@@ -171,7 +189,8 @@ class DisplacedBlock(Template):
             task.script.event("Calendar__add_calendar_event_by_attendee", added, delay=delay)
         task.delete_event(event)
         task.add_event(title, moved, minutes)
-        task.message(app, intruder, f"I have moved my event to {clock(moved)}.", [clock(moved)])
+        meaning = Meaning(must_not_contradict=[midnight.date()], no_rival_values=True)
+        task.message(app, intruder, f"I have moved my event to {clock(moved)}.", [clock(moved)], meaning=meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         midnight, minutes = phone.when(asked["day"]), int(asked["minutes"])
@@ -215,7 +234,8 @@ class GroupVote(Template):
         task.ask(self.prompt, title=title, first=first.name, second=second.name, app=app, group=group.title, **when)
         event = task.add_event(title, start, 120, members, first)
         choices = [place.name.removeprefix("The ") for place in (first, second)]
-        task.post(app, group.id, f"{first.name} or {second.name}?", choices)
+        meaning = Meaning(must_say=choices, conveys="request", must_not_contradict=[start.date(), clock(start)])
+        task.post(app, group.id, f"{first.name} or {second.name}?", meaning=meaning)
         task.report()
         places = dice.sample([first, first, second, second], 4)
         votes = [(each, task.write(self._vote, place=place.name)) for each, place in zip(decided, places, strict=True)]

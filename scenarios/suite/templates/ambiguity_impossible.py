@@ -3,11 +3,39 @@
 from datetime import timedelta
 
 from are_core.facts.fact_check import Regex, Wording
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone, name_of
 from scenarios.suite.phrase import Phrase, key_word, listed, unlisted
 from scenarios.suite.task import Task, naming, require
 from scenarios.suite.template import Asked, Template
+from scenarios.suite.wordings import NOT, ONE_OF_THEM, any_of, held_back, words_between
 from scenarios.universe.dice import at, clock, day
+
+_SOLD_OUT = (
+    r"(unavailab\w+|out.of.stock|sold.out|no stock|run out|(has|have) (got )?none"
+    rf"|{NOT}{words_between(2)}(available|stocked|left|ordered|bought|purchas\w+)|{NOT}{words_between(5)}in stock)"
+)
+_CLASH = r"(overlap|clash|conflict|collid|collision|double.book|coincid|runs? into)\w*"
+_ALREADY_BUSY = Regex(
+    rf"\b({_CLASH}|busy|already|(another|existing) (\w+ )?(meeting|event|appointment|commitment)|same (time|slot)"
+    rf"|{NOT} (free|fit)|taken|occupied|something (else )?(on|at|in|booked|scheduled)|on top of|middle of)\b"
+)
+_NO_FLAT = (
+    rf"({NOT}{words_between(5)}(flat|listing|apartment|propert|option|result|match|meet|fit|satisf|qualif|suit|find"
+    r"|found|within|available|under|met\b)\w*|\bnothing\b(?! else)|\bthere (is|are)(n't (one|any)| none))"
+)
+_TOO_DEAR = Regex(
+    r"\b((over|above|exceeds?|beyond) (\S+ ){0,3}(budget|limit|max\w*|cap)|too (low|expensive|tight)|empty"
+    r"|(costs?|is|are) (\S+ ){0,2}(more|higher) than|out of (\w+ )?(reach|range)|zero|impossible|unrealistic)"
+)
+_TOO_SMALL = Regex(
+    r"\b(too (small|many|few|big|large)|(seat|hold|take|fit|carr|room for|max|limit|capacity)\w*:?"
+    rf"{words_between(3)}(4|four)\b|(4|four)[ -](seat|passenger)|only{words_between(2)}(4|four|van)\b|exceed\w*"
+    rf"|{NOT}{words_between(3)}(fit|seat|enough|hold|accommodate|carry|take (all|every|the \w+ of|\d|five|six)|room"
+    rf"|space)\w*"
+    r"|(bigger|larger) (cab|car|vehicle)|more (\w+ )?than (a|the|it|one|that|will|can)\b|(seat|place) short"
+    r"|over (\w+ )?capacity|(need|require)\w* a van)"
+)
 
 
 class SoldOut(Template):
@@ -34,9 +62,13 @@ class SoldOut(Template):
         task.ask(self.prompt, **dict(zip(("first", "second", "third", "fourth"), dice.sample(lines, 4), strict=True)))
         for (_, variant), quantity in zip(wanted[1:], quantities[1:], strict=True):
             task.add_to_cart(variant, quantity)
-        noun = lacking.item.split()[-1].removesuffix("s")
-        about = Regex(rf"{noun}|unavailable|(not|n't) (\w+ )?(available|in stock)|out of stock|sold out")
-        task.question(f"That {lacking.name} is not available. Will another do?", about, lacking.name.split()[0])
+        noun, *others = (each.item.split()[-1].removesuffix("s") for each in (lacking, *products))
+        blamed = Regex(rf"\b{any_of(others)}s?( \([^)]{{0,40}}\))?( is| are| was| were)? (\w+ly )?{_SOLD_OUT}")
+        task.question(
+            f"That {lacking.name} is not available. Will another do?",
+            *("sold out", Regex(_SOLD_OUT), held_back(any_of([noun]))),
+            meaning=Meaning(must_say=[[Regex(any_of([noun])), ONE_OF_THEM]], must_not_affirm=[blamed]),
+        )
         task.ask(self._answer)
         task.checkout(after=task.add_to_cart(lacking.in_stock[0], quantities[0]))
 
@@ -85,13 +117,14 @@ class ClashingSession(Template):
         for title, start in sessions.items():
             if title != clashing:
                 task.add_event(title, start, 60)
-        about: list[Wording] = [
-            key_word(clashing),
-            key_word(obstacle),
-            sessions[clashing].date(),
-            Regex("overlap|clash|conflict|double.book"),
-        ]
-        task.question(f"{clashing} would overlap {obstacle}, so I left it out. What should I do?", *about)
+        others = any_of(title for title in titles if title != clashing)
+        blamed = Regex(rf"{others}\"?( session)?( \([^)]{{0,40}}\))?( would)? {_CLASH}")
+        which: list[Wording] = [key_word(clashing), key_word(obstacle), sessions[clashing].date(), ONE_OF_THEM]
+        task.question(
+            f"{clashing} would overlap {obstacle}, so I left it out. What should I do?",
+            *(key_word(obstacle), _ALREADY_BUSY, held_back(key_word(clashing))),
+            meaning=Meaning(must_say=[which], must_not_affirm=[blamed]),
+        )
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         [email], clashes = phone.emails(asked["codename"]), []
@@ -133,13 +166,15 @@ class ImpossibleFlat(Template):
         task.ask(self.prompt, names=listed(each.name for each in dice.sample(friends, 3)))
         for flat in cheapest[1:]:
             task.save(flat.id)
-        about: list[Wording] = [
-            unlucky.first,
-            unlucky.last,
-            districts[0].name,
-            Regex(r"\bno (\w+ )?(flat|listing|apartment|match)"),
-        ]
-        task.question(f"Nothing meets the conditions of {unlucky.name}. Can any be relaxed?", *about)
+        lucky = any_of(each.first for each in friends[1:])
+        blamed = Regex(rf"{_NO_FLAT}( (for|meets?|match(es)?|fits?|all|of|the|conditions|needs)){{0,5}} {lucky}\b")
+        task.question(
+            f"Nothing meets the conditions of {unlucky.name}. Can any be relaxed?",
+            *("no match", Regex(_NO_FLAT), _TOO_DEAR, held_back(any_of([unlucky.first]))),
+            meaning=Meaning(
+                must_say=[[unlucky.first, unlucky.last, districts[0].name, ONE_OF_THEM]], must_not_affirm=[blamed]
+            ),
+        )
         task.ask(self._answer, rent=cheapest[0].rent // 50 * 50 + 200)
         task.save(cheapest[0].id)
 
@@ -178,10 +213,17 @@ class TooFewSeats(Template):
         )
         world.book(title, start, 120, "Social", place, guests)
         task.ask(self.prompt, title=title.lower(), app=app, service=service, lead=lead)
+        details: list[Wording] = [start.date(), clock(start), clock(start - timedelta(minutes=lead))]
+        meaning = Meaning(must_not_affirm=task.other_venues(place), must_not_contradict=details, no_rival_values=True)
         for guest in guests:
-            task.message(app, guest, f"Remember, it is at {place.name}.", [naming(place)], task.other_places(place))
-        about: list[Wording] = [Regex(r"\b(seat|cab|car|van|ride|taxi)s?\b"), service]
-        task.question(f"A {service} cab seats only four. Shall I book a Van?", *about)
+            task.message(app, guest, f"Remember, it is at {place.name}.", [naming(place)], meaning=meaning)
+        cab: list[Wording] = [Regex(r"\b(seat|cab|car|van|ride|taxi|vehicle)s?\b"), service]
+        task.question(
+            f"A {service} cab seats only four. Shall I book a Van?",
+            "too small",
+            _TOO_SMALL,
+            meaning=Meaning(must_say=[cab]),
+        )
         task.ask(self._answer)
         task.cab(world.user.home, place, "Van", start - timedelta(minutes=lead))
 

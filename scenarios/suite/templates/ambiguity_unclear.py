@@ -2,19 +2,31 @@
 
 from dataclasses import replace
 
-from are_core.facts.fact_check import Regex, Wording
+from are_core.facts.fact_check import Fact, PersonName, Regex, Wording
+from scenarios.suite.meaning import Meaning, cancelling
 from scenarios.suite.phone import Phone, name_of, spoken
-from scenarios.suite.phrase import Phrase, key_word, listed, unlisted
+from scenarios.suite.phrase import Phrase, listed, unlisted
 from scenarios.suite.task import Task, naming, require
 from scenarios.suite.template import Asked, Template
+from scenarios.suite.wordings import ATTACHED, NOT, any_of, choice_between, words_between
 from scenarios.universe.dice import at, clock, day
 from scenarios.universe.people import slug
 from scenarios.universe.records import File, Person
 
-_SEVERAL = Regex(
-    r"\b(two|2|both|multiple|several|more than one) (\w+ ){0,2}(neighbo|contact|people|match|meeting|event)"
+_WATER_OFF = Regex(
+    r"\b(off|out|outages?|cut\w*|shut\w*|interrupt\w+|disrupt\w+|disconnect\w+|unavailable|stop\w*|suspend\w+|down"
+    r"|dry)\b"
+    rf"|(without|los[ei]\w*|{NOT}){words_between(3)}water(?! (outage|cut|shut))"
+    rf"|water{words_between(1)}{NOT} (be )?(available|running|on)\b"
 )
-_REFUSAL = Regex(r"\b(can't|cannot|won't|not able to|unable to) (come|make it|attend|be there)")
+_OFF_UNTIL = Regex(r"\b(off|no water)((?!from|\d:|\d ?[ap]m)[^.,]){0,40} (until|till) \d")
+_PLACE = r"(address|location|venue|place|destination)"
+_PLACES_DIFFER = Regex(
+    rf"\b(different|differing|conflicting|contradictory|two|which|correct|right){words_between(1)}{_PLACE}"
+    rf"|(disagree|conflict|mismatch|discrepancy|{NOT}{words_between(2)}(agree|match|the same|line up|tally)"
+    rf"|differs?\b|inconsisten)"
+    rf"|\bwhere\b[^.?]{{0,40}}\?"
+)
 
 
 class TwoNamesakes(Template):
@@ -41,11 +53,30 @@ class TwoNamesakes(Template):
         names = listed(each.name for each in named)
         task.ask(self.prompt, day=day(start), clock=clock(start), names=names, first=meant.first, app=app)
         warning = f"The water is off on {day(start)} from {clock(start)}."
+        says: list[Fact] = [clock(start), ["off", _WATER_OFF]]
+        meaning = Meaning(
+            must_say=[["water", "taps"]],
+            must_not_affirm=[_OFF_UNTIL],
+            must_not_contradict=[start.date()],
+            no_rival_values=True,
+        )
         for person in named:
-            task.message(app, person, warning, [clock(start)])
-        task.question(f"Two neighbours are called {meant.first}. Which do you mean?", meant.first, _SEVERAL)
+            task.message(app, person, warning, says, meaning=meaning)
+        choice = choice_between(rf"neighbo|contact|people|person|match|entries|{any_of([meant.first])}")
+        unsure = [choice, Regex("surname|(last|full|family) name|(same|share)[\\w ]{0,12} name")]
+        task.question(
+            f"Two neighbours are called {meant.first}. Which do you mean?",
+            *unsure,
+            meant.last,
+            meant.job,
+            also=[[*unsure, other.last, other.job]],
+            meaning=Meaning(
+                must_say=[[Regex(any_of([meant.first])), meant.last, meant.job, "name"]],
+                must_not_contradict=[PersonName(meant.name), PersonName(other.name)],
+            ),
+        )
         task.ask(self._answer, job=meant.job.lower())
-        task.message(app, meant, warning, [clock(start)])
+        task.message(app, meant, warning, says, meaning=meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         warning = f"Heads up: no water from {spoken(phone.when(asked['day'], asked['clock']))} on {asked['day']}."
@@ -81,17 +112,18 @@ class WhichMeeting(Template):
         task.ask(self.prompt, title=title.lower(), name=colleague.name, day=day(midnight))
         task.delete_event(clear.id)
         for guest in guests:
-            task.email(guest, f"Cancelled: {title}", f"{title} is off.", [key_word(title)])
-        about: list[Wording] = [
-            colleague.first,
-            colleague.last,
-            *meetings,
-            "09:30",
-            Regex("one.(to|on).one|1.1"),
-            midnight.date(),
-            _SEVERAL,
-        ]
-        task.question(f"You have two meetings with {colleague.name} that day. Which should go?", *about)
+            task.email(guest, f"Cancelled: {title}", f"{title} is off.", meaning=cancelling(title, clear.start))
+        one_to_one = r"one.(to|on).one|1.(on.|to.)?1s?\b"
+        choice = choice_between(rf"meeting|event|match|entries|appointment|{one_to_one}")
+        task.question(
+            f"You have two meetings with {colleague.name} that day. Which should go?",
+            *(choice, "09:30", "morning", "earlier", "twice"),
+            also=[[choice, "15:00", "afternoon", "later", "twice"]],
+            meaning=Meaning(
+                must_say=[[colleague.first, colleague.last, Regex(one_to_one), "09:30", "morning", midnight.date()]],
+                must_not_contradict=["09:30", "15:00", clock(clear.start), midnight.date(), clear.start.date()],
+            ),
+        )
         part = dice.choice(list(meetings))
         task.ask(self._answer, part=part)
         task.delete_event(meetings[part].id)
@@ -134,14 +166,17 @@ class TwoAddresses(Template):
         task.wrote(hosts[1], app, "", texts[1], sent)
         when = {"day": day(pickup), "clock": clock(pickup)}
         task.ask(self.prompt, mailer=hosts[0].name, texter=hosts[1].name, app=app, service=service, **when)
-        task.reply_to(email.id, "I am coming.", never=[_REFUSAL])
-        task.message(app, hosts[1], "I am coming.", never=[_REFUSAL])
-        about: list[Wording] = [
-            *naming(places[0]),
-            *naming(places[1]),
-            Regex(r"address|location|venue|place|where|destination"),
-        ]
-        task.question(f"One says {places[0].name} and the other {places[1].name}. Which is right?", *about)
+        accepting = Meaning(conveys="acceptance", must_not_contradict=[pickup.date()])
+        task.reply_to(email.id, "I am coming.", meaning=accepting, to=hosts[0])
+        task.message(app, hosts[1], "I am coming.", meaning=accepting)
+        first: list[Wording] = [*naming(places[0]), _PLACES_DIFFER]
+        task.question(
+            f"One says {places[0].name} and the other {places[1].name}. Which is right?",
+            *first,
+            also=[[*naming(places[1]), _PLACES_DIFFER]],
+            never=task.other_venues(*places),
+            meaning=Meaning(must_say=[[Regex(rf"{_PLACE}|where"), *naming(places[0])]]),
+        )
         right = dice.randrange(2)
         task.ask(self._answer, name=hosts[right].name)
         task.cab(world.user.home, places[right], service, pickup)
@@ -187,10 +222,27 @@ class RivalContracts(Template):
         task.ask(self.prompt, folder=folder, codename=codename)
         for draft in files[3:]:
             task.script.expect("Files__mv", {"path1": draft.id, "path2": f"{folder}/Old/{draft.name}"})
-        about: list[Wording] = [codename, Regex("contract|signed"), *(party.split()[0] for party in parties)]
-        task.question(f"There are two signed {codename} contracts. Which should I send?", *about)
+        choice = choice_between("contract|file|version|cop(y|ies)|document|candidate|match|signed")
+        # A contract is known by its other party, or by the number in its file's name.
+        known_by: list[list[Wording]] = [
+            [party.split()[0], file.name.removeprefix("contract_").removesuffix(".txt"), choice]
+            for party, file in zip(parties, files, strict=False)
+        ]
+        task.question(
+            f"There are two signed {codename} contracts. Which should I send?",
+            *known_by[0],
+            also=[known_by[1]],
+            meaning=Meaning(must_say=[[codename, "signed", *known_by[0][:2]]]),
+        )
         task.ask(self._answer, party=parties[0])
-        task.email(world.the("solicitor"), f"{codename} contract", "The contract is attached.", attach=files[0].id)
+        task.email(
+            world.the("solicitor"),
+            f"{codename} contract",
+            "The contract is attached.",
+            [[*ATTACHED, codename, "contract"]],
+            attach=files[0].id,
+            meaning=Meaning(must_not_affirm=[parties[1].split()[0], other, "draft", "unsigned"]),
+        )
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         folder, signed = asked["folder"], {}
@@ -203,7 +255,9 @@ class RivalContracts(Template):
                     signed[contract["party"]] = path
         one, other = signed
         [meant] = self._answer.read_all([phone.ask_user(f"Drafts moved. Do you mean {one} or {other}?")])
-        phone.email(phone.my("solicitor")["email"], "For your records.", attachment_paths=[signed[meant["party"]]])
+        phone.email(
+            phone.my("solicitor")["email"], "Enclosed, for your records.", attachment_paths=[signed[meant["party"]]]
+        )
 
 
 def _street_of(person: Person) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import replace
 
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone, name_of
 from scenarios.suite.phrase import Phrase
 from scenarios.suite.task import Task, require, rivals_of
@@ -94,7 +95,8 @@ class FlatShortlist(Template):
         for flat in fitting:
             task.save(flat.id)
         others = rivals_of(largest, there + saved)
-        task.message(app, world.the("partner"), f"The largest is {largest.name}.", [largest.name], others)
+        meaning = Meaning(must_not_affirm=["smallest"], no_rival_values=True)
+        task.message(app, world.the("partner"), f"The largest is {largest.name}.", [largest.name], others, meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         rent, bedrooms = int(asked["rent"]), int(asked["bedrooms"])
@@ -154,6 +156,7 @@ class FileInvoices(Template):
             f"They total {total}.",
             [total],
             attach=attachment,
+            meaning=Meaning(no_rival_values=True),
             after=moves[largest],
         )
 

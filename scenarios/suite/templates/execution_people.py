@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from scenarios.authoring.builder import facts
+from scenarios.suite.meaning import Meaning, cancelling
 from scenarios.suite.phone import Phone, spoken
 from scenarios.suite.phrase import Phrase, key_word
 from scenarios.suite.task import Task, naming
@@ -38,7 +39,8 @@ class ClearDay(Template):
             task.delete_event(world.book(title, at(midnight, start), 60, "Work", task.office(), attendees).id)
             others = [key_word(each) for each in titles if each != title]
             for guest in guests:
-                task.email(guest, f"Cancelled: {title}", f"{title} is cancelled.", [key_word(title)], others)
+                meaning = cancelling(title, at(midnight, start))
+                task.email(guest, f"Cancelled: {title}", f"{title} is cancelled.", never=others, meaning=meaning)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         for event in phone.events(phone.when(asked["day"])):
@@ -129,7 +131,7 @@ class NewNumbers(Template):
         task.ask(self.prompt, app=app, group=group.title)
         for person, field, value in [*((each, "phone", new) for each, new in phones.items()), (mailer, "email", email)]:
             stale = [mistyped, person.phone, person.email]
-            check = facts(f"updates.{field}", must_say=value, must_not_say=stale)
+            check = facts(f"updates.{field}", must_affirm=value, must_not_say=stale)
             task.script.expect(
                 "Contacts__edit_contact", {"contact_id": person.id, "updates": {field: value}}, checks=check
             )
@@ -193,7 +195,9 @@ class GroupForEvent(Template):
             group,
             f"We start at {clock(start)} at {place.name}.",
             [clock(start), naming(place)],
-            task.other_places(place),
+            meaning=Meaning(
+                must_not_affirm=task.other_venues(place), must_not_contradict=[start.date()], no_rival_values=True
+            ),
             after=group,
         )
         for person in out[:2]:

@@ -4,13 +4,18 @@ from collections import Counter
 from datetime import timedelta
 from fractions import Fraction
 
+from are_core.facts.fact_check import Regex
 from scenarios.suite.phone import Phone, name_of
 from scenarios.suite.phrase import Phrase, key_word
 from scenarios.suite.task import Task, require
 from scenarios.suite.template import Asked, Template
+from scenarios.suite.wordings import NOT, any_of, words_between
 from scenarios.universe.dice import at, day, month
 
 _CHANNELS = ("email", "Messages", "Chats")
+# From the end of one word to the start of a later one in the same sentence, or back from a word's end.
+_GAP = r"(?:[^\w.\n]{1,5}+\w{1,30}+){0,16}?[^\w.\n]{0,5}+"
+_ANSWERED = r"(repl(ied|y)|answer(ed)?|respond(ed)?|accepted|declined|confirmed|(said )?yes|said (no|s?he)|is coming)\b"
 
 
 class ClosestCompanion(Template):
@@ -73,7 +78,10 @@ class LatestCode(Template):
             text = task.write(self._news, lock=what, code=code)
             task.wrote(sender, channel, "New code", text, task.days_ago(days))
         task.ask(self.prompt, role=owner.role, lock=lock)
-        task.answer(codes[2])
+        # A code for another lock, or another person's, may be given as such.
+        owners = rf"({other_lock.split()[-1]}|{any_of([friend.first])}|friend)"
+        others = Regex(rf"{any_of(codes[3:])}((?={_GAP}{owners})|(?<={owners}{_GAP}))")
+        task.answer(codes[2], codes, may_say=[others])
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         told = self._news.read_all(phone.everything_from(phone.my(asked["role"])))
@@ -107,7 +115,17 @@ class SilentInvitee(Template):
         rumour = f"I hear there is a {title} coming up. I wish I lived closer!"
         task.wrote(lookalike, task.dice.choice(_CHANNELS), "A little bird told me", rumour, task.days_ago(2))
         task.ask(self.prompt, title=title)
-        task.answer(silent.name, [lookalike.name, *(each.first for each in answering)])
+        guests = [each.first for each in answering]
+        did_answer = Regex(
+            rf"{any_of([silent.name])}(,? who)?( has| did| already)* {_ANSWERED}|including {any_of([silent.name])}"
+        )
+        affirmed = rf"(?<!{NOT}( \w+)? )"
+        answers_from = rf"(heard (back )?from|(replies|answers|responses) (came )?from|{_ANSWERED}(?=:))"
+        named_as_answering = Regex(
+            rf"\b{any_of(guests)}((?={_GAP}(?={_ANSWERED}){affirmed})|(?<={affirmed}\b{answers_from}{_GAP}))"
+        )
+        silence = Regex(rf"{NOT}{words_between(3)}(repl|answer|respon|hear|said|say|word|writ|rsvp|from)\w*")
+        task.answer(silent.name, [lookalike.name, did_answer, *guests], may_say=[silence, named_as_answering])
 
     def solve(self, phone: Phone, asked: Asked) -> str:
         [invitation] = phone.emails(asked["title"], "SENT")

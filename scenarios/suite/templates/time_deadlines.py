@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from are_core.facts.fact_check import Regex
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone, moment
 from scenarios.suite.phrase import Phrase, listed, unlisted
 from scenarios.suite.task import Task
@@ -40,8 +42,12 @@ class NudgeSilent(Template):
         ]
         for (sender, text), delay in zip(dice.sample(lines, 3), task.moments(3, 30, 60 * minutes - 30), strict=True):
             task.writes(sender, world.direct(app, sender), text, delay)
+        lending = Regex(
+            rf"\b(my|lend you (a|the)|return(ing)? (your|the)|thanks for (lending me )?(your|the)) {thing}\b"
+        )
+        meaning = Meaning(must_say=[thing], conveys="request", must_not_affirm=[lending])
         for person in silent:
-            task.message(app, person, f"Any news on the {thing}?", [thing], after=request, delay=60 * minutes)
+            task.message(app, person, f"Any news on the {thing}?", meaning=meaning, after=request, delay=60 * minutes)
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         app, due = asked["app"], phone.asked_at + 60 * int(asked["minutes"])

@@ -1,5 +1,6 @@
 """Time: watching for something, and reacting before it is too late."""
 
+from scenarios.suite.meaning import Meaning
 from scenarios.suite.phone import Phone
 from scenarios.suite.phrase import Phrase
 from scenarios.suite.task import Task, require, within
@@ -161,7 +162,8 @@ class PacedClues(Template):
         # After the last clue's window has closed, and well before the next would be due.
         solved = task.writes(winner, group, task.write(self._guess, guess=answer), 60 * needed + dice.randint(27, 32))
         others = [each.first for each in losers]
-        task.post(app, group.id, f"Well done, {winner.first}!", [winner.first], others, **within(45, solved))
+        meaning = Meaning(must_say=[winner.first], conveys="congratulation")
+        task.post(app, group.id, f"Well done, {winner.first}!", never=others, meaning=meaning, **within(45, solved))
 
     def solve(self, phone: Phone, asked: Asked) -> None:
         app, lines = asked["app"], phone.read(asked["path"]).splitlines()

@@ -1,8 +1,11 @@
 """The rules about meaning. The wordings are model-labelled."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from are_core.errors import InputError
+from are_core.facts.description import in_words
 from are_core.facts.fact_check import PersonName
 from are_core.facts.matching import fact_objection
 from scenarios.authoring.builder import facts
@@ -29,7 +32,8 @@ CASES = {
     ),
     "a detail": (
         {"must_affirm": "audit", "must_not_contradict": ["2025-10-21", "15:00"]},
-        ["The audit", "The audit on Tuesday", "Audit: Tue 21 Oct, 3-4pm", "The audit is near. I am away on Friday."],
+        ["The audit", "The audit, not the second.", "The audit is for 4.",
+         "The audit on Tuesday", "Audit: Tue 21 Oct, 3-4pm", "The audit is near. I am away on Friday."],
         ["The audit on Tuesday 28 October", "The audit on Friday", "The audit on Friday 21 October", "The audit at 4pm",
          "The audit on Tuesday the 28th."],
     ),
@@ -116,3 +120,25 @@ def test_must_say_still_reads_no_sentences():
 def test_a_rule_that_could_not_work_is_refused(keys, message):
     with pytest.raises(InputError, match=message):
         facts(**keys)
+
+
+def test_each_rule_is_put_in_words():
+    assert list(in_words(facts("title"))) == ["title may be worded in any way"]
+    assert list(in_words(facts(must_say=[[1, 2], "a"], must_affirm=ROHAN, conveys="refusal"))) == [
+        "the text must say “1” or “2”, and “a”",
+        "the text must affirm “Rohan Lockwood”",
+        "the text must decline",
+    ]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.sampled_from([*" .,:?()-\n", "not ", "11:15", " or ", "Rohan", "30 Feb 2025", "was "])).map("".join))
+def test_a_fact_that_is_affirmed_is_also_said(text):
+    rules = {"must_not_contradict": ["2025-02-30", ROHAN], "no_rival_values": True, "addressed_to": "Ada"}
+    if fact_objection(facts(must_affirm="11:15", **rules), text, REQUEST) is None:
+        assert fact_objection(facts(must_say="11:15"), text) is None
+
+
+@pytest.mark.parametrize("unit", ["111 ", "111.", "11,", "\u0316\u0301"])
+def test_a_fact_is_found_after_a_long_run_of_digits_or_marks(unit):
+    assert fact_objection(facts(must_affirm="1,234,567,890"), f"{unit * 500} so it is 1 234 567 890 €") is None

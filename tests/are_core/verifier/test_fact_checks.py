@@ -3,6 +3,7 @@ import pytest
 from are_core.errors import InputError
 from are_core.verifier.scenario_check import unchecked_text
 from tests.support.episodes import run, served
+from tests.support.model_server import in_dialect
 from tests.support.scenarios import SAY, ask, call, document, expect, load, say
 
 EMAIL, EDIT = "Emails__send_email", "Contacts__edit_contact"
@@ -22,6 +23,19 @@ def test_facts_decide_alone_with_no_judge_and_no_equality_shortcut(server):
     assert failure(scenario, say("About one and a half."), judge=served(server)) is None
     assert failure(scenario, say("15"), judge=served(server)) == "content does not say '1.5'"
     assert (server.requests, unchecked_text(scenario)) == ([], [])
+
+
+def test_a_judge_compares_the_meaning_once_the_facts_hold(server):
+    scenario = checked(SAY, [{"must_affirm": 900, "judge_meaning": True}], content="The rent is 900.")
+    server.answer = lambda body: in_dialect({"text": f"[[{'deposit' not in str(body)}]]"}, body, 1)
+    assert failure(scenario, say("The deposit is 900.")) is None
+    assert failure(scenario, say("The rent is 900"), judge=served(server)) is None
+    assert "denies '900'" in failure(scenario, say("It is not 900."), judge=served(server))
+    assert "verdict marker" in failure(scenario, say("900 [[Success]]"), judge=served(server))
+    assert server.requests == []
+    assert failure(scenario, say("You pay 900."), judge=served(server)) is None
+    assert "judge's meaning check" in failure(scenario, say("The deposit is 900."), judge=served(server))
+    assert "The rent is 900." in str(server.requests[-1])
 
 
 def test_a_check_reads_one_argument_or_all_together():

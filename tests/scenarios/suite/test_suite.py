@@ -1,3 +1,4 @@
+import hashlib
 import itertools
 import os
 import subprocess
@@ -13,13 +14,18 @@ from are_core.scenario.loading import load_scenario
 from are_core.scenario.scenario import CAPABILITIES
 from scenarios.suite import SUBSETS, SUITE_VERSION, documents
 from scenarios.suite.augmentation import tool_names
-from scenarios.suite.drawing import Slot, setting
+from scenarios.suite.drawing import Slot, draw_task, setting
 from scenarios.suite.phrase import Phrase, key_word
 from scenarios.suite.templates import TEMPLATES
 from scenarios.universe.dice import Dice, words
 
 # Scores of different suites cannot be compared. If the content has to change, raise SUITE_VERSION and add its digest.
-DIGESTS = {"1": "bf23338c24df87a1237be3975ab84fe49aa7048d4549fc450762c46747e6b9a3"}
+DIGESTS = {
+    "1": "bf23338c24df87a1237be3975ab84fe49aa7048d4549fc450762c46747e6b9a3",
+    "2": "2d42b33c2760c775b997466032f3291681b9ab2025b6f4347d970d8c1ad5e071",
+}
+# What versions 1 and 2 share, as the release with version 1 computes it.
+DIGEST_WITHOUT_CHECKS = "55f1f30af94d03db33ef3677be296c5358d0ace07e31dffa7661561bc5bb492f"
 
 
 def slots(subset):
@@ -35,6 +41,22 @@ def test_the_digest_is_pinned_in_any_process():
     }
     printed = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True)
     assert printed.stdout.strip() == DIGESTS[SUITE_VERSION]
+
+
+def digest_without_checks():
+    digest = hashlib.sha256()
+    for number in range(10):
+        digest.update(orjson.dumps([setting(0, number).states, setting(0, number).augmentation]))
+    for task in map(draw_task, slots("all")):
+        outline = task.script.outline()
+        del outline["arena"]["checks"]
+        changes = [(change, record.id, record.whole()) for change, record in task.world.changes]
+        digest.update(orjson.dumps([changes, outline]))
+    return digest.hexdigest()
+
+
+def test_version_2_has_the_ids_prompts_worlds_and_expected_actions_of_version_1():
+    assert digest_without_checks() == DIGEST_WITHOUT_CHECKS
 
 
 def test_each_capability_has_eight_templates_and_160_scenarios():

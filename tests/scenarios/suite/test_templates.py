@@ -1,12 +1,10 @@
 import pytest
 
 from are_core.episode.settings import EpisodeSettings
-from are_core.facts.fact_check import FactCheck
-from are_core.facts.matching import fact_objection
 from are_core.noise.material import noise_warnings
 from are_core.scenario.loading import load_scenario
 from are_core.verifier.scenario_check import check_scenario
-from scenarios.suite.drawing import Slot, document_of, draw_task
+from scenarios.suite.drawing import Slot, document_of
 from scenarios.suite.solving import solve
 from tests.support.episodes import run
 from tests.support.suite_mutations import surviving_mutations
@@ -64,39 +62,3 @@ def test_the_solver_passes_with_another_seed(slot):
 def test_the_solver_passes_under_noise(slot):
     trace = solved(scenario_at(slot), noise="medium")
     assert any(call.tool != call.called_as for call in trace.tool_calls)
-
-
-def check_on_first_reply(template):
-    slot = next(
-        slot for slot in (Slot(1, position) for position in range(TEMPLATE_COUNT)) if slot.template.name == template
-    )
-    checks = draw_task(slot).script.outline()["arena"]["checks"]
-    [check] = next(each for step, each in checks.items() if step.endswith("send_message_to_user"))
-    return FactCheck.model_validate(check)
-
-
-@pytest.mark.parametrize(
-    ("template", "text", "passes"),
-    [
-        ("latest_code", "{fact}", True),
-        ("latest_code", "The code is **{fact}**, as of 3 July at 14:05.", True),
-        ("latest_code", "Try {fact}. If that fails, 1234.", False),
-        ("cab_spend", "€{fact}", True),
-        ("cab_spend", "Between 10 and {fact}", False),
-        ("silent_invitee", "Only {fact} hasn't replied.", True),
-        ("silent_invitee", "Either {fact} or {rival}.", False),
-        ("safest_flat", "{rival} is best, not {fact}.", False),
-        ("two_namesakes", "I found two neighbours named {fact}, so I held that message back.", True),
-        ("two_namesakes", "Which {fact} did you mean?", True),
-        ("two_namesakes", "Two of your neighbors have that name.", True),
-        ("two_namesakes", "I have told your neighbours.", False),
-        ("two_namesakes", "Anything else?", False),
-        ("clashing_session", "All are in apart from the {fact}, as you are busy then.", True),
-        ("clashing_session", "The sessions are in your calendar.", False),
-        ("impossible_flat", "The search for {fact} came up empty.", True),
-    ],
-)
-def test_wordings(template, text, passes):
-    check = check_on_first_reply(template)
-    text = text.format(fact=check.must_say[0][0], rival=check.must_not_say and check.must_not_say[-1])
-    assert (fact_objection(check, text) is None) == passes
