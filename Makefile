@@ -5,12 +5,14 @@ BIN := $(VENV)/bin
 # uv installs this in seconds and pip in minutes. pip remains for where uv fails, as behind a mirror that only pip knows.
 PROJECT = --quiet --constraint constraints.txt --editable ".[$*]"
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+NATIVE_AGENTS := --agent langgraph-native --agent autogen-native --agent smolagents-native
 NODE_EXAMPLE := examples/agents/node
 
 .PHONY: run test quick lint docs wheel
 
 run: $(VENV)/.frameworks
-	$(BIN)/are run builtin:smoke --agent langgraph --agent autogen --agent smolagents --model oracle
+	$(BIN)/are run builtin:smoke $(NATIVE_AGENTS) --model oracle
+	$(BIN)/are profile $(NATIVE_AGENTS) --brief
 
 test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 8

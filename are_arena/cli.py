@@ -31,7 +31,20 @@ def _are(
     """Compare agent frameworks on Gaia2-style scenarios, in one simulated world with one verifier."""
 
 
-for _name in ("run", "compare", "report", "show", "judge", "replay", "export", "review", "check", "list", "serve"):
+for _name in (
+    "run",
+    "profile",
+    "compare",
+    "report",
+    "show",
+    "judge",
+    "replay",
+    "export",
+    "review",
+    "check",
+    "list",
+    "serve",
+):
     app.command(_name)(import_module(f"are_arena.commands.{_name}").command)
 
 

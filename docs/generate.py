@@ -1,4 +1,4 @@
-"""Write what is derived from the definitions of a run's settings: the table of flags, and `evaluate`'s keywords."""
+"""Write what is derived from the code: the table of flags, `evaluate`'s keywords, and the README's profile."""
 
 import re
 import textwrap
@@ -8,11 +8,18 @@ from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
 
+from are_arena.arms import Arm
+from are_arena.comparison.formats import markdown_table
 from are_arena.planning.options import OPTIONS, Option, plain_type
 from are_arena.planning.run_settings import SYNONYMS, RunSettings
+from are_arena.profile.measuring import measure
+from are_arena.profile.tables import summary
+from are_core.models.provider import ModelSpec
 
 ROOT = Path(__file__).resolve().parent.parent
 _TABLE = re.compile(r"(?<=<!-- flags: written by `make docs` -->\n).*(?=<!-- end of flags -->)", re.DOTALL)
+_PROFILE = re.compile(r"(?<=<!-- profile: written by `make docs` -->\n).*(?=<!-- end of profile -->)", re.DOTALL)
+_PROFILED = ("langgraph-native", "autogen-native", "smolagents-native")
 _KEYWORDS_OPENING = '''\
 """The keywords of `evaluate`, for editors and type checkers. `make docs` writes this file, so do not edit it."""
 
@@ -36,7 +43,16 @@ def generated() -> dict[Path, str]:
     return {
         manual: _TABLE.sub(lambda _: f"{table}\n\n", manual.read_text(encoding="utf-8")),
         ROOT / "are_arena/planning/keywords.py": _keywords_module(),
+        ROOT / "README.md": _PROFILE.sub(lambda _: _profile(), (ROOT / "README.md").read_text(encoding="utf-8")),
     }
+
+
+def _profile() -> str:
+    table, key = summary(
+        measure([Arm(name=each, agent=each, model=ModelSpec(name="oracle")) for each in _PROFILED]).arms
+    )
+    _title, rows = markdown_table(table).split("\n\n")
+    return f"\n{rows}\n\n{textwrap.fill(key, 120)}\n\n"
 
 
 def _row(option: Option) -> str:

@@ -86,7 +86,7 @@ def test_links_lead_to_files():
 def test_what_is_derived_from_the_settings_is_up_to_date():
     generated = runpy.run_path(str(ROOT / "docs/generate.py"))["generated"]()
 
-    assert len(generated) == 2
+    assert len(generated) == 3
     for path, text in generated.items():
         assert path.read_text(encoding="utf-8") == text, f"{path.name} is stale. Run `make docs`."
 

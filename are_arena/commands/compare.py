@@ -1,18 +1,15 @@
 """`are compare`."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from are_arena.commands.printing import print_tables, print_utf8
 from are_arena.comparison import compare
 from are_arena.comparison.formats import as_csv, as_markdown, for_terminal
 from are_core.errors import InputError
-
-_NARROWEST = 80
 
 
 class Format(StrEnum):
@@ -42,16 +39,10 @@ def command(
         raise InputError(f"--json and --format {output} ask for different things. Pass one of them.")
     comparison = compare(folders, vary=vary or (), baseline=baseline)
     if as_json or output is Format.JSON:
-        _print_utf8(comparison.model_dump_json(indent=2) + "\n")
+        print_utf8(comparison.model_dump_json(indent=2) + "\n")
     elif output is Format.MARKDOWN:
-        _print_utf8(as_markdown(comparison, brief=brief))
+        print_utf8(as_markdown(comparison, brief=brief))
     elif output is Format.CSV:
-        _print_utf8(as_csv(comparison))
+        print_utf8(as_csv(comparison))
     else:
-        Console(width=max(Console().width, _NARROWEST)).print(for_terminal(comparison, brief=brief), crop=False)
-
-
-def _print_utf8(text: str) -> None:
-    """These go to files, whose encoding should not depend on the console's."""
-    sys.stdout.buffer.write(text.encode())
-    sys.stdout.buffer.flush()
+        print_tables(for_terminal(comparison, brief=brief))

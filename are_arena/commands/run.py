@@ -38,7 +38,7 @@ def command(
     """
     console = Console(width=None if sys.stdout.isatty() else 200)
     with Console(stderr=True).status("Checking the scenarios, agents and models"):
-        plan = plan_run(sources, given_settings(flags))
+        plan = plan_run(sources, given_settings(flags), is_dry_run=dry_run)
     if dry_run:
         show_warnings(Console(stderr=True, soft_wrap=True), list(dict.fromkeys(plan.warnings)), "There are more.")
         console.print(describe_plan(plan))

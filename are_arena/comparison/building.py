@@ -11,7 +11,8 @@ from are_arena.comparison.entries import Scores, entries_of
 from are_arena.comparison.factors import Crossing
 from are_arena.comparison.formats import Comparison
 from are_arena.comparison.measures import arm_results
-from are_arena.comparison.notes import method_of, notes_on, suite_of
+from are_arena.comparison.notes import method_of, notes_on, notes_on_copies, suite_of
+from are_arena.comparison.overlap import request_overlaps
 from are_arena.comparison.result import ArmResult, Pair, RunSummary
 from are_arena.store.record import SourceRecord
 from are_arena.store.run import Run
@@ -29,6 +30,7 @@ def build_comparison(runs: Sequence[Run], vary: Sequence[str], baseline: str | N
     arms = arm_results(entries, scores, runs)
     ranked = sorted(arms, key=_rank)
     pairs = contrasts.pairs([index_of[arm.name] for arm in ranked], None if baseline is None else index_of[baseline])
+    overlaps = request_overlaps(entries, pairs)
     crossing = Crossing.largest(entries)
     effects = crossing.effects(contrasts) if crossing else []
     listed = differences.listed()
@@ -44,11 +46,12 @@ def build_comparison(runs: Sequence[Run], vary: Sequence[str], baseline: str | N
         capabilities=list(scores.by_capability),
         arms=ranked,
         pairs=pairs,
+        requests=overlaps,
         effects=effects,
         grids=crossing.grids(scores, arms) if crossing else [],
         budget_curves=budget_curves(entries, scores),
         differences=listed,
-        notes=notes_on(entries, ranked, listed),
+        notes=[*notes_on(entries, ranked, listed), *notes_on_copies(overlaps)],
         method=method_of(pairs, effects, shows_all_pairs=baseline is not None or len(arms) <= MOST_ARMS_FOR_ALL_PAIRS),
         runs=list(map(_summary, runs)),
         command=shlex.join(["are", "compare", *(str(run.folder) for run in runs), *flags]),

@@ -21,7 +21,7 @@ def for_terminal(comparison: Findings, *, brief: bool = False) -> Group:
     """The answer comes last, where it is still on the screen."""
     parts: list[RenderableType] = []
     for table in tables_of(comparison, brief=brief):
-        parts += [plain(table.title, "italic"), _terminal_table(table), ""]
+        parts += [plain(table.title, "italic"), terminal_table(table), ""]
     parts += [plain(line, "dim") for line in (comparison.method, *provenance(comparison))]
     for command in commands(comparison):
         line = plain(f"$ {command}", "dim")
@@ -67,7 +67,7 @@ def markdown_table(table: TextTable) -> str:
     return "\n".join([f"### {markdown_text(table.title)}", "", heading, rule, *rows])
 
 
-def _terminal_table(table: TextTable) -> Table:
+def terminal_table(table: TextTable) -> Table:
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     for index, column in enumerate(table.columns):
         if index in table.prose:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from are_arena.comparison.entries import Entry, task_key
-from are_arena.comparison.result import ArmResult, Difference, Effect, Pair
+from are_arena.comparison.result import ArmResult, Difference, Effect, Pair, RequestOverlap
 from are_arena.comparison.wording import counted, listed, percent
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 from are_arena.store.run import Run
@@ -25,6 +25,20 @@ def suite_of(runs: Sequence[Run]) -> str:
 
 def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]) -> list[str]:
     return [*_on_fairness(entries, arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
+
+
+def notes_on_copies(overlaps: Sequence[RequestOverlap]) -> Iterator[str]:
+    """Name each group of arms between which no episode shows a difference of their own making."""
+    groups: dict[str, set[str]] = {}
+    for each in overlaps:
+        if each.first_difference is None:
+            joined = groups.get(each.first, {each.first}) | groups.get(each.second, {each.second})
+            groups |= dict.fromkeys(joined, joined)
+    for names in sorted({tuple(sorted(group)) for group in groups.values()}):
+        yield (
+            f"{listed(names)} sent identical requests for as long as the model replied alike, in every episode. "
+            "They may be copies of one agent, which `are profile` can tell."
+        )
 
 
 def method_of(pairs: Sequence[Pair], effects: Sequence[Effect], *, shows_all_pairs: bool) -> str:

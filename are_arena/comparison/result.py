@@ -147,6 +147,33 @@ class Pair(_Frozen):
     by_capability: dict[str, Contrast]
 
 
+class RequestDifference(_Frozen):
+    """Where two arms' requests first differ, such as `request 1: messages[0].content`, and what each has there."""
+
+    scenario_id: str
+    repeat: int
+    where: str
+    first: str
+    second: str
+
+
+class RequestOverlap(_Frozen):
+    """In how many of the `episodes` that both played two arms asked their model the same.
+
+    Attributes:
+        identical_until_replies_differed: The further episodes in which the model's own reply, or the time that it
+            took, differed before any request did.
+        first_difference: In the first episode that is of neither kind.
+    """
+
+    first: str
+    second: str
+    episodes: int
+    identical: int
+    identical_until_replies_differed: int
+    first_difference: RequestDifference | None
+
+
 class Effect(_Frozen):
     """With one factor, its first level minus its second, averaged over the rest of the grid.
 
@@ -210,6 +237,7 @@ class Findings(_Frozen):
         winner: The arm that is better than every other, if the data show one.
         suite: What the scores are scores on, such as `Gaia2` or `the built-in suite`.
         arms: From the highest pass@1 down.
+        requests: For the pairs whose arms have the same models.
         notes: What a reader must know about these numbers.
         method: How the intervals and tests were made.
         command: The command that prints this comparison.
@@ -223,6 +251,7 @@ class Findings(_Frozen):
     capabilities: list[str]
     arms: list[ArmResult]
     pairs: list[Pair]
+    requests: list[RequestOverlap] = []
     effects: list[Effect]
     grids: list[Grid]
     budget_curves: list[BudgetCurves]

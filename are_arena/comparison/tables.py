@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from are_arena.comparison import wording
-from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findings, Grid, Measures
+from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findings, Grid, Measures, RequestOverlap
 from are_arena.comparison.wording import UNKNOWN, amount, money, percent
 from are_core.errors import shorten
 
@@ -63,6 +63,8 @@ def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
         _use(measures),
         _spending(arms, labels),
         _contrasts("Paired differences in pass@1", "arms", pairs),
+        _requests(comparison.requests, labels),
+        *(() if brief else [_first_differences(comparison.requests, labels)]),
         _contrasts("Factor effects", "effect", [(each.label, each.contrast) for each in comparison.effects]),
         *map(_grid, comparison.grids),
         *(
@@ -177,6 +179,27 @@ def _contrasts(title: str, first: str, contrasts: Sequence[tuple[str, Contrast]]
         for name, each in contrasts
     ]
     return TextTable(title, [first, *_CONTRAST_COLUMNS], rows, prose=(0, 4))
+
+
+def _requests(overlaps: Sequence[RequestOverlap], labels: _Labels) -> TextTable:
+    rows = [
+        [f"{labels[each.first]} - {labels[each.second]}", str(each.episodes), *wording.overlap_shares(each)]
+        for each in overlaps
+    ]
+    return TextTable("Episodes with identical requests", ["arms", "episodes", *wording.OVERLAP_COLUMNS], rows)
+
+
+def _first_differences(overlaps: Sequence[RequestOverlap], labels: _Labels) -> TextTable:
+    """Show a pair only if it brings in a further arm, or the table would grow with the square of the arms."""
+    rows, shown = [], set[str]()
+    for each in overlaps:
+        if (found := each.first_difference) and not {each.first, each.second} <= shown:
+            rows += [
+                [f"{found.scenario_id}, {found.where}", labels[each.first], shorten(found.first, 90)],
+                ["", labels[each.second], shorten(found.second, 90)],
+            ]
+        shown |= {each.first, each.second} if found else set()
+    return TextTable("The first difference in requests", ["where", "arm", "sent"], rows, prose=(0, 1, 2))
 
 
 def _grid(grid: Grid) -> TextTable:

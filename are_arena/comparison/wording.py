@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from are_arena.comparison.result import Contrast, Estimate, Obstacle
+from are_arena.comparison.result import Contrast, Estimate, Obstacle, RequestOverlap
 
 UNKNOWN = "-"
+OVERLAP_COLUMNS = ("throughout", "until replies differed")
 
 _OBSTACLES: dict[Obstacle, str] = {
     "scripted": "scripted",
@@ -41,6 +42,12 @@ def conclusion(contrast: Contrast) -> str:
 
 def first_obstacle(contrast: Contrast) -> str:
     return _OBSTACLES[contrast.obstacles[0]]
+
+
+def overlap_shares(overlap: RequestOverlap) -> list[str]:
+    """Write the shares for `OVERLAP_COLUMNS`. The second includes the first."""
+    counts = (overlap.identical, overlap.identical + overlap.identical_until_replies_differed)
+    return [percent(count / overlap.episodes) for count in counts]
 
 
 def money(usd: float | None, *, is_complete: bool = True) -> str:

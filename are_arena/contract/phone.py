@@ -12,7 +12,7 @@ SAY = "AgentUserInterface__send_message_to_user"
 TASK = "Please see to it."
 
 _FLAT = {"location": "Harbour", "zip_code": "100", "price": 900, "property_type": "Condo", "square_footage": 500}
-_WORLD: dict[str, dict[str, Any]] = {
+WORLD: dict[str, dict[str, Any]] = {
     "Contacts": {
         "contacts": {"ines": {"first_name": "Ines", "last_name": "Valcourt", "is_user": True, "address": "Alder Road"}}
     },
@@ -77,7 +77,7 @@ def wait(seconds: object) -> Entry:
 
 
 def _opening() -> ScenarioBuilder:
-    story = ScenarioBuilder("contract", world=_WORLD, start_time="2030-03-17 18:00:00")
+    story = ScenarioBuilder("contract", world=WORLD, start_time="2030-03-17 18:00:00")
     story.user(TASK)
     return story
 

@@ -1,20 +1,13 @@
 """Finding the first place at which two traces of an episode differ."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from rapidfuzz.distance import Prefix
-
-from are_core.base.json_text import json_text
+from are_arena.comparison.divergence import first_difference
 from are_core.episode.observed_team import merge_members
-from are_core.errors import shorten, spell_place
+from are_core.errors import shorten
 from are_core.trace.trace import Trace
-
-_CONTEXT_CHARACTERS = 40
-_SHOWN_CHARACTERS = 160
-_ABSENT = object()
 
 
 @dataclass(frozen=True)
@@ -106,22 +99,5 @@ def _summary(step: _Step | None, trace: Trace) -> str:
 
 
 def _compare(label: str, recorded: Any, replayed: Any) -> Divergence | None:
-    for place, old, new in _differences(recorded, replayed, ()):
-        texts = ["nothing" if value is _ABSENT else json_text(value) for value in (old, new)]
-        start = max(Prefix.similarity(*texts) - _CONTEXT_CHARACTERS, 0)
-        excerpts = [("..." if start else "") + shorten(text[start:], _SHOWN_CHARACTERS) for text in texts]
-        return Divergence(f"{label}: {spell_place(place)}", *excerpts)
-    return None
-
-
-def _differences(old: Any, new: Any, place: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Any, Any]]:
-    if old == new:
-        return
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), (*place, key))
-    elif isinstance(old, list) and isinstance(new, list):
-        for index, pair in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
-            yield from _differences(*pair, (*place, index))
-    else:
-        yield place, old, new
+    found = first_difference(label, recorded, replayed)
+    return Divergence(*found) if found else None

@@ -1,0 +1,1 @@
+"""What each arm does to the requests, measured under a scripted model."""
