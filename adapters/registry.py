@@ -1,22 +1,34 @@
 """Finding an adapter by its name or from a user's code, and importing its framework only then."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import import_module, metadata
+from pathlib import Path
 from typing import TypeAlias, cast
 
 from pydantic import JsonValue
 
+from adapters.custom.code_files import command_files, function_files, reference_files, source_digest
 from adapters.custom.factory import custom_adapter
-from adapters.custom.source import Factory, load_factory, source_digest
+from adapters.custom.reference_adapter import reference_adapter
+from adapters.custom.source import Factory, Reference
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.options import with_options
-from are_core.base.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named
+from are_core.base.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named, is_reference
 from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
 
-__all__ = ["AgentSpec", "adapter_names", "agent_digest", "agent_label", "load_adapter", "runs_foreign_code"]
+__all__ = [
+    "AgentSpec",
+    "adapter_names",
+    "agent_digest",
+    "agent_files",
+    "agent_label",
+    "load_adapter",
+    "runs_foreign_code",
+]
 
 ENTRY_POINT_GROUP = "are_arena.adapters"
 
@@ -40,7 +52,20 @@ def runs_foreign_code(agent: AgentSpec) -> bool:
 
 def agent_digest(agent: AgentSpec) -> str | None:
     """Return a digest of the source of a user's factory; None for any other agent. Raises `InputError`."""
-    return None if is_named(agent) or is_command(agent) else source_digest(agent)
+    if not isinstance(agent, str):
+        return source_digest(agent)
+    return source_digest(Reference.parse(agent)) if is_reference(agent) else None
+
+
+def agent_files(agent: AgentSpec) -> list[Path]:
+    """List the user's files of code that an agent runs, as far as they can be seen. Raises `InputError`."""
+    if not isinstance(agent, str):
+        return function_files(agent)
+    if is_command(agent):
+        # Loading its adapter says what is wrong with a command, and where it was given.
+        with suppress(InputError):
+            return command_files(import_module("adapters.external.command").split_command(agent[len(COMMAND_PREFIX) :]))
+    return reference_files(Reference.parse(agent)) if is_reference(agent) else []
 
 
 def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = None) -> Adapter:
@@ -51,7 +76,9 @@ def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = Non
         return cast(Adapter, command_adapter(agent[len(COMMAND_PREFIX) :], options))
     if isinstance(agent, str) and is_named(agent):
         return with_options(agent, _load_named(agent), options)
-    return custom_adapter(agent_label(agent), load_factory(agent) if isinstance(agent, str) else agent, options)
+    if isinstance(agent, str):
+        return reference_adapter(agent, options)
+    return custom_adapter(agent_label(agent), agent, options)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The contestants of a run: single agents, teams, and agents with some apps replaced by sub-agents."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, JsonValue, field_serializer, field_validator
@@ -42,6 +43,8 @@ class Arm(BaseModel):
         factors: Its level on each axis of the experiment's grid, such as `agent`, `model`, `noise`, `time` or
             `planner.model`. These are the differences between arms that the user has declared.
         code_digest: Of the user's agents and script, so that a run is not resumed with others.
+        code_files: A digest of each file of code that its agents run. None if there is none, or none was recorded.
+        code_paths: The same, by where the files are now.
         factory: The user's function, if the agent was given as one.
         adapter: An agent that must play in this very process, such as the server of `are serve`.
     """
@@ -58,6 +61,8 @@ class Arm(BaseModel):
     team: InstanceOf[LoadedTopology] | None = None
     experts: AppExperts | None = None
     code_digest: str | None = None
+    code_files: dict[str, str] | None = Field(default=None, exclude_if=lambda files: files is None)
+    code_paths: dict[Path, str] = Field(default_factory=dict, exclude=True)
     factory: Callable[..., Any] | None = Field(default=None, exclude=True)
     adapter: Callable[..., Any] | None = Field(default=None, exclude=True)
 

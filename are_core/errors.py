@@ -40,6 +40,13 @@ def shorten(text: str, length: int = 120) -> str:
     return text if len(text) <= length else f"{text[: length - 3]}..."
 
 
+def describe_exception(error: BaseException) -> str:
+    """Give an exception's type and text. For a group, give those of its causes, which its own text leaves out."""
+    if isinstance(error, BaseExceptionGroup):
+        return "; ".join(dict.fromkeys(map(describe_exception, error.exceptions)))
+    return f"{type(error).__name__}: {error}"
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """Return a sentence, with a leading space, that offers the nearest known name; empty if none is near."""
     by_lower_case = {candidate.lower(): candidate for candidate in known}

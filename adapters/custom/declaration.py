@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from adapters.custom.imports import python_imports
 from adapters.custom.introspection import imported_by, is_users_code, module_name, reachable
 from adapters.custom.source import Factory
 from adapters.frameworks import FRAMEWORKS, PLAIN
@@ -76,10 +77,7 @@ def _modules_used(factory: Factory) -> Iterator[str]:
 
 def _imports_of_file(value: Any) -> list[str]:
     """A notebook or script that is `__main__` may import every framework, for other agents."""
-    module = inspect.getmodule(value)
     try:
-        is_own_file = module is not None and module.__name__ != "__main__"
-        path = inspect.getfile(value)
-        return list(imported_by(compile(Path(path).read_bytes(), path, "exec"))) if is_own_file else []
-    except (OSError, TypeError, SyntaxError, ValueError):
+        return [] if module_name(value) == "__main__" else python_imports(Path(inspect.getfile(value)))
+    except TypeError:
         return []

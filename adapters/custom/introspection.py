@@ -1,4 +1,8 @@
-"""What a user's factory refers to, directly or through the user's other functions and classes."""
+"""What a user's factory refers to, directly or through the user's other functions and classes.
+
+This reads bytecode, since a function from a notebook has no file. Stored runs hold digests of what `reachable` returns,
+so it must go on returning the same.
+"""
 
 import dis
 import inspect
@@ -29,11 +33,17 @@ def is_users_code(value: Any) -> bool:
     if not (inspect.isfunction(value) or inspect.isclass(value) or inspect.ismodule(value)):
         return False
     name = module_name(value)
-    package = name.partition(".")[0]
-    if package != "__main__" and (package in sys.stdlib_module_names or package in _OURS):
-        return False
-    folders = Path(getattr(sys.modules.get(name), "__file__", None) or "").parts
-    return package == "__main__" or {"site-packages", "dist-packages"}.isdisjoint(folders)
+    package, file = name.partition(".")[0], getattr(sys.modules.get(name), "__file__", None)
+    return package == "__main__" or not (is_reserved(package) or is_installed(file or ""))
+
+
+def is_reserved(package: str) -> bool:
+    """Tell whether a top-level name is Python's or ours."""
+    return package in sys.stdlib_module_names or package in _OURS or package == "__main__"
+
+
+def is_installed(path: str | Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
 
 
 def module_name(value: Any) -> str:

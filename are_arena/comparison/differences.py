@@ -14,7 +14,7 @@ from are_core.errors import InputError, unknown
 
 _NOT_SET = "not set"
 # Part of what was chosen with another agent or model.
-_FOLLOWS = {"team": "agent", "options": "agent", "code_digest": "agent", "api_base": "model"}
+_FOLLOWS = {"team": "agent", "options": "agent", "code_digest": "agent", "code_files": "agent", "api_base": "model"}
 # Where an arm lacks one of these, it cannot have moved that arm's score.
 _ONLY_WHERE_USED = ("versions", "concurrency", "scenarios")
 

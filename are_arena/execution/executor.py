@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from adapters.custom.code_files import file_digest
 from are_arena.execution.backends import Backend, BackendLost, SharedWorker, ThisProcess
 from are_arena.execution.job import Job
+from are_arena.execution.template import Template
 from are_arena.planning.experiment import Experiment
 from are_arena.store.rows import EpisodeResult
 from are_core.base.extras import require_extra
@@ -75,7 +77,7 @@ class Executor:
         try:
             for tries in range(1, _TRIES_WHEN_BACKENDS_ARE_LOST + 1):
                 try:
-                    attempt = Attempt(backend.run(job))
+                    attempt = Attempt(_refusal_if_edited(job) or backend.run(job))
                 except BackendLost as lost:
                     is_last = tries == _TRIES_WHEN_BACKENDS_ARE_LOST or self._is_interrupted
                     attempt = Attempt(job.give_up("infra_error", str(lost)), is_final=is_last)
@@ -85,6 +87,14 @@ class Executor:
                 job = replace(job, attempt=job.attempt + 1)
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
             self._finished.put((backend, error))
+
+
+def _refusal_if_edited(job: Job) -> EpisodeResult | None:
+    """Leave an episode unscored rather than play it with other code than the run's earlier ones."""
+    for path, digest in job.arm.code_paths.items():
+        if file_digest(path) != digest:
+            return job.give_up("infra_error", f"{path} was changed during the run. Change it back to resume.")
+    return None
 
 
 def choose_concurrency(experiment: Experiment, episodes: int) -> int:
@@ -111,7 +121,8 @@ def open_executor(experiment: Experiment, concurrency: int, episodes: int) -> It
     useful = -(-concurrency // _REAL_EPISODES_FOR_A_PROCESS) if experiment.waits_for_models else concurrency
     automatic = min(useful, _workers_repaid(episodes))
     workers = (automatic if automatic > 1 else 0) if settings.workers is None else min(settings.workers, concurrency)
-    local: list[Backend] = [SharedWorker() for _ in range(workers)] if workers else [ThisProcess()]
+    template = Template()
+    local: list[Backend] = [SharedWorker(template) for _ in range(workers)] if workers else [ThisProcess(template)]
     with _closing(local):
         yield Executor(local, concurrency)
 

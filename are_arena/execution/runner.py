@@ -23,8 +23,12 @@ from are_arena.store.run_folder import RECORD_FILE
 from are_arena.store.run_writer import RunWriter
 from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
+from are_core.base.agent_names import is_command
 from are_core.errors import InputError
 
+_UNSEEN_EDITS = (
+    "Edits to an agent's data files or installed packages, or to code that it finds at run time, are not seen."
+)
 _WARNINGS_SHOWN = 10
 _SATURATED_CPU_SHARE = 0.7
 
@@ -42,6 +46,8 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
         if writer.scored:
             done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
+            if any(arm.runs_foreign_code or any(map(is_command, arm.frameworks)) for arm in record.arms):
+                console.print(_UNSEEN_EDITS)
         if len(writer.scored) < plan.episode_count:
             _Runner(plan, writer, console, shows_progress).play(record.concurrency)
         forget_shared_states()

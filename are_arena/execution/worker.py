@@ -17,7 +17,7 @@ import time
 import traceback
 from contextlib import suppress
 from functools import partial
-from typing import IO, Any, cast
+from typing import IO, Any, Protocol, cast
 
 import cloudpickle
 
@@ -29,7 +29,6 @@ from are_core.episode.episode import Episode
 from are_core.errors import InputError
 
 _HEARTBEAT_SECONDS = 0.25
-_START_SECONDS = 300.0
 _GRACE_SECONDS = 3.0
 
 
@@ -42,6 +41,28 @@ class WorkerLost(Exception):
         self.exit_status = exit_status
 
 
+class Process(Protocol):
+    """A process that runs `serve`. Its number stays its own until `wait` is called."""
+
+    @property
+    def pid(self) -> int: ...
+    @property
+    def stdin(self) -> IO[bytes] | None: ...
+    @property
+    def stdout(self) -> IO[bytes] | None: ...
+    @property
+    def returncode(self) -> int | None: ...
+    def wait(self) -> int: ...
+
+
+def start_python(module: str, stdin: Any = subprocess.PIPE, stdout: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    """Start an interpreter that finds what this one finds, and calls a module's `serve`."""
+    # Not multiprocessing: its workers import the caller's main module again, which unguarded scripts cannot bear.
+    command = [sys.executable, "-P", "-c", f"from {module} import serve; serve()"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
+
+
 class Worker:
     """The supervising side of one process. Several threads may each run a job in it.
 
@@ -49,14 +70,8 @@ class Worker:
         has_leftovers: Whether an agent's thread has outlived its episode.
     """
 
-    def __init__(self) -> None:
-        # Not multiprocessing: its workers import the caller's main module again, which unguarded scripts cannot bear.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
-        )
+    def __init__(self, process: Process | None = None) -> None:
+        self._process = process or start_python(__name__)
         self.is_alive = True
         self.has_leftovers = False
         self._tickets = itertools.count()
@@ -70,7 +85,9 @@ class Worker:
         reports = self._reports[ticket] = queue.SimpleQueue()
         self._send(ticket, pack(job))
         limit = job.arm.settings.limits.wall_seconds
-        patience, has_started, kind = _START_SECONDS, False, "alive" if self.is_alive else "died"
+        # Starting has no limit, since on a busy machine it can take any time.
+        patience: float | None = None
+        has_started, kind = False, "alive" if self.is_alive else "died"
         while kind == "alive":
             try:
                 kind, content = reports.get(timeout=patience)
@@ -94,7 +111,7 @@ class Worker:
     def close(self) -> None:
         """Kill the process and all that it has started."""
         self.is_alive = False
-        if self._process.poll() is None:
+        if self._process.returncode is None:
             end_process_tree(self._process.pid)
         self._process.wait()
         with suppress(OSError):

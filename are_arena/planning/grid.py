@@ -14,6 +14,7 @@ from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology
 from are_arena.arms import AppExperts, Arm
+from are_arena.planning.agent_code import code_fields
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
 from are_core.base.agent_names import agent_label, is_command
 from are_core.base.seeds import digest
@@ -173,6 +174,7 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
         | conditions,
         team=team,
         code_digest=digest(code) if code else None,
+        **code_fields([*agents, *filter(None, [run.a2a_agent])]),
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from are_arena.store.record import RunRecord
-from are_arena.store.run_folder import RECORD_FILE, read_rows
+from are_arena.store.run_folder import RECORD_FILE, read_record, read_rows
 from are_core.base.json_text import json_text
 from are_core.base.seeds import digest
 from are_core.errors import shorten
@@ -18,9 +18,10 @@ _DEFAULT_PARENT = Path("runs")
 def default_folder(record: RunRecord) -> Path:
     """Return the latest folder of this plan if it is unfinished, and otherwise a new one."""
     fingerprint = digest(_what_moves_scores(record))[:8]
-    latest = max(_DEFAULT_PARENT.glob(f"*-{fingerprint}/{RECORD_FILE}"), default=None)
-    if latest and sum(row.passed is not None for row in read_rows(latest.parent)) < record.episode_count:
-        return latest.parent
+    folders = sorted((each.parent for each in _DEFAULT_PARENT.glob(f"*-{fingerprint}/{RECORD_FILE}")), reverse=True)
+    latest = next((folder for folder in folders if not any(_edited_files(read_record(folder), record))), None)
+    if latest and sum(row.passed is not None for row in read_rows(latest)) < record.episode_count:
+        return latest
     stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
     names = (f"{stamp}{f'.{number}' if number else ''}-{fingerprint}" for number in count())
     return next(_DEFAULT_PARENT / name for name in names if not (_DEFAULT_PARENT / name).exists())
@@ -28,7 +29,7 @@ def default_folder(record: RunRecord) -> Path:
 
 def changes(stored: RunRecord, asked: RunRecord) -> list[str]:
     """Say how the run that is asked for differs from a stored one, in all that could move a score."""
-    found = list(_differences([], _what_moves_scores(stored), _what_moves_scores(asked)))
+    found = [*_edited_files(stored, asked), *_differences([], _what_moves_scores(stored), _what_moves_scores(asked))]
     for package, was in stored.versions.items():
         now = asked.versions.get(package)
         if package != "python" and was and now and was != now:
@@ -36,8 +37,20 @@ def changes(stored: RunRecord, asked: RunRecord) -> list[str]:
     return found
 
 
+def _edited_files(stored: RunRecord, asked: RunRecord) -> Iterator[str]:
+    """Compared apart from the rest, since a run from a release that did not record files must still resume."""
+    recorded = {arm.name: arm.code_files for arm in stored.arms}
+    for arm in asked.arms:
+        if was := recorded.get(arm.name):
+            now = arm.code_files or {}
+            for name in was | now:
+                if was.get(name) != now.get(name):
+                    change = "is new" if name not in was else "has changed" if name in now else "is gone"
+                    yield f"{name} of the arm {arm.name} {change}"
+
+
 def _what_moves_scores(record: RunRecord) -> dict[str, Any]:
-    ignored: Any = {"name": True, "factors": True, "settings": {"retry_seconds"}}
+    ignored: Any = {"name": True, "factors": True, "code_files": True, "settings": {"retry_seconds"}}
     named = [source for source in record.sources if source.kind != "files" or source.files]
     return {
         "arm": {arm.name: arm.model_dump(mode="json", exclude=ignored) for arm in record.arms},

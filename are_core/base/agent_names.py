@@ -20,6 +20,11 @@ def is_named(agent: object) -> bool:
     return isinstance(agent, str) and not is_command(agent) and not REFERENCE.fullmatch(agent)
 
 
+def is_reference(agent: object) -> bool:
+    """Tell whether an agent is given by the file or module that defines it."""
+    return isinstance(agent, str) and not is_command(agent) and bool(REFERENCE.fullmatch(agent))
+
+
 def anchored(agent: str, folder: Path) -> str:
     """Return `FILE.py:FACTORY` with its path taken from a folder. Any other agent is returned as it is."""
     parts = REFERENCE.fullmatch(agent)

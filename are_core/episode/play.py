@@ -13,7 +13,7 @@ from are_core.episode.episode import Episode
 from are_core.episode.observed_team import record_observed_team
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.toolbox import BoundTool, send_answer
-from are_core.errors import InfraError, JudgeError, shorten
+from are_core.errors import InfraError, JudgeError, describe_exception, shorten
 from are_core.models.provider import Provider
 from are_core.review.reviewer import review
 from are_core.scenario.rubric import Rubric
@@ -97,7 +97,7 @@ def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:
         episode.stop("infra_error", str(error))
     except BaseException as error:  # noqa: BLE001 - an agent may even call sys.exit()
         if episode.ending is None:
-            detail = shorten(redact(f"The agent {node} raised {type(error).__name__}: {error}"), 500)
+            detail = shorten(redact(f"The agent {node} raised {describe_exception(error)}"), 500)
             episode.stop("agent_error", detail, redact(traceback.format_exc()))
 
 
