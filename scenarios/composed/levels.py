@@ -12,7 +12,7 @@ class Level(NamedTuple):
     Attributes:
         jobs: The separate things that a request asks for. More are added until there is enough to read.
         questions: The same, in Search.
-        hops: The joins and aggregates in a job.
+        hops: The joins and aggregates that a job aims for. One may be lost with a condition that changes nothing.
         search_hops: The same, in a question.
         conditions: The conditions tried on each set of records. Those that would change nothing are dropped.
         days: The length of a period.
@@ -46,7 +46,7 @@ class Level(NamedTuple):
 LEVELS = {
     #        jobs   hops    search  conds   days       rows        carried  summed     picks   news    corrected
     #           questions                                                                         watches    reading
-    1: Level(1, 1, (0, 1), (1, 2), (1, 1), (5, 21),   (4, 30),    (1, 1),  (2, 8),    (1, 3), 2, 1, 0.0,       0),
+    1: Level(1, 1, (0, 1), (1, 2), (1, 2), (5, 21),   (4, 30),    (1, 1),  (2, 8),    (1, 3), 2, 1, 0.0,       0),
     2: Level(2, 1, (0, 2), (2, 3), (1, 2), (10, 35),  (6, 45),    (1, 3),  (3, 15),   (2, 3), 3, 1, 0.0,       0),
     3: Level(3, 1, (0, 3), (3, 5), (1, 2), (21, 60),  (8, 90),    (1, 4),  (5, 30),   (2, 5), 4, 1, 0.2,       0),
     4: Level(3, 2, (2, 4), (4, 5), (1, 3), (50, 80),  (70, 300),  (3, 7),  (15, 70),  (3, 6), 5, 2, 0.5,  60_000),

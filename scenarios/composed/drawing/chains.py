@@ -1,5 +1,6 @@
 """Drawing a selector that ends in a given kind of record."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
@@ -19,6 +20,8 @@ _MOST_LOOKUPS = 24
 _MOST_READS = 60
 _MOST_RECEIPT_DAYS = 40
 _LONG_LIST = 40
+_MOST_RANKED = 8
+_LARGE_TABLES = ("event", "claim", "payment", "shift", "ride")
 _Item = TypeVar("_Item")
 
 
@@ -36,15 +39,16 @@ class ChainDraft:
 
     def draw(self, goal: str, hops: int, sizes: Range, *, may_rank: bool = True) -> Chain:
         """Return a chain that selects a number of rows within `sizes`, in about that many hops."""
+        require(sizes[0] <= _MOST_RANKED or self._is_large_enough(KINDS[goal]))
         route = self._route(goal, hops)
         self._spare_hops = hops - len(route) + 1
         self._start(KINDS[route[0]])
         for previous, name in zip([None, *route], route, strict=False):
             if previous and name in GROUPS:
-                self._group(KINDS[previous], name, sizes if name == goal else self._level.carried)
+                self._group(KINDS[previous], name, sizes if name == goal else self._carried(name))
                 continue
             if previous:
-                self._narrow(self._level.carried)
+                self._narrow(self._carried(previous))
                 self._add(Follow(previous, self._query(KINDS[name], previous)))
             self._add_conditions(KINDS[name], self._dice.randint(*self._level.conditions), sizes[0])
         if may_rank:
@@ -86,7 +90,7 @@ class ChainDraft:
                 return route
 
     def _is_large_enough(self, kind: Kind) -> bool:
-        return kind.name not in ("plan", "receipt", "order") or self._level.rows[0] <= _LONG_LIST
+        return kind.name in _LARGE_TABLES or self._level.rows[0] <= _LONG_LIST
 
     def _table_with(self, key: str, others: list[str]) -> str:
         """Where there has to be much to read, tables that have not been read come first."""
@@ -120,6 +124,7 @@ class ChainDraft:
 
     def _start(self, kind: Kind) -> None:
         fewest, most = self._level.rows
+        require(self._is_large_enough(kind))
         for _ in range(_TRIES):
             if fewest <= len(self._tables.rows(query := self._query(kind))) <= most:
                 return self._add(Start(query))
@@ -135,12 +140,15 @@ class ChainDraft:
                 condition = self._condition(kind)
             except Redraw:
                 continue
-            kept, before = len(condition.apply(self._rows, self._tables)), len(self._rows)
+            if (name := condition.shape.partition(",")[0]) in used:
+                continue
+            kept, before = condition.apply(self._rows, self._tables), len(self._rows)
             floor = max(2, fewest, before * 3 // 5 if before > _LONG_LIST else before // 5)
-            if floor <= kept < before and (name := condition.shape.partition(",")[0]) not in used:
+            if floor <= len(kept) < before:
                 used.add(name)
                 self._spare_hops -= condition.hops
-                self._add(condition)
+                self._operators.append(condition)
+                self._rows = kept
 
     def _condition(self, kind: Kind) -> Condition:
         is_join = self._spare_hops > 0 and self._dice.chance(0.7)
@@ -155,16 +163,22 @@ class ChainDraft:
         return self.where(attribute, self._rows)
 
     def _require_few_people(self) -> None:
-        people = {name for row in self._rows for name in row.get("person", ())}
+        people = {row["person"][0] for row in self._rows if "person" in row}
         require(len(people) <= min(_MOST_LOOKUPS, self._level.rows[1] // 4))
         require(len(people - self._read.calls) + len(self._read.calls) <= _MOST_READS)
 
     def _among(self, kind: Kind, key: str) -> Among:
         others = [each for each in KINDS.values() if key in each.links and each.links[key].clause and each is not kind]
-        other = self._dice.choice(others)
-        query = Query(other.name, self._dice.choice(other.scopes), None if key == "day" else self._draw_period(other))
-        linked = self._tables.linked(query, key, {row[key][0] for row in self._rows})
-        require(len(linked if key == "day" else self._tables.rows(query)) <= self._level.rows[1])
+        # Nearly every day has some record in the larger tables, which would tell no rows apart.
+        other = self._dice.choice([each for each in others if key != "day" or each.name in ("event", "claim", "order")])
+        query = Query(
+            other.name,
+            self._dice.choice(list(filter(None, other.scopes)) or [""]),
+            None if key == "day" else self._draw_period(other),
+        )
+        if not self._level.reading:
+            linked = self._tables.linked(query, key, {row[key][0] for row in self._rows})
+            require(len(linked if key == "day" else self._tables.rows(query)) <= self._level.rows[1])
         return Among(self._dice.chance(0.5), key, query)
 
     def _group(self, kind: Kind, key: str, sizes: Range) -> None:
@@ -178,23 +192,31 @@ class ChainDraft:
         if key == "person" and self._spare_hops > 0:
             self._add_conditions(KINDS[key], 1, sizes[0])
 
+    def _carried(self, key: str) -> Range:
+        """A day has far fewer records than a person or a place."""
+        fewest, most = self._level.carried
+        return (3 * fewest, 4 * most) if key == "day" and self._level.reading else (fewest, most)
+
     def _narrow(self, sizes: Range) -> None:
         """Rank the rows and take a few, or set a bound on their tally, unless they are few already."""
         chain, dice, count = Chain(tuple(self._operators)), self._dice, len(self._rows)
-        if max(2, sizes[0]) <= count <= sizes[1] and not chain.tally:
+        tally = chain.tally
+        if max(2, sizes[0]) <= count <= sizes[1] and not tally:
             return
         require(count > sizes[0])
         wanted = dice.randint(sizes[0], min(sizes[1], count - 1))
         rankable = [each for each in chain.them.kind.numbers if each.extremes]
-        number = chain.tally or self._one_of(rankable)
+        number = tally or self._one_of(rankable)
         if number.lookup:
             self._require_few_people()
-        if chain.tally and wanted > 1 and dice.chance(0.5):
-            bound = sorted(number.of(self._rows, self._tables))[-wanted] // number.step * number.step
-            self._add(Where(True, number, bound))
-            require(len(self._rows) <= sizes[1])
-            return
         top = Top(number, wanted, len(number.extremes) == 1 or dice.chance(0.6))
-        if len(top.apply(self._rows, self._tables)) > wanted:
-            top = Top(number, wanted, top.is_highest, self._one_of([each for each in rankable if each is not number]))
-        self._add(top)
+        has_tie = len(top.apply(self._rows, self._tables)) > wanted
+        if tally and wanted > 1 and (wanted > _MOST_RANKED or dice.chance(0.5) or (has_tie and not rankable)):
+            last = sorted(number.of(self._rows, self._tables))[-wanted]
+            bounds = [Where(True, number, last // number.step * number.step + more) for more in (0, number.step)]
+            kept = {len(each.apply(self._rows, self._tables)): each for each in reversed(bounds)}
+            self._add(self._one_of([each for n, each in kept.items() if max(2, sizes[0]) <= n <= sizes[1]]))
+        elif has_tie:
+            self._add(replace(top, tie_break=self._one_of([each for each in rankable if each is not number])))
+        else:
+            self._add(top)

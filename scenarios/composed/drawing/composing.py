@@ -39,16 +39,10 @@ _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambigui
 
 def _enough(draft: Draft, draw: Callable[[], Selection], count: int) -> list[Twist]:
     """Add selections until the request has `count`, and as much to read as its level asks."""
-
-    def adds_reading() -> Selection:
-        selection = draw()
-        require(len(draft.shares) < count - 1 or draft.is_worth_reading(selection))
-        return selection
-
     twists = []
     while len(draft.shares) < count or draft.reading.tokens < draft.level.reading:
         require(len(draft.shares) < _MOST_SELECTIONS)
-        twists.append(Twist(draft.accepted(adds_reading)))
+        twists.append(Twist(draft.accepted(draw)))
     return twists
 
 

@@ -75,12 +75,6 @@ class Draft:
         self._used |= {type(action) for each in versions if isinstance(each, Job) for action in each.actions}
         self.props.said += versions[0].say()
 
-    def is_worth_reading(self, selection: Selection) -> bool:
-        """Tell whether a selection would bring a fair part of the reading that the level still lacks."""
-        selection.chain.select(self.tables.noting(reading := Reading()))
-        lacking = self.level.reading - self.reading.tokens
-        return (self.reading | reading).tokens - self.reading.tokens >= min(lacking, self.level.reading // 10)
-
     def accepted(self, draw: Callable[[], SelectionT]) -> SelectionT:
         def attempt() -> SelectionT:
             self.accept(selection := draw())
@@ -90,7 +84,12 @@ class Draft:
 
     def chain(self, kind: str, hops: Range, sizes: Range, *, may_rank: bool = True) -> Chain:
         draft = ChainDraft(self.props, self.tables, self.level, self.reading)
-        return draft.draw(kind, self.dice.randint(*hops), sizes, may_rank=may_rank)
+        chain = draft.draw(kind, self.dice.randint(*hops), sizes, may_rank=may_rank)
+        if (lacking := self.level.reading - self.reading.tokens) > 0 and len(self.shares) >= self.level.jobs - 1:
+            # A request that is long enough already is only added to for the sake of its reading.
+            chain.select(self.tables.noting(reading := Reading()))
+            require((self.reading | reading).tokens - self.reading.tokens >= min(lacking, self.level.reading // 12))
+        return chain
 
     def actions(self, suits: Callable[[type[Action]], bool] = lambda _kind: True) -> list[type[Action]]:
         """Return the kinds of action that the request may still ask for. Figures may be sent more than once."""
@@ -161,5 +160,5 @@ class Draft:
             elif not kind.is_final and dice.chance(0.5):
                 actions.append(other)
         job = tightened(Job(chain, tuple(actions)), self.tables)
-        require(level.hops[0] <= job.hops <= level.hops[1])
+        require(level.hops[0] - 1 <= job.hops <= level.hops[1])
         return job

@@ -21,11 +21,14 @@ def is_clear(chain: Chain, trail: list[list[Row]]) -> bool:
     )
 
 
-def shortcuts(selection: Selection, tables: Tables) -> Iterator[tuple[int, Chain]]:
-    """Yield each chain that lacks a condition and has the same outcome, with that condition's position."""
+def shortcuts(selection: Selection, tables: Tables, start: int = 0) -> Iterator[tuple[int, Chain]]:
+    """Yield each chain that lacks a condition and has the same outcome, with that condition's position.
+
+    The search begins at the position `start`, and goes round.
+    """
     trail = selection.chain.trail(tables)
     outcome = selection.outcome(trail[-1], tables)
-    for position, looser in selection.chain.loosened():
+    for position, looser in sorted(selection.chain.loosened(), key=lambda each: each[0] < start):
         if selection.outcome(looser.trail(tables, trail[:position])[-1], tables) == outcome:
             yield position, looser
 
@@ -36,11 +39,13 @@ def is_sound(selection: Selection, tables: Tables) -> bool:
 
 def tightened(selection: SelectionT, tables: Tables) -> SelectionT:
     """Drop the conditions that change nothing. Raises `Redraw` if that does not make the selection sound."""
-    while shortcut := next(shortcuts(selection, tables), None):
+    position = 0
+    while shortcut := next(shortcuts(selection, tables, position), None):
         position, looser = shortcut
-        operators = selection.chain.operators
-        require(isinstance(operators[position], Condition) and len(looser.operators) < len(operators))
-        require(looser.them == selection.chain.them)
+        idle = selection.chain.operators[position]
+        require(isinstance(idle, Condition) and len(looser.operators) < len(selection.chain.operators))
+        # Without its bound, a tally would be worked out for nothing.
+        require(looser.them == selection.chain.them and idle.shape != "where(tally)")
         selection = selection.on(looser)
     require(is_clear(selection.chain, selection.chain.trail(tables)))
     return selection

@@ -60,9 +60,7 @@ def watch(draft: Draft) -> Watch:
     otherwise = Notify(routes.pop(), f"saying they're on the waiting list for the {topic}", waiting)
     patience = dice.choice((45, 60)) + 15 * _burst(draft)
     drawn = Watch(chain, topic, channel, then, otherwise if level.jobs > 1 else None, silent, (patience, patience + 30))
-    drawn = tightened(drawn, draft.tables)
-    require(drawn.hops >= level.hops[0])
-    return drawn
+    return tightened(drawn, draft.tables)
 
 
 def timetable(draft: Draft, watches: list[Watch], alarms: list[Job], busy_minutes: int) -> Twist:

@@ -112,11 +112,13 @@ def doubts(draft: Draft) -> Twins:
     is_ranked, goal = dice.chance(0.4), dice.choice(kind.kinds)
     hops = (max(draft.level.hops[0] - 1, 0), draft.level.hops[1])
     chain = draft.chain(goal, hops, (1, 1) if is_ranked else (3, 3 + draft.level.picks[1]))
+    chains = [chain]
     if not is_ranked:
         categories = [each for each in chain.them.kind.attributes if isinstance(each, Category)]
-        chain = Chain((*chain.operators, TheOne(True, dice.choice(categories), None)))
-    fitting = _by_count(draft, chain)
-    require(fitting[1] and (fitting[0] or fitting[2]))
+        chains = [Chain((*chain.operators, TheOne(True, each, None))) for each in categories]
+    usable = [each for each in (_by_count(draft, chain) for chain in chains) if each[1] and (each[0] or each[2])]
+    require(usable)
+    fitting = dice.choice([each for each in usable if each[2]] or usable)
     calm = dice.choice(fitting[1])
     job = tightened(Job(calm, (kind.draw(draft.props, calm, calm.select(tables)),)), tables)
     if job.chain != calm:

@@ -80,7 +80,7 @@ class Figure:
         return tally_of(self.summed).show(value)
 
     def say(self, them: Them) -> str:
-        return f"the total {self.summed.total} of {them}" if self.summed else f"the number of {them}"
+        return f"the total {self.summed.total} of {them}" if self.summed else f"the count of {them}"
 
     @property
     def shape(self) -> str:

@@ -187,9 +187,9 @@ class Among(Condition):
     other: Query
 
     def fits(self, rows: list[Row], tables: Tables) -> list[bool]:
-        wanted = {row[self.key][0] for row in rows}
-        present = {value for row in tables.linked(self.other, self.key, wanted) for value in row[self.key]}
-        return [row[self.key][0] in present for row in rows]
+        values = [row[self.key][0] for row in rows]
+        present = {value for row in tables.linked(self.other, self.key, set(values)) for value in row[self.key]}
+        return [value in present for value in values]
 
     @property
     def phrase(self) -> str:
