@@ -101,9 +101,9 @@ def _write(slot: Slot, draft: Draft, twists: list[Twist], dice: Dice) -> Task:
     shared, program = setting(slot.seed, slot.universe), Program(tuple(twist.stage for twist in twists))
     request = program.say(dice)
     said = [request, *(Phrase(reply).write(dice) for twist in twists for reply in twist.replies)]
-    for question in (each for each in program.selections if isinstance(each, Question)):
-        answer = question.outcome(question.chain.select(shared.tables), shared.tables)
-        require(all(float(number) != float(answer) for number in _NUMBER.findall(" ".join(said))))
+    questions = [each for each in program.selections if isinstance(each, Question)]
+    answers = {float(each.outcome(each.chain.select(shared.tables), shared.tables)) for each in questions}
+    require(len(answers) == len(questions) and answers.isdisjoint(map(float, _NUMBER.findall(" ".join(said)))))
     script = Script(
         slot.id,
         tags=["Universe", slot.capability.title()],

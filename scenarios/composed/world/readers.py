@@ -153,7 +153,7 @@ def _receipts(call: Call, _scope: str, period: Period) -> Iterator[Row]:
                 shop=receipt["shop"],
                 amount=cents(receipt["amount"]),
                 label=name,
-                names=(name[-7:-4], receipt["amount"], spelt(day)),
+                names=(name, name[-7:-4], receipt["amount"], spelt(day)),
             )
 
 
