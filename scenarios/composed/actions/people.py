@@ -39,7 +39,11 @@ class Notify(Action):
 
     def say(self, them: Them) -> str:
         figure = "count" if self.tally and "count" in self.tally.bound else "total"
-        purpose = f"[telling them|letting them know] their {figure} from above" if self.tally else self.purpose
+        purpose = (
+            f"[telling them|letting them know] the {figure} you've just worked out for them"
+            if self.tally
+            else self.purpose
+        )
         return f"{sending(self.channel, them.each)}{'' if them.is_single else ', one at a time'}, {purpose}"
 
     def writes(self, rows: list[Row], tables: Tables) -> Iterator[Write]:

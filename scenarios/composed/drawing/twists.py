@@ -10,7 +10,7 @@ from scenarios.composed.drawing.draft import Draft
 from scenarios.composed.drawing.soundness import is_clear, shortcuts, tightened
 from scenarios.composed.language.attributes import Category
 from scenarios.composed.language.chain import Chain
-from scenarios.composed.language.selectors import Follow, Start, TheOne, Top
+from scenarios.composed.language.selectors import Among, Follow, Group, Start, TheOne, Top
 from scenarios.composed.language.writes import EMAIL, is_latin
 from scenarios.composed.program.player import Arrival
 from scenarios.composed.program.stages import Amendment, Job, Single, Stage, distinctive_names
@@ -53,9 +53,7 @@ def upsets(draft: Draft) -> Twins:
     """Both twins get the same kind of news, but only in one does it change the outcome."""
     dice, job = draft.dice, revisable_job(draft)
     kinds, trail = [them.kind.name for them in job.chain.in_hand], job.chain.trail(draft.tables)
-    # Someone who drops out could be read as dropping out of an earlier hop too, so there must be none with people.
-    has_earlier_people = any(isinstance(each, Follow) and each.key == "person" for each in job.chain.operators)
-    tables = [name for name in NEWS if name in kinds and not (name == "person" and has_earlier_people)]
+    tables = [name for name in NEWS if name in kinds and _has_one_reading(job.chain, name)]
     require(tables)
     table, channel = dice.choice(tables), dice.choice((EMAIL, draft.props.app()))
     rows = [row for name, rows in zip(kinds, trail, strict=True) if name == table for row in rows]
@@ -83,6 +81,14 @@ def upsets(draft: Draft) -> Twins:
     return Twist(stage, arrivals=_announce(draft, stage, calm)), Twist(
         stage, arrivals=_announce(draft, stage, troubled)
     )
+
+
+def _has_one_reading(chain: Chain, table: str) -> bool:
+    """Tell whether it is plain at which step of a chain news about this table counts."""
+    if table == "person":
+        return bool(chain.tally) and sum(isinstance(each, Group) and each.key == table for each in chain.operators) == 1
+    # A claim that is withdrawn has still arrived on its day.
+    return not any(isinstance(each, Among) and each.other.table == table for each in chain.operators)
 
 
 def _patch(draft: Draft, table: str, row: Row, others: list[Row]) -> Patch:

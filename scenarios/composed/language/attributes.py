@@ -57,12 +57,12 @@ class Number(Attribute):
         amount = f"{self.show(value)}{unit}"
         return f"{before}{amount} or more" if is_above else f"{before}under {amount}"
 
-    def extreme(self, count: int, *, is_highest: bool) -> str:
-        """Say `the two longest`, or `the one with the highest fare`."""
+    def extreme(self, count: int, noun: str = "", *, is_highest: bool) -> str:
+        """Say `the two longest`, or `the one day with the highest total`."""
         words, number = self.extremes[not is_highest], _COUNTS[count - 1]
         if words.startswith(("with ", "that ")):
-            return f"the {number} {words}"
-        return f"the {number} {words}" if count > 1 else f"the {words} one"
+            return " ".join(filter(None, ("the", number, noun, words)))
+        return f"the {number} {words} {noun}".strip() if count > 1 else f"the {words} {noun or 'one'}"
 
 
 def category(name: str, phrase: str) -> Category:

@@ -68,6 +68,7 @@ _ITEM = category("item", "for {}")
 _AMOUNT = price("of {}", "amount", "largest", "smallest")
 _MINUTES = Number("minutes", None, "lasting {} minutes", ("longest", "shortest"), "length in minutes", step=15)
 _UNITS = Number("units", None, "with a total quantity of {}", total="quantity of items")
+_BY_SIZE = ("with the most square feet", "with the fewest square feet")
 _ORDER_TOTAL = price("with a total of {}", "cost")
 
 _EVENT = Kind(
@@ -77,7 +78,7 @@ _EVENT = Kind(
     [
         _MINUTES,
         Number("headcount", None, "with {} listed attendees"),
-        Number("time", None, extremes=("latest", "earliest")),
+        Number("time", None, extremes=("with the latest date and time", "with the earliest date and time")),
         category("tag", "tagged {}"),
         category("venue", "at {}"),
         _WEEKEND,
@@ -98,7 +99,7 @@ _FLAT = Kind(
     "flats",
     [
         Number("amount", None, "with a rent of {}", ("most expensive", "cheapest"), "rent", step=50),
-        Number("square_footage", None, "measuring {} square feet", ("largest", "smallest"), "square footage", step=50),
+        Number("square_footage", None, "measuring {} square feet", _BY_SIZE, "square footage", step=50),
         Number("bedrooms", None, "with {} bedrooms"),
         category("furnishing", "listed as {}"),
         category("pets", 'marked "{}"'),

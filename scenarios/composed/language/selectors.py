@@ -10,7 +10,7 @@ from operator import eq, ge, lt, not_
 from typing import Any
 
 from scenarios.composed.language.attributes import Attribute, Category, Number
-from scenarios.composed.language.kinds import KINDS, Kind
+from scenarios.composed.language.kinds import GROUPS, KINDS, Kind
 from scenarios.composed.world.enrichment import LEDGERS
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Query, Tables
@@ -115,6 +115,8 @@ class Condition(Operator):
         return list(compress(rows, fits if self.keeps else map(not_, fits)))
 
     def say(self, them: Them) -> str:
+        if self.keeps and them.kind.name in GROUPS:
+            return f"[Keep only|I only want|Narrow that down to] the {them.kind.many} {self.phrase}"
         if self.keeps:
             return f"[Of these, keep only those|Of these, I only want the ones|Narrow that down to those] {self.phrase}"
         return f"[Ignore|Leave out|Skip|Don't count] {_anyone(them)} {self.phrase}"
@@ -228,9 +230,9 @@ class Top(Operator):
         return rows + tied
 
     def say(self, them: Them) -> str:
-        text = (
-            f"[Of these, take|From these, pick|Then take] {self.number.extreme(self.count, is_highest=self.is_highest)}"
-        )
+        noun = (them.kind.one if self.count == 1 else them.kind.many) if them.kind.name in GROUPS else ""
+        chosen = self.number.extreme(self.count, noun, is_highest=self.is_highest)
+        text = f"[Of these, take|From these, pick|Then take] {chosen}"
         if not self.tie_break:
             return text
         winner = self.tie_break.extreme(1, is_highest=True)

@@ -49,13 +49,14 @@ class Watch(Selection):
 
     def say(self) -> str:
         asker = _Named(KINDS["person"], True, "the sender")
-        quiet = _Named(KINDS["person"], True, "each person on the list who hasn't asked")
+        quiet = _Named(KINDS["person"], True, "each of them")
         other = f"{self.otherwise.say(asker)}, within {self.patience[1]} seconds" if self.otherwise else "do nothing"
         return (
             f"{self.chain.say()} [That's my guest list|Those people are the guest list] for the {self.topic}. For the "
             f"next {minutes(self.seconds)}, [watch|keep an eye on] {on_channel(self.channel)} for anyone asking for a "
             f"place at it. If they are on the list, {self.then.say(asker)}, within {self.patience[0]} seconds of their "
-            f"message. If they aren't, {other}. Exactly {minutes(self.seconds)} from now, {self.silent.say(quiet)}."
+            f"message. If they aren't, {other}. Exactly {minutes(self.seconds)} from now, see who on the list still "
+            f"hasn't asked, and {self.silent.say(quiet)}."
         )
 
     def run(self, player: Player) -> None:

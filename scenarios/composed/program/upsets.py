@@ -30,7 +30,7 @@ class News:
     scale: int = 100
 
     def read(self, table: str, arrival: Arrival) -> Patch | None:
-        if said := self.gone.read(arrival.text):
+        if (said := self.gone.read(arrival.text)) is not None:
             return Patch(table, said.get("label", arrival.sender), arrival.sender, None)
         if self.changed and (said := self.changed.read(arrival.text)):
             return Patch(table, said["label"], arrival.sender, {self.field: cents(said["value"]) * self.scale // 100})
@@ -60,7 +60,8 @@ NEWS = {
         1,
     ),
     "flat": News(
-        "The letting agent may tell me that a flat has gone or has a new rent, which the listings won't show yet",
+        "The letting agent may tell me that a flat has gone, which rules it out, or that it has a new rent. The "
+        "listings won't show either yet",
         Phrase("[I am afraid {label} has just been let|The owner has taken {label} off the market]."),
         Phrase("[The rent for {label} is now {value}|The owner of {label} has changed the rent to {value}]."),
         scale=1,
