@@ -7,8 +7,9 @@ from typing import TypeVar
 from scenarios.composed.actions.action import Props
 from scenarios.composed.language.attributes import Attribute, Number
 from scenarios.composed.language.chain import Chain
+from scenarios.composed.language.conditions import Among, Condition, Where
 from scenarios.composed.language.kinds import GROUPS, KINDS, Kind
-from scenarios.composed.language.selectors import Among, Condition, Follow, Group, Operator, Start, Top, Where
+from scenarios.composed.language.selectors import Follow, Group, Operator, Start, Top
 from scenarios.composed.levels import Level, Range
 from scenarios.composed.world.readers import Period, Row
 from scenarios.composed.world.tables import Query, Reading, Tables

@@ -11,7 +11,7 @@ from scenarios.composed.actions.figures import LEDGER_KINDS, Either, draw_figure
 from scenarios.composed.drawing.chains import ChainDraft
 from scenarios.composed.drawing.soundness import SelectionT, is_sound, tightened
 from scenarios.composed.language.chain import Chain
-from scenarios.composed.language.selectors import Where
+from scenarios.composed.language.conditions import Where
 from scenarios.composed.levels import Level, Range
 from scenarios.composed.program.stages import Amendment, Job, Question, Selection
 from scenarios.composed.world.tables import Reading, Tables

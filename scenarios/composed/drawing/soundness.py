@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from scenarios.composed.language.chain import Chain
-from scenarios.composed.language.selectors import Condition, Top
+from scenarios.composed.language.conditions import Condition
+from scenarios.composed.language.selectors import Top
 from scenarios.composed.program.stages import Selection
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Tables

@@ -10,7 +10,8 @@ from scenarios.composed.drawing.draft import Draft
 from scenarios.composed.drawing.soundness import is_clear, shortcuts, tightened
 from scenarios.composed.language.attributes import Category
 from scenarios.composed.language.chain import Chain
-from scenarios.composed.language.selectors import Among, Follow, Group, Start, TheOne, Top
+from scenarios.composed.language.conditions import Among, TheOne
+from scenarios.composed.language.selectors import Follow, Group, Start, Top
 from scenarios.composed.language.writes import EMAIL, is_latin
 from scenarios.composed.program.player import Arrival
 from scenarios.composed.program.stages import Amendment, Job, Single, Stage, distinctive_names

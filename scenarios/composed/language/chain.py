@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scenarios.composed.language.attributes import Number, tally_of
+from scenarios.composed.language.conditions import Condition
 from scenarios.composed.language.kinds import KINDS
-from scenarios.composed.language.selectors import Condition, Group, Operator, Start, Them
+from scenarios.composed.language.selectors import Group, Operator, Start, Them
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Tables
 

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from scenarios.authoring.builder import facts
 from scenarios.composed.actions.action import Action
 from scenarios.composed.language.chain import Chain, Figure
-from scenarios.composed.language.selectors import Where
+from scenarios.composed.language.conditions import Where
 from scenarios.composed.language.writes import Write
 from scenarios.composed.program.player import Due, Player
 from scenarios.composed.world.readers import Row

@@ -7,7 +7,8 @@ import pytest
 
 from are_core.episode.settings import EpisodeSettings
 from are_core.facts.matching import fact_objection
-from scenarios.composed.language.selectors import Top, Where
+from scenarios.composed.language.conditions import Where
+from scenarios.composed.language.selectors import Top
 from scenarios.composed.program.stages import Job, Question, Single
 from scenarios.composed.solving import solve
 from scenarios.suite.task import Redraw
