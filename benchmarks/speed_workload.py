@@ -130,7 +130,9 @@ class _Handler(BaseHTTPRequestHandler):
         arrived = time.monotonic()
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         choice = {"index": 0, "message": self.server.reply(body), "finish_reason": "stop"}
-        usage = {"prompt_tokens": 12_000, "completion_tokens": 40, "total_tokens": 12_040}
+        # A fixed count would look like a server that truncates the larger requests.
+        read = int(self.headers["Content-Length"]) // 4
+        usage = {"prompt_tokens": read, "completion_tokens": 40, "total_tokens": read + 40}
         reply = {"id": "reply", "created": 1, "model": body["model"], "choices": [choice], "usage": usage}
         content = json.dumps(reply).encode()
         time.sleep(max(arrived + self.server.latency_seconds - time.monotonic(), 0))
