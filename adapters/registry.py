@@ -15,7 +15,16 @@ from adapters.custom.reference_adapter import reference_adapter
 from adapters.custom.source import Factory, Reference
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.options import with_options
-from are_core.base.agent_names import COMMAND_PREFIX, agent_label, is_command, is_named, is_reference
+from are_core.base.agent_names import (
+    A2A_PREFIX,
+    COMMAND_PREFIX,
+    agent_label,
+    is_a2a,
+    is_command,
+    is_external,
+    is_named,
+    is_reference,
+)
 from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter
 from are_core.errors import InputError, unknown
@@ -33,7 +42,7 @@ __all__ = [
 ENTRY_POINT_GROUP = "are_arena.adapters"
 
 AgentSpec: TypeAlias = str | Factory
-"""An adapter's name, `FILE.py:FACTORY`, `package.module:factory`, `cmd:COMMAND`, or a factory itself."""
+"""An adapter's name, `FILE.py:FACTORY`, `package.module:factory`, `cmd:COMMAND`, `a2a:URL`, or a factory itself."""
 
 
 def adapter_names() -> list[str]:
@@ -46,8 +55,7 @@ def runs_foreign_code(agent: AgentSpec) -> bool:
     if not isinstance(agent, str):
         return True
     built_in = BUILT_IN_AGENTS.get(agent.lower())
-    # A command is a process of its own already.
-    return built_in.runs_generated_code if built_in else not is_command(agent)
+    return built_in.runs_generated_code if built_in else not is_external(agent)
 
 
 def agent_digest(agent: AgentSpec) -> str | None:
@@ -74,6 +82,9 @@ def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = Non
     if isinstance(agent, str) and is_command(agent):
         command_adapter = import_module("adapters.external.command").command_adapter
         return cast(Adapter, command_adapter(agent[len(COMMAND_PREFIX) :], options))
+    if isinstance(agent, str) and is_a2a(agent):
+        a2a_adapter = import_module("adapters.external.a2a.adapter").a2a_adapter
+        return cast(Adapter, a2a_adapter(agent[len(A2A_PREFIX) :], options))
     if isinstance(agent, str) and is_named(agent):
         return with_options(agent, _load_named(agent), options)
     if isinstance(agent, str):
@@ -85,7 +96,7 @@ def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = Non
 def _load_named(typed: str) -> Adapter:
     name = next((each for each in adapter_names() if each.lower() == typed.lower()), None)
     if name is None:
-        others = "For your own agent, give FILE.py:FACTORY, package.module:factory or cmd:COMMAND."
+        others = "For your own agent, give FILE.py:FACTORY, package.module:factory, cmd:COMMAND or a2a:URL."
         raise InputError(f"{unknown('agent', typed, adapter_names())} {others}")
     try:
         for framework in FRAMEWORKS.values():

@@ -75,7 +75,7 @@ class Node(ModelSettings):
     @classmethod
     def _name_in_any_letter_case(cls, agent: Any) -> Any:
         if not isinstance(agent, str) and not callable(agent):
-            raise ValueError("should be an adapter's name, FILE.py:FACTORY, package.module:factory or cmd:COMMAND")
+            raise ValueError("should be an adapter's name, FILE.py:FACTORY, module:factory, cmd:COMMAND or a2a:URL")
         if isinstance(agent, str):
             return agent.strip().lower() if is_named(agent) else agent.strip()
         return agent

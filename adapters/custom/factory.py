@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import JsonValue
@@ -11,6 +12,7 @@ from adapters.custom.declaration import Declaration, declaration_of
 from adapters.custom.source import Factory
 from adapters.driver import Driver
 from adapters.frameworks import FRAMEWORKS
+from adapters.intercept.own_clients import WatchedAgent
 from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter, Agent
 from are_core.episode.gateway import Gateway
@@ -22,6 +24,7 @@ _INSTRUCTIONS = "instructions"
 
 @dataclass(frozen=True)
 class _CustomAdapter:
+    label: str
     factory: Factory
     driver: type[Driver]
     declaration: Declaration
@@ -37,7 +40,8 @@ class _CustomAdapter:
             model.add_briefing(instructions)
         if self.takes_instructions:
             keywords[_INSTRUCTIONS] = instructions if self.declaration.briefing else ""
-        return self.driver(tools, model, lambda *native: self.factory(*native, **keywords))
+        build = partial(self.driver, tools, model, lambda *native: self.factory(*native, **keywords))
+        return WatchedAgent(self.label, tools, model, build)
 
 
 def custom_adapter(label: str, factory: Factory, options: Mapping[str, JsonValue]) -> Adapter:
@@ -60,4 +64,4 @@ def custom_adapter(label: str, factory: Factory, options: Mapping[str, JsonValue
     declaration = declaration_of(label, factory)
     framework = FRAMEWORKS[str(declaration.framework)]
     driver = load_from_extra(framework.extra, framework.driver, label)
-    return _CustomAdapter(factory, driver, declaration, takes_instructions, options)
+    return _CustomAdapter(label, factory, driver, declaration, takes_instructions, options)

@@ -8,7 +8,7 @@ from adapters.external.environment import inherited_variables, model_variables, 
 from adapters.external.process import Process
 from adapters.external.recap import Recap
 from adapters.external.request_queue import QueuedToolCall, RequestQueue
-from adapters.external.server import LoopbackServer
+from adapters.external.server import EpisodeServer
 from are_core.base.redaction import redact
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -26,7 +26,7 @@ class Command:
     name: str
     words: Sequence[str]
     pass_env: Sequence[str]
-    server: LoopbackServer
+    server: EpisodeServer
 
 
 class CommandAgent:

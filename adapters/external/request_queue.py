@@ -81,14 +81,14 @@ class RequestQueue:
         if on_listing:
             on_listing()
 
-    def wait_for_request(self) -> bool:
-        """Block until a request is here, or else the queue is closed."""
+    def wait_for_request(self, until: Future[Any] | None = None) -> bool:
+        """Block until a request is here, or else the queue is closed or `until` is done."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._is_closed)
-            return not self._is_closed
+            self._changed.wait_for(lambda: self._waiting or self._is_closed or (until and until.done()))
+            return bool(self._waiting)
 
-    def requests(self, tools: Toolbox) -> Iterator[Request]:
-        """Yield each request, for the caller to set its outcome, until the queue is closed.
+    def requests(self, tools: Toolbox, until: Future[Any] | None = None) -> Iterator[Request]:
+        """Yield each request, for the caller to set its outcome, until the queue is closed or `until` is done.
 
         A client may send a reply's calls all at once, and they are yielded in the order in which the model wrote them.
         """
@@ -96,7 +96,9 @@ class RequestQueue:
         def place(request: Request) -> int:
             return tools.calls_before(request.name, request.arguments) if isinstance(request, QueuedToolCall) else 0
 
-        while self.wait_for_request():
+        if until:
+            until.add_done_callback(self._wake)
+        while self.wait_for_request(until):
             with self._changed:
                 self._changed.wait_for(
                     lambda: self._is_closed or not min(map(place, self._waiting)), PATIENCE_REAL_SECONDS
@@ -106,6 +108,10 @@ class RequestQueue:
                 request = min(self._waiting, key=place)
                 self._waiting.remove(request)
             yield request
+
+    def _wake(self, _done: object) -> None:
+        with self._changed:
+            self._changed.notify_all()
 
     def close(self) -> None:
         """Refuse what is waiting and all that comes later. Any thread may call this."""

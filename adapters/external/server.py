@@ -1,5 +1,7 @@
-"""The HTTP server on loopback. One serves all the episodes of a process, and tells them apart by their tokens."""
+"""The HTTP server for tools and models. One serves all of a process's episodes, and tells them apart by token."""
 
+import asyncio
+import ipaddress
 import os
 import secrets
 import socket
@@ -20,11 +22,8 @@ from adapters.external.model_api import refusal
 from adapters.external.protocols import VENDORS
 from adapters.external.request_queue import RequestQueue
 
-_LOOPBACK = "127.0.0.1"
-_LOCAL_NAMES = [f"{_LOOPBACK}:*", "localhost:*"]
-_ONLY_LOCAL_PAGES = TransportSecuritySettings(
-    allowed_hosts=_LOCAL_NAMES, allowed_origins=[f"http://{name}" for name in _LOCAL_NAMES]
-)
+LOOPBACK = "127.0.0.1"
+
 _ONLY_MCP = "Only /mcp is served. For the model too, give `are serve` a --model."
 _NO_TOKEN = "Send the token of a running episode as the API key, or in the header `Authorization: Bearer TOKEN`."
 _sharing = threading.Lock()
@@ -33,7 +32,8 @@ _sharing = threading.Lock()
 class _Site:
     """What one token opens."""
 
-    def __init__(self, queue: RequestQueue, has_model: bool) -> None:
+    def __init__(self, queue: RequestQueue, has_model: bool, security: TransportSecuritySettings) -> None:
+        self._security = security
         self._mcp = mcp_server(queue)
         self._endpoint = ModelEndpoint(queue) if has_model else None
 
@@ -45,21 +45,31 @@ class _Site:
             return
         # The episode holds all the state, so nothing of MCP needs to outlive a request.
         manager = StreamableHTTPSessionManager(
-            self._mcp, json_response=True, stateless=True, security_settings=_ONLY_LOCAL_PAGES
+            self._mcp, json_response=True, stateless=True, security_settings=self._security
         )
         async with manager.run():
             await manager.handle_request(scope, receive, send)
 
 
-class LoopbackServer:
-    """Listens from the moment that it is made. Port 0 takes any free one."""
+class EpisodeServer:
+    """Listens from the moment that it is made. Port 0 takes any free one. Raises `OSError` or `ValueError`.
 
-    def __init__(self, port: int = 0) -> None:
-        listener = socket.create_server((_LOOPBACK, port))
+    Attributes:
+        loop: The event loop that it runs on.
+    """
+
+    def __init__(self, port: int = 0, host: str = LOOPBACK) -> None:
+        if ipaddress.ip_address(socket.gethostbyname(host)).is_unspecified:
+            raise ValueError("agents are told this address, so it must be one that they can connect to")
+        listener = socket.create_server((host, port))
         # Or the body of each response would wait some 40 ms behind its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.origin = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+        self.origin = f"http://{host}:{listener.getsockname()[1]}"
         self.mcp_url = f"{self.origin}/mcp"
+        names = [f"{host}:*", "localhost:*"]
+        self._security = TransportSecuritySettings(
+            allowed_hosts=names, allowed_origins=[f"http://{name}" for name in names]
+        )
         self._sites: dict[str, _Site] = {}
         config = uvicorn.Config(
             self._route,
@@ -73,16 +83,15 @@ class LoopbackServer:
             timeout_graceful_shutdown=2,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(
-            target=self._server.run, args=([listener],), name="loopback-server", daemon=True
-        )
+        self.loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, args=(listener,), name="episode-server", daemon=True)
         self._thread.start()
 
     @contextmanager
     def serving(self, queue: RequestQueue, *, has_model: bool = True) -> Iterator[str]:
         """Serve a queue inside the block, to whoever has the token that this yields."""
         token = f"are-{secrets.token_urlsafe(24)}"
-        self._sites[token] = _Site(queue, has_model)
+        self._sites[token] = _Site(queue, has_model, self._security)
         try:
             yield token
         finally:
@@ -92,6 +101,10 @@ class LoopbackServer:
         """Finish the responses that are under way, and stop."""
         self._server.should_exit = True
         self._thread.join()
+
+    def _run(self, listener: socket.socket) -> None:
+        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            runner.run(self._server.serve([listener]))
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         site = next(filter(None, map(self._sites.get, _keys_in(Request(scope)))), None)
@@ -110,13 +123,13 @@ def _keys_in(request: Request) -> Iterator[str]:
     yield request.query_params.get("key", "")
 
 
-def shared_server() -> LoopbackServer:
-    """Return this process's server, starting it on first use."""
+def shared_server(host: str = LOOPBACK) -> EpisodeServer:
+    """Return this process's server for an address, starting it on first use."""
     with _sharing:
-        return _server_of(os.getpid())
+        return _server_of(os.getpid(), host.lower())
 
 
 @cache
-def _server_of(_process_id: int) -> LoopbackServer:
+def _server_of(_process_id: int, host: str) -> EpisodeServer:
     """By process, because a forked child has its parent's objects without their threads."""
-    return LoopbackServer()
+    return EpisodeServer(host=host)

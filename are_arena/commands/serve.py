@@ -82,10 +82,10 @@ def _over_stdio(service: "Service") -> bool:
 
 def _over_http(service: "Service", port: int) -> bool:
     from adapters.external.environment import model_variables
-    from adapters.external.server import LoopbackServer
+    from adapters.external.server import EpisodeServer
 
     try:
-        server = LoopbackServer(port)
+        server = EpisodeServer(port)
     except OSError as error:
         raise InputError(f"--port {port}: cannot be used: {error.strerror}.") from None
     with closing(server), server.serving(service.queue, has_model=service.has_model) as token:

@@ -11,6 +11,7 @@ from adapters.custom.imports import python_imports
 from adapters.custom.introspection import is_installed, module_name, reachable
 from adapters.custom.project import find_in
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
+from adapters.intercept.http_hooks import HOOKED_LIBRARIES
 from are_arena.arms import Arm
 from are_core.apps import GAIA2_APPS
 from are_core.models.provider import ModelSpec
@@ -33,7 +34,7 @@ def libraries_of(arm: Arm) -> list[str]:
         # The run has opened its models by now, so it has imported litellm if they need it.
         first += [_LITELLM] if _LITELLM in sys.modules else ["are_core.servers.http_transport"]
     # `from a import b` is listed as a.b, whether or not b is a module. Importing that imports a either way.
-    return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used]))
+    return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *HOOKED_LIBRARIES]))
 
 
 def preload(libraries: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from adapters.intercept.own_clients import importing_agents
 from are_arena.arms import Arm
 from are_arena.planning.grid import build_arms
 from are_arena.planning.own_apps import load_own_apps
@@ -28,7 +29,8 @@ class Experiment:
     def from_settings(cls, settings: RunSettings) -> "Experiment":
         """Build the grid and open the sources, without reading them yet. Raises `InputError`."""
         try:
-            arms = build_arms(settings)
+            with importing_agents(intercept=settings.for_episodes["intercept"]):
+                arms = build_arms(settings)
         except ValidationError as error:
             raise InputError(f"{describe_invalid(error)}.") from None
         options = SourceOptions(settings.suite_seed, settings.files, load_own_apps(settings.own_app))

@@ -16,7 +16,7 @@ from agent2agent.topology import Topology
 from are_arena.arms import AppExperts, Arm
 from are_arena.planning.agent_code import code_fields
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
-from are_core.base.agent_names import agent_label, is_command
+from are_core.base.agent_names import agent_label, is_a2a, is_command, is_external
 from are_core.base.seeds import digest
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
@@ -54,6 +54,8 @@ def build_arms(run: RunSettings) -> list[Arm]:
         raise InputError(f"{what} builds a team around a single agent, and {team.label} is a team already.")
     if run.pass_env and not any(is_command(each.label) for each in contestants):
         raise InputError("--pass-env is for cmd: agents, and there is none. A team's node has pass_env in its options.")
+    if run.listen and not any(is_a2a(each.label) for each in contestants):
+        raise InputError("--listen is for a2a: agents, and there is none. A team's node has listen in its options.")
     judge = _judge(run, [model.model for _, model in pairs])
     shared = run.for_episodes
     shared["allow"] = Permissions(mcp=run.allow_mcp, hosts=sorted(set(run.allow_host)), env=sorted(set(run.allow_env)))
@@ -75,7 +77,7 @@ def build_arms(run: RunSettings) -> list[Arm]:
 
 
 def is_topology_file(agent: str) -> bool:
-    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not is_command(agent)
+    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not is_external(agent)
 
 
 def _require_few(arm_count: int) -> None:
@@ -158,6 +160,7 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
     by_node = {f"{'executor' if key == 'executors' else key}.model": each for key, each in contestant.levels.items()}
     has_own_models = team is not None and all(contestant.node_models.values())
     options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and is_command(contestant.label) else {}
+    options |= {"listen": run.listen} if run.listen and is_a2a(contestant.label) else {}
     agents = [node.framework for node in team.topology.agents.values()] if team else [entry.agent]
     script = script_of(spec)
     code = [*filter(None, map(agent_digest, agents)), *([script.digest] if script else [])]

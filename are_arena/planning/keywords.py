@@ -21,11 +21,13 @@ class Keywords(TypedDict, total=False):
     repeats: int | None
     """Episodes for each task and arm (default: 1; 3 for :full)."""
     agent: Any
-    """An adapter (see are list agents), TEAM.yaml, FILE.py:FACTORY or cmd:COMMAND (default: react)."""
+    """An adapter (see are list agents), TEAM.yaml, FILE.py:FACTORY, cmd:COMMAND or a2a:URL (default: react)."""
     model: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
     """A litellm name, or scripted: oracle, idle or script:FILE (default: oracle, unless a team names its models)."""
     pass_env: str | Sequence[str] | None
     """A key that cmd: agents may see."""
+    listen: str | None
+    """An address of this machine that a2a: agents can reach (default: 127.0.0.1)."""
     api_base: str | None
     """The URL of an OpenAI-style server."""
     intercept: bool | None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from adapters.intercept.own_clients import importing_agents
 from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
 from are_arena.planning.env_file import EnvVariables
@@ -191,7 +192,8 @@ class Plan:
                 arm.team.check_names(adapter_names(), self._apps)
                 for name, node in arm.nodes.items():
                     try:
-                        load_adapter(node.framework, node.options)
+                        with importing_agents(intercept=arm.settings.intercept):
+                            load_adapter(node.framework, node.options)
                     except InputError as error:
                         raise arm.team.origin.error(["agents", name], str(error)) from None
 
@@ -204,7 +206,8 @@ class Plan:
                 self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
         elif arm.adapter is None:
             for node in played.nodes.values():
-                load_adapter(node.framework, node.options)
+                with importing_agents(intercept=arm.settings.intercept):
+                    load_adapter(node.framework, node.options)
         for model in played.models:
             is_real = not model.is_scripted
             has_price = is_real and self._opened(model).has_price

@@ -50,7 +50,7 @@ def _agent(given: Any) -> Any:
     if isinstance(given, os.PathLike):
         return os.fspath(given)
     if not ((isinstance(given, str) and given.strip()) or isinstance(given, nx.Graph) or callable(given)):
-        raise ValueError("should be an adapter's name, a topology file, FILE.py:FACTORY or cmd:COMMAND")
+        raise ValueError("should be an adapter's name, a topology file, FILE.py:FACTORY, cmd:COMMAND or a2a:URL")
     return given
 
 
@@ -170,7 +170,8 @@ class RunSettings(_WithEpisodeFields):
         Flag(
             "Arms",
             "An [adapter](adapters.md) (see `are list agents`), [`TEAM.yaml`](teams.md), "
-            "[`FILE.py:FACTORY`](custom-agents.md) or [`cmd:COMMAND`](external-agents.md)",
+            "[`FILE.py:FACTORY`](custom-agents.md), [`cmd:COMMAND`](external-agents.md) or "
+            "[`a2a:URL`](external-agents.md#an-a2a-server)",
             "AGENT",
             default="`react`",
             details="Each is an arm",
@@ -192,6 +193,10 @@ class RunSettings(_WithEpisodeFields):
     pass_env: Annotated[OneOrMany[str], Flag("Arms", "A key that `cmd:` agents may see", "NAME")] = Field(
         default_factory=list
     )
+    listen: Annotated[
+        str | None,
+        Flag("Arms", "An address of this machine that `a2a:` agents can reach", "ADDRESS", default="127.0.0.1"),
+    ] = None
     a2a: Annotated[
         OneOrMany[Annotated[float, Field(ge=0, le=1)]],
         Flag("Agent2Agent", "The share of apps that are [replaced by sub-agents](teams.md#presets)", "RATIO"),

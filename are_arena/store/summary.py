@@ -164,7 +164,11 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
     if real := sum(not row.deterministic for row in rows):
         yield plain(f"{real:,} of the episodes ran on real apps, so they are not deterministic.", "yellow")
     if any(row.unmetered for row in rows):
-        yield plain("An agent used its own model, so its calls, tokens and cost are unknown.", "yellow")
+        yield plain(
+            "An agent used its own model, so its calls, tokens and cost are unknown. "
+            "--intercept meters OpenAI, Anthropic and Gemini clients.",
+            "yellow",
+        )
 
 
 def _about_the_servers(rows: Sequence[Row]) -> Iterator[Text]:

@@ -15,7 +15,7 @@ phone = MCPToolset(
     tool_error_behavior="failed",  # By default, a tool's second error would end the run.
 )
 # The client reads OPENAI_BASE_URL and OPENAI_API_KEY, so the model is the run's.
-agent = Agent("openai-chat:are-arena", instructions=os.environ["ARE_BRIEFING"], toolsets=[phone])
+agent = Agent("openai:are-arena", instructions=os.environ["ARE_BRIEFING"], toolsets=[phone])
 
 result = agent.run_sync(os.environ["ARE_TASK"], usage_limits=UsageLimits(request_limit=None))
 print(result.output)

@@ -1,4 +1,4 @@
-"""Anthropic's Messages API on the wire."""
+"""Anthropic's Messages API on the wire, with the threads that a request may continue."""
 
 import uuid
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from adapters.external.protocols import translation
 from adapters.external.protocols.protocol import MODEL_NAME, Body, ClientRequest, Vendor, WireProtocol, named_events
+from adapters.external.protocols.stored_items import StoredItems
 from adapters.external.protocols.translation import Fields, History, Part
 from are_core.base.json_text import dump_json, json_text
 from are_core.models.reply import Reply
@@ -127,6 +128,11 @@ class _OutputConfig(Fields):
     format: _Format | None = None
 
 
+class _Thread(Fields):
+    type: Literal["create", "continue"]
+    previous_message_id: str | None = None
+
+
 class _Request(Fields):
     harmless = frozenset({"metadata", "cache_control"})
 
@@ -139,6 +145,7 @@ class _Request(Fields):
     output_config: _OutputConfig | None = None
     output_format: _Format | None = None
     stream: bool | None = None
+    thread: _Thread | None = None
     mcp_servers: None = None
 
     @field_validator("mcp_servers", mode="before")
@@ -163,13 +170,16 @@ class AnthropicMessages(WireProtocol):
     count_route = "/v1/messages/count_tokens"
     telltale = b'"model"'
 
+    def __init__(self) -> None:
+        self._threads = StoredItems()
+
     @classmethod
     def error(cls, status: int, code: str, message: str) -> Body:
         error = {"type": _ERROR_TYPES.get(status, "invalid_request_error"), "message": message}
         return Body(dump_json({"type": "error", "error": error}))
 
     def read(self, path: str, fields: Any) -> ClientRequest:
-        request, history = _Request.model_validate(fields), History()
+        request, history = _Request.model_validate(self._whole(fields)), History()
         for block in request.system or ():
             history.add_part("system", block.part())
         for message in request.messages:
@@ -190,7 +200,23 @@ class AnthropicMessages(WireProtocol):
         return ClientRequest(history.messages, tools, options, request.overruled(), request.model)
 
     def write(self, path: str, fields: Any, reply: Reply) -> Body:
-        return named_events(_events(_message(reply))) if fields.get("stream") else Body(dump_json(_message(reply)))
+        message = _message(reply)
+        if fields.get("thread"):
+            whole = self._whole(fields)
+            lasting = {name: whole[name] for name in ("system", "tools") if name in whole}
+            answer = {"role": "assistant", "content": message["content"]}
+            self._threads.keep(message["id"], [lasting, *whole["messages"], answer])
+        return named_events(_events(message)) if fields.get("stream") else Body(dump_json(message))
+
+    def _whole(self, fields: Any) -> Any:
+        """Complete a request that continues a thread, and so has only the new messages."""
+        match fields:
+            case {"thread": {"type": "continue"} as thread, "messages": list(new)}:
+                lasting, *earlier = self._threads.recall(
+                    thread.get("previous_message_id"), "thread.previous_message_id"
+                )
+                return lasting | fields | {"messages": [*earlier, *new]}
+        return fields
 
 
 def _message(reply: Reply) -> dict[str, Any]:

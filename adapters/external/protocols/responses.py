@@ -5,15 +5,14 @@ import uuid
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-import orjson
 from pydantic import Field, field_validator
 
 from adapters.external.protocols import translation
 from adapters.external.protocols.openai_style import HARMLESS_FIELDS, OnlyFunctions, OpenAIStyle
 from adapters.external.protocols.protocol import MODEL_NAME, Body, ClientRequest, named_events
+from adapters.external.protocols.stored_items import StoredItems
 from adapters.external.protocols.translation import Fields, History, Part
 from are_core.base.json_text import dump_json, json_text
-from are_core.errors import shorten
 from are_core.models.reply import Reply
 
 _NOTHING_YET: dict[str, dict[str, Any]] = {"message": {"content": []}, "function_call": {"arguments": ""}}
@@ -150,10 +149,7 @@ class Responses(OpenAIStyle):
     telltale = b'"model"'
 
     def __init__(self) -> None:
-        self._conversations: dict[str, list[bytes]] = {}
-        self._outputs: dict[str, dict[str, Any]] = {}
-        # Most clients send the whole history each time, and one copy of each item is enough.
-        self._copies: dict[bytes, bytes] = {}
+        self._stored = StoredItems()
 
     def read(self, path: str, fields: Any) -> ClientRequest:
         request = _Request.model_validate(
@@ -182,9 +178,9 @@ class Responses(OpenAIStyle):
     def write(self, path: str, fields: Any, reply: Reply) -> Body:
         response = _response(fields, reply)
         if fields.get("store") is not False:
-            items = map(dump_json, [*self._items(fields), *response["output"]])
-            self._conversations[response["id"]] = [self._copies.setdefault(item, item) for item in items]
-            self._outputs |= {item["id"]: item for item in response["output"]}
+            self._stored.keep(response["id"], [*self._items(fields), *response["output"]])
+            for item in response["output"]:
+                self._stored.keep(item["id"], [item])
         if not fields.get("stream"):
             return Body(dump_json(response))
         return named_events(event | {"sequence_number": number} for number, event in enumerate(_events(response)))
@@ -192,21 +188,15 @@ class Responses(OpenAIStyle):
     def _items(self, fields: dict[str, Any]) -> list[Any]:
         """Return the whole conversation: what the request refers to, and then its own input."""
         previous, given = fields.get("previous_response_id"), fields.get("input") or []
-        earlier = _recall(self._conversations, "previous_response_id", previous) if previous else []
+        earlier = self._stored.recall(previous, "previous_response_id") if previous else []
         own = given if isinstance(given, list) else [{"role": "user", "content": given}]
-        return [*map(orjson.loads, earlier), *map(self._whole, own)]
+        return [*earlier, *map(self._whole, own)]
 
     def _whole(self, item: Any) -> Any:
         if not isinstance(item, dict):
             return item
         kind = item.get("type") or ("item_reference" if "id" in item and "role" not in item else "message")
-        return _recall(self._outputs, "input", item.get("id")) if kind == "item_reference" else item | {"type": kind}
-
-
-def _recall(stored: dict[str, Any], field: str, key: object) -> Any:
-    if str(key) not in stored:
-        raise ValueError(f"{field}: {shorten(str(key), 60)!r} is not stored for this agent. Send the history instead")
-    return stored[str(key)]
+        return self._stored.recall(item.get("id"), "input")[0] if kind == "item_reference" else item | {"type": kind}
 
 
 def _new_id(prefix: str) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from functools import partial
 
 import anthropic
 import httpx
@@ -106,6 +107,18 @@ def test_anthropic_messages(site, claude, streams):
 
     assert (first.stop_reason, first.usage.input_tokens, first.usage.output_tokens) == ("tool_use", 7, 3)
     assert assert_is_one_round_of_calls(site) == ["max_tokens"]
+
+
+def test_an_anthropic_thread_keeps_the_prompt_the_tools_and_the_history(site):
+    with anthropic.Anthropic(base_url=site.server.origin, api_key=site.token) as client:
+        ask = partial(client.beta.messages.create, model="any", max_tokens=9)
+        first = ask(
+            messages=HELLO, system="Be brief.", tools=[TOOL | {"input_schema": SCHEMA}], thread={"type": "create"}
+        )
+        ask(messages=HELLO, thread={"type": "continue", "previous_message_id": first.id})
+
+    earlier, later = (each.asked for each in site.seen)
+    assert (later.history, later.tools) == ([*earlier.history, site.reply.as_message(), *HELLO], earlier.tools)
 
 
 @pytest.mark.parametrize("streams", [False, True])
