@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from adapters.custom.accessors import giving
 from adapters.wording import answer_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -20,7 +21,9 @@ class Driver:
         self._members = model.members
         if self.framework:
             self._members.follow(self.framework)
-        built = tools.result_of(build(*self.native(tools, model)))
+        self._given = self.native(tools, model)
+        with giving(self._given):
+            built = tools.result_of(build(*self._given))
         respond = self.adopt(built) or getattr(built, "respond", built)
         if not callable(respond):
             raise TypeError(
@@ -42,5 +45,5 @@ class Driver:
         return answer_text(answer)
 
     def respond(self, message: str) -> str:
-        with self._members.active():
+        with self._members.active(), giving(self._given):
             return self.text_of(self._toolbox.result_of(self._respond(message)))

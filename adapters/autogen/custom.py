@@ -11,6 +11,7 @@ from autogen_core.models import AssistantMessage
 
 from adapters.autogen.gateways import GatewayClient, WorldTool
 from adapters.autogen.internals import overlap_delegations, recover
+from adapters.autogen.limits import limit_reached
 from adapters.autogen.scripted import STOP_WORD
 from adapters.driver import Driver
 from are_core.episode.gateway import Gateway
@@ -49,6 +50,7 @@ class AutoGenDriver(Driver):
             if self._toolbox.is_out_of_calls:
                 await recover(runner)
             raise
+        self._toolbox.note_framework_limit(limit_reached(runner, result))
         self._last = result.messages[-1] if result.messages else None
         return result
 

@@ -67,6 +67,14 @@ def _agents_as_tools(workbenches: Sequence[Workbench]) -> dict[str, Any]:
     return {tool.name: tool._task_runner for tool in tools if hasattr(tool, "_task_runner")}
 
 
+def tool_round_limits(runner: Any) -> dict[str, int]:
+    """Return `max_tool_iterations` of an assistant, or of each one in a team, by name."""
+    if isinstance(runner, AssistantAgent):
+        return {runner.name: runner._max_tool_iterations}
+    members = getattr(runner, "_participants", ())
+    return {name: limit for member in members for name, limit in tool_round_limits(member).items()}
+
+
 async def recover(team: Any) -> None:
     """Ready a team that a limit has cut short for another task. It would hang, even after `reset`."""
     if (runtime := getattr(team, "_runtime", None)) is None:

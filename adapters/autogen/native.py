@@ -16,6 +16,7 @@ from autogen_core.tools import BaseTool, FunctionTool, ToolSchema
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 from pydantic import BaseModel, PositiveInt, model_validator
 
+from adapters.autogen.limits import limit_reached
 from adapters.autogen.scripted import STOP_WORD
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, async_http_client
@@ -52,6 +53,7 @@ class NativeAutoGenAgent:
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
         options = self.Options(**given)
         model.add_briefing(instructions)
+        self._toolbox = tools
         self._assistant = AssistantAgent(
             "assistant",
             native_model(model),
@@ -62,6 +64,7 @@ class NativeAutoGenAgent:
 
     async def respond(self, message: str) -> str:
         result = await self._assistant.run(task=message)
+        self._toolbox.note_framework_limit(limit_reached(self._assistant, result))
         # Its stock prompt asks for this word, which is meant for the program and not for the user.
         return result.messages[-1].to_text().rstrip().removesuffix(STOP_WORD).rstrip()
 

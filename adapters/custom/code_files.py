@@ -16,7 +16,8 @@ import orjson
 
 from adapters.custom.imports import JAVASCRIPT_SUFFIXES, imports_by_call, module_files, with_imports
 from adapters.custom.introspection import imported_by, is_installed, is_users_code, module_name, reachable
-from adapters.custom.source import Factory, Reference, imported
+from adapters.custom.json_agents import providers_in
+from adapters.custom.source import Factory, Reference, imported, is_factory
 from are_core.base.agent_names import agent_label, underlying
 from are_core.errors import InputError
 
@@ -31,9 +32,15 @@ _PROGRAM_BYTES = 2**20
 
 def reference_files(reference: Reference) -> list[Path]:
     """List an agent's file, what importing it ran, and what any of these imports. Raises `InputError`."""
+    declaration = [reference.declared_in] if reference.declared_in else []
+    if reference.component is not None:
+        folders = [*map(str, reference.folders), *sys.path]
+        classes = [file for name in providers_in(reference.component) for file in module_files(name, folders)]
+        return [*declaration, *with_imports(classes, folders)]
     with imported(reference) as (project, module):
-        own = _files_of([module])
-    return with_imports([*own, *project.ran_for[reference.file or reference.place]], [*project.paths, *sys.path])
+        folders = [*project.paths, *sys.path]
+        own = [reference.file] if reference.file else [*_files_of([module]), *module_files(reference.place, folders)]
+    return [*with_imports([*own, *project.ran_for[reference.key]], folders), *declaration]
 
 
 def function_files(factory: Factory) -> list[Path]:
@@ -78,14 +85,17 @@ def file_digest(path: Path) -> str:
     return _digest([_content(path)])
 
 
-def source_digest(agent: Reference | Factory) -> str:
+def source_digest(agent: Reference | Factory) -> str | None:
     """Digest the code that a factory names: whole files for a reference, else functions and their constants.
 
-    Every stored run has this digest, so it must stay as it is.
+    None for an agent that is no factory. Every stored run has this digest, so it must stay as it is.
     """
     if isinstance(agent, Reference):
+        if agent.declared_in:
+            return None
         with imported(agent) as (_, module):
-            factory = agent.member_of(module)
+            if module is None or not is_factory(factory := agent.member_of(module)):
+                return None
             files = _files_of([underlying(factory), *filter(is_users_code, reachable(factory))])
         return _digest(map(_content, files))
     used = reachable(agent)

@@ -1,7 +1,7 @@
 """Which framework a user's factory is written for: as it declares, or else as its imports show."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -61,6 +61,17 @@ def declaration_of(label: str, factory: Factory) -> Declaration:
             f"Accepted: {', '.join(FRAMEWORKS)}."
         )
     return replace(declared, framework=found[0] if found else PLAIN)
+
+
+def framework_of_files(label: str, files: Sequence[Path]) -> str:
+    """Tell a module-level agent's framework from the first of its files that imports any. Raises `InputError`."""
+    found = next(filter(None, (_frameworks(python_imports(file)) for file in files)), [PLAIN])
+    if len(found) > 1:
+        raise InputError(
+            f"{label} uses {' and '.join(found)}, so it is unclear whose tools it takes. "
+            f'Say so, as in episode_tools("{found[0]}"). Accepted: {", ".join(FRAMEWORKS)}.'
+        )
+    return found[0]
 
 
 def _frameworks(modules: Iterable[str]) -> list[str]:

@@ -29,18 +29,24 @@ _shared: dict[tuple[Path, ...], "Project"] = {}
 class Project:
     """Imports from some folders, as a script does from its own. An installed library of the same name comes first.
 
+    Args:
+        shares_modules: False to run again even those of its modules that the process has loaded already.
+
     Attributes:
         paths: The folders, and those that the project's code has added to `sys.path`.
         modules: What has been imported from them, by name.
         files: The content of each file as it was run.
         ran_for: The files that importing an agent's file or module ran, as far as they had not run before.
+        needs_episode: Those files and modules that asked for an episode's tools or model, and any framework named.
     """
 
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], *, shares_modules: bool = True) -> None:
         self.paths = list(map(str, folders))
         self.modules: dict[str, ModuleType] = {}
         self.files: dict[Path, bytes] = {}
         self.ran_for: dict[Path | str, list[Path]] = {}
+        self.needs_episode: dict[Path | str, str | None] = {}
+        self._shares_modules = shares_modules
         self._outer_path: list[str] = []
         self._builtins = vars(builtins) | {"__import__": self._import}
         importlib.invalidate_caches()
@@ -122,7 +128,9 @@ class Project:
 
     def _replaces(self, name: str) -> bool:
         own, loaded = self.find(name), getattr(sys.modules.get(name), "__spec__", None)
-        return bool(own and loaded) and _place(own) != _place(loaded) and not any(map(is_installed, _place(loaded)))
+        if not own or not loaded or any(map(is_installed, _place(loaded))):
+            return False
+        return not self._shares_modules or _place(own) != _place(loaded)
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if _entered[-1:] == [self] or not (level or _top(name) in COMMON_NAMES or self.find(_top(name))):

@@ -15,6 +15,7 @@ from langgraph.types import Command
 from adapters.driver import Driver
 from adapters.langgraph.gateways import GatewayChatModel, WorldTool
 from adapters.langgraph.internals import ONE_THREAD, needs_event_loop, overlap_parallel_work
+from adapters.langgraph.limits import limit_reached
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
 
@@ -57,7 +58,9 @@ class GraphDriver(Driver):
     def respond(self, message: str) -> str:
         # A graph that the user's own function invokes inherits the settings from the context.
         with set_config_context(self._config) as context:
-            return context.run(super().respond, message)
+            answer = context.run(super().respond, message)
+        self._toolbox.note_framework_limit(limit_reached(answer))
+        return answer
 
 
 class Chat:

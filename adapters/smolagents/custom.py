@@ -10,6 +10,7 @@ from smolagents.monitoring import LogLevel
 from adapters.driver import Driver
 from adapters.smolagents.gateways import GatewayModel, WorldTool, call_from_code, call_from_reply
 from adapters.smolagents.internals import follow_delegations
+from adapters.smolagents.limits import limit_reached
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Tool, Toolbox
 
@@ -39,7 +40,9 @@ class SmolDriver(Driver):
 
     def _run(self, agent: smolagents.MultiStepAgent, message: str) -> Any:
         self._members.turn_to(agent.name)
-        return agent.run(message, reset=False)
+        answer = agent.run(message, reset=False)
+        self._toolbox.note_framework_limit(limit_reached(agent))
+        return answer
 
     def text_of(self, answer: Any) -> str:
         return super().text_of(answer.output if isinstance(answer, smolagents.RunResult) else answer)

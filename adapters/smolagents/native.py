@@ -13,6 +13,7 @@ from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, http_client
 from adapters.options import FrameworkOptions
 from adapters.smolagents.levelled import SilentLogger, SmolAgent
+from adapters.smolagents.limits import limit_reached
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -25,6 +26,7 @@ class NativeSmolAgent(SmolAgent):
 
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
         model.add_briefing(instructions)
+        self._toolbox = tools
         self._agent = smolagents.ToolCallingAgent(
             native_tools(tools),
             native_model(model),
@@ -32,6 +34,11 @@ class NativeSmolAgent(SmolAgent):
             logger=SilentLogger(LogLevel.OFF),
             **self.Options(**given).model_dump(exclude_none=True),
         )
+
+    def respond(self, message: str) -> str:
+        answer = super().respond(message)
+        self._toolbox.note_framework_limit(limit_reached(self._agent))
+        return answer
 
 
 def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[smolagents.Tool]:

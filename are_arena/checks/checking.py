@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from adapters.custom.json_agents import is_agent_file
 from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
@@ -49,6 +50,9 @@ def check_sources(sources: Sequence[str], options: SourceOptions, limit: int | N
         try:
             if is_rubric_file(path := Path(source).expanduser()):
                 finding.summary = f"a rubric of {len(read_rubric(path).criteria)} criteria"
+            elif is_agent_file(path):
+                load_adapter(str(path))
+                finding.summary = "an agent"
             elif _is_topology(source):
                 _check_topology(finding, scenario_apps)
             elif is_experiment_file(source):

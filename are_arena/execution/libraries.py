@@ -9,6 +9,7 @@ from importlib import import_module
 
 from adapters.custom.imports import python_imports
 from adapters.custom.introspection import is_installed, module_name, reachable
+from adapters.custom.json_agents import is_agent_file, providers_in, read_agent_file
 from adapters.custom.project import find_in
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.intercept.http_hooks import HOOKED_LIBRARIES
@@ -25,6 +26,8 @@ def libraries_of(arm: Arm) -> list[str]:
     """List modules by name, none of them the user's. litellm is first, to be set up before another imports it."""
     agents = [node.framework for node in arm.nodes.values()]
     named = [name for path in arm.code_paths for name in python_imports(path)]
+    components = [read_agent_file(path) for path in arm.code_paths if is_agent_file(path)]
+    named += providers_in(components)
     named += [module_name(value) for agent in agents if callable(agent) for value in reachable(agent)]
     used = [name for name in named if _prefix(name) in _PREFIXES and _is_library(name.partition(".")[0])]
     ours = [each.driver for each in FRAMEWORKS.values() if set(each.import_prefixes) & set(map(_prefix, used))]

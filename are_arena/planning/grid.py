@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import networkx as nx
 
+from adapters.custom.json_agents import is_agent_file
 from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology
@@ -77,7 +78,11 @@ def build_arms(run: RunSettings) -> list[Arm]:
 
 
 def is_topology_file(agent: str) -> bool:
-    return agent.lower().endswith(TOPOLOGY_SUFFIXES) and not is_external(agent)
+    return (
+        agent.lower().endswith(TOPOLOGY_SUFFIXES)
+        and not is_external(agent)
+        and not is_agent_file(Path(agent).expanduser())
+    )
 
 
 def _require_few(arm_count: int) -> None:

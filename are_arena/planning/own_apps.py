@@ -46,6 +46,8 @@ def load_own_apps(paths: _Path | Iterable[_Path]) -> tuple[type[App[Any]], ...]:
 def _import_for_good(path: str, modules: dict[str, ModuleType]) -> ModuleType:
     """Import a file, and leave its neighbours importable: workers are sent their names. Adds them to `modules`."""
     with imported(Reference.of_file(path)) as (project, module):
+        if module is None:
+            raise InputError(f"{path}: asks for an episode's tools or model, which only an agent's file can.")
         for name, each in project.modules.items():
             if (other := modules.setdefault(name, each)) is not each:
                 raise InputError(f"{path}: another app also imports a module {name}, from {other!r}. Rename one.")

@@ -196,7 +196,12 @@ def _failure(trace: Trace) -> RowFailure | None:
         return _rubric_failure(trace, trace.review)
     rejection, blame = trace.verdict.failure if trace.verdict else None, trace.blame
     cause = trace.stop_reason if trace.status == "budget" else trace.status
-    sentences = [trace.stop_detail, rejection.message if rejection else None, blame.message if blame else None]
+    sentences = [
+        trace.stop_detail,
+        *trace.framework_limits,
+        rejection.message if rejection else None,
+        blame.message if blame else None,
+    ]
     sentences.append(describe_bad_replies(bad_replies(trace)))
     return RowFailure(
         kind=rejection.kind if trace.status == "failed" and rejection else cause,
@@ -210,7 +215,15 @@ def _rubric_failure(trace: Trace, review: Review) -> RowFailure:
     return RowFailure(
         kind=trace.stop_reason if trace.status == "budget" else "rubric",
         message=" ".join(
-            filter(None, [trace.stop_detail, review.explanation, describe_bad_replies(bad_replies(trace))])
+            filter(
+                None,
+                [
+                    trace.stop_detail,
+                    *trace.framework_limits,
+                    review.explanation,
+                    describe_bad_replies(bad_replies(trace)),
+                ],
+            )
         ),
         node=trace.tool_calls[step - 1].node if step and trace.team else None,
     )

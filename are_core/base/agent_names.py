@@ -9,7 +9,9 @@ from typing import Any
 
 COMMAND_PREFIX = "cmd:"
 A2A_PREFIX = "a2a:"
-REFERENCE = re.compile(r"(?P<file>.+\.py)(?::(?P<name>[\w.]*))?|(?P<module>[\w.]+):(?P<member>[\w.]+)", re.IGNORECASE)
+REFERENCE = re.compile(
+    r"(?P<file>.+\.(?:py|json))(?::(?P<name>[\w.-]*))?|(?P<module>[\w.]+):(?P<member>[\w.]+)", re.IGNORECASE
+)
 
 
 def is_command(agent: object) -> bool:

@@ -120,6 +120,12 @@ class Toolbox:
         self._context.branches.ordered_tools.update(self._tools)
         self.on_close(self._mark_if_last_calls_were_unasked)
 
+    def note_framework_limit(self, sentence: str | None) -> None:
+        """Record that the framework's own limit has ended a turn, for the row of an episode that fails."""
+        limits = self._context.episode.trace.framework_limits
+        if sentence and sentence not in limits and not self.is_closed:
+            limits.append(sentence)
+
     def on_close(self, clean_up: Callable[[], object]) -> None:
         """Have a function called from another thread when the episode has ended, even if the agent is stuck."""
         self._context.episode.scheduler.clean_ups.callback(clean_up)

@@ -266,6 +266,7 @@ class Trace(BaseModel):
     model_calls: list[ModelCall] = Field(default_factory=list)
     delegations: list[Delegation] = Field(default_factory=list)
     handoffs: list[Handoff] = Field(default_factory=list, exclude_if=lambda handoffs: not handoffs)
+    framework_limits: list[str] = Field(default_factory=list, exclude_if=lambda limits: not limits)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
     images: dict[str, Image] = Field(default_factory=dict)
     messages: list[dict[str, Any]] = Field(default_factory=list)

@@ -7,8 +7,6 @@ from functools import partial
 import networkx as nx
 import pytest
 
-from adapters.custom.declaration import declaration_of
-from adapters.custom.source import load_factory
 from adapters.registry import agent_digest, agent_label, load_adapter, runs_foreign_code
 from are_arena import InputError, evaluate
 from are_arena.agents import agent_factory
@@ -49,7 +47,7 @@ def write(tmp_path, monkeypatch):
     ],
 )
 def test_the_framework_is_told_from_imports(write, text, framework):
-    assert declaration_of("mine", load_factory(write(text))).framework == framework
+    assert load_adapter(write(text)).adapter.declaration.framework == framework
 
 
 def test_a_file_imports_its_neighbours_and_their_framework_counts(write):
