@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from adapters.custom.accessors import giving
+from adapters.accessors import giving
 from adapters.wording import answer_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox

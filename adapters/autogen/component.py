@@ -10,9 +10,9 @@ from autogen_core import Component, ComponentLoader
 from autogen_core.tools import StaticStreamWorkbench
 from pydantic import BaseModel, ValidationError
 
+from adapters.accessors import episode_model, episode_tools, giving
 from adapters.autogen.gateways import GatewayClient
-from adapters.custom.accessors import episode_model, episode_tools, giving
-from adapters.custom.json_agents import providers_in
+from adapters.json_agents import providers_in
 from are_core.base.redaction import redact
 from are_core.errors import InputError, describe_exception, describe_invalid, shorten
 

@@ -16,8 +16,8 @@ import orjson
 
 from adapters.custom.imports import JAVASCRIPT_SUFFIXES, imports_by_call, module_files, with_imports
 from adapters.custom.introspection import imported_by, is_installed, is_users_code, module_name, reachable
-from adapters.custom.json_agents import providers_in
 from adapters.custom.source import Factory, Reference, imported, is_factory
+from adapters.json_agents import providers_in
 from are_core.base.agent_names import agent_label, underlying
 from are_core.errors import InputError
 

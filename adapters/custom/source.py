@@ -11,10 +11,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from adapters.custom.accessors import CHECKING, NeedsEpisode, giving
+from adapters.accessors import CHECKING, NeedsEpisode, giving
 from adapters.custom.introspection import module_name
-from adapters.custom.json_agents import dependency_folders, graph_target, package_root, read_agent_file
 from adapters.custom.project import COMMON_NAMES, Project, shared_project
+from adapters.json_agents import dependency_folders, graph_target, package_root, read_agent_file
 from are_core.base.agent_names import REFERENCE
 from are_core.base.redaction import redact
 from are_core.errors import InputError, describe_exception, shorten, suggest

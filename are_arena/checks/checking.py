@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from adapters.custom.json_agents import is_agent_file
+from adapters.json_agents import is_agent_file
 from adapters.registry import adapter_names, load_adapter
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology

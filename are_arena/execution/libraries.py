@@ -9,17 +9,19 @@ from importlib import import_module
 
 from adapters.custom.imports import python_imports
 from adapters.custom.introspection import is_installed, module_name, reachable
-from adapters.custom.json_agents import is_agent_file, providers_in, read_agent_file
 from adapters.custom.project import find_in
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.intercept.http_hooks import HOOKED_LIBRARIES
+from adapters.json_agents import is_agent_file, providers_in, read_agent_file
 from are_arena.arms import Arm
 from are_core.apps import GAIA2_APPS
 from are_core.models.provider import ModelSpec
+from are_core.servers.catalogue import listed_model
 
 # Others are left to the workers: a library that starts a thread when it is imported would lose it in a fork.
 _PREFIXES = {"openai", "anthropic", "litellm", *(name for each in FRAMEWORKS.values() for name in each.import_prefixes)}
 _LITELLM = "litellm"
+_DIRECT_HTTP = "are_core.servers.http_transport"
 
 
 def libraries_of(arm: Arm) -> list[str]:
@@ -35,7 +37,7 @@ def libraries_of(arm: Arm) -> list[str]:
     first = [_LITELLM] if _LITELLM in map(_prefix, used) else []
     if not arm.model.is_scripted or arm.settings.judge:
         # The run has opened its models by now, so it has imported litellm if they need it.
-        first += [_LITELLM] if _LITELLM in sys.modules else ["are_core.servers.http_transport"]
+        first += [_LITELLM] if _LITELLM in sys.modules else [_DIRECT_HTTP, "httpcore"]
     # `from a import b` is listed as a.b, whether or not b is a module. Importing that imports a either way.
     return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *HOOKED_LIBRARIES]))
 
@@ -46,6 +48,8 @@ def preload(libraries: Sequence[str]) -> None:
         # The worker meets the same error, and can report it.
         with suppress(Exception):
             _warm_litellm() if name == _LITELLM else import_module(name)
+    if _DIRECT_HTTP in libraries:
+        listed_model("")  # Reads the list of models and prices.
     for app in GAIA2_APPS.values():
         app.State.model_rebuild()
         for tool in app.tools.values():

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import networkx as nx
 
-from adapters.custom.json_agents import is_agent_file
+from adapters.json_agents import is_agent_file
 from adapters.registry import agent_digest
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
 from agent2agent.topology import Topology

@@ -13,6 +13,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 
 from adapters.autogen.gateways import GatewayClient
+from adapters.autogen.internals import tool_round_limits
 from adapters.langgraph.internals import needs_event_loop
 from adapters.smolagents.internals import print_for_model
 from are_core.models.reply import Reply
@@ -39,6 +40,7 @@ def test_autogen_teams_keep_their_runtime_where_we_look():
     parts = {type(each).__name__: each for each in team._runtime._instantiated_agents.values()}
     require("autogen", parts["RoundRobinGroupChatManager"], "_active_speakers")
     require("autogen", parts["ChatAgentContainer"], "_agent")
+    assert tool_round_limits(team) == {"one": 1}, "Update tool_round_limits in adapters/autogen/internals.py."
 
 
 def test_langgraph_graphs_show_which_parts_are_async():
