@@ -132,6 +132,22 @@ def test_json_files_are_told_from_topologies_in_an_experiment():
     assert sorted((row.arm, row.status) for row in rows) == sorted((agent, "passed") for agent in agents * 2)
 
 
+def test_with_intercept_a_project_keeps_its_own_client(server):
+    graph = GRAPH.replace("episode_model(),", f"ChatOpenAI(model='gpt-4o', base_url={server.url!r}),")
+    write(
+        {
+            "langgraph.json": {"graphs": {"a": "./g.py:agent"}},
+            "g.py": f"from langchain_openai import ChatOpenAI\n{graph}",
+        }
+    )
+    source = ROOT / "examples/scenarios/search_print_run.json"
+
+    rows = evaluate(source, agent="langgraph.json", intercept=True, repeats=2, progress=False, report=False).rows
+
+    assert [(row.status, row.unmetered) for row in rows] == [("passed", False)] * 2
+    assert not server.requests
+
+
 ASSISTANT = "autogen_agentchat.agents.AssistantAgent"
 
 
