@@ -107,8 +107,7 @@ class Among(Condition):
 
     def fits(self, rows: list[Row], tables: Tables) -> list[bool]:
         values = [row[self.key][0] for row in rows]
-        present = {value for row in tables.linked(self.other, self.key, set(values)) for value in row[self.key]}
-        return [value in present for value in values]
+        return list(map(tables.present(self.other, self.key, values).__contains__, values))
 
     @property
     def phrase(self) -> str:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -155,11 +155,11 @@ class Group(Operator):
     summed: Number | None = None
 
     def apply(self, rows: list[Row], tables: Tables) -> list[Row]:
-        tallies = defaultdict[Hashable, int](int)
+        tallies = defaultdict[Any, int](int)
         for row, amount in zip(rows, self.summed.of(rows, tables) if self.summed else [1] * len(rows), strict=True):
             for value in row[self.key]:
                 tallies[value] += amount
-        groups = [group_row(self.key, value) | {"tally": tallies[value]} for value in sorted(tallies, key=str)]
+        groups = [group_row(self.key, value) | {"tally": tallies[value]} for value in sorted(tallies)]
         return tables.as_announced(self.key, groups)
 
     def say(self, them: Them) -> str:

@@ -69,6 +69,7 @@ class Tables:
         self._is_shared = is_shared
         self._results: dict[object, Any] = {}
         self._rows: dict[Query, list[Row]] = {}
+        self._present: dict[tuple[Query, str], set[Any]] = {}
         self._contacts: dict[str, Row] = {}
         self._patches: tuple[Patch, ...] = ()
         self._reading: Reading | None = None
@@ -94,6 +95,15 @@ class Tables:
         if key != "day" and query.table not in _SEARCHABLE:
             self._noted(query, self._all(query))
         return self._noted(query, rows)
+
+    def present(self, query: Query, key: str, values: Iterable[Any]) -> set[Any]:
+        """Return those of these people, days or places that have a row, and perhaps others that have."""
+        if self._patches or self._reading is not None:
+            return {value for row in self.linked(query, key, set(values)) for value in row[key]}
+        # Drawing asks this very often.
+        if (query, key) not in self._present:
+            self._present[query, key] = {value for row in self._all(query) for value in row[key]}
+        return self._present[query, key]
 
     def as_announced(self, table: str, rows: list[Row]) -> list[Row]:
         for patch in (each for each in self._patches if each.table == table):
