@@ -91,6 +91,9 @@ class Tables:
 
     def linked(self, query: Query, key: str, values: set[Any]) -> list[Row]:
         """Return the rows that belong to any of these people, days or places."""
+        if query.table == "receipt" and key == "day" and not self._is_shared:
+            # Each takes a call to open, and its name gives its day.
+            return [row for day in sorted(values) for row in self.rows(query._replace(period=Period(day, day)))]
         rows = [row for row in self._all(query) if not values.isdisjoint(row[key])]
         if key != "day" and query.table not in _SEARCHABLE:
             self._noted(query, self._all(query))

@@ -5,7 +5,8 @@ from are_core.noise.material import noise_warnings
 from are_core.verifier.scenario_check import check_scenario
 from scenarios.composed.solving import solve
 from scenarios.composed.tasks import Slot
-from tests.scenarios.composed.samples import scenario_at, slots, task_at
+from scenarios.composed.world.tables import Query, Tables
+from tests.scenarios.composed.samples import scenario_at, slots, tables, task_at
 from tests.support.episodes import run
 from tests.support.suite_mutations import surviving_mutations
 
@@ -35,6 +36,20 @@ def test_the_solver_passes_and_any_damage_fails(slot):
 @each([slot for level in (1, 2, 4, 5) for slot in slots(level)[:5]])
 def test_every_level_can_be_solved_within_the_limits_at_four_seconds_a_call(slot):
     assert len(solved(slot, seconds_per_call=4).model_calls) < 200
+
+
+def test_a_join_by_day_opens_only_the_receipts_of_those_days():
+    opened = []
+
+    def call(tool, **arguments):
+        opened.extend([arguments["path"]] * (tool == "Files__cat"))
+        return tables().read(tool, **arguments)
+
+    [day] = tables().rows(Query("receipt"))[0]["day"]
+    rows = Tables(call).linked(Query("receipt"), "day", {day})
+    assert (
+        opened == [row["id"] for row in rows] == [row["id"] for row in tables().linked(Query("receipt"), "day", {day})]
+    )
 
 
 @each(slots(3, "time")[:3])
