@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -15,19 +15,28 @@ from are_arena.planning.plan import Plan
 from are_arena.planning.run_settings import canonical_keys, from_flags
 from are_arena.planning.sources import BuiltScenario
 from are_arena.profile.rehearsal import identical_arms_warnings
+from are_arena.store.rows import Row
 from are_arena.store.run import Run
 from are_core.errors import InputError
 
 Source = str | os.PathLike[str] | BuiltScenario
 
 
-def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **settings: Unpack[Keywords]) -> Run:
+def evaluate(
+    sources: Source | Sequence[Source],
+    *,
+    progress: bool = True,
+    on_row: Callable[[Row], object] | None = None,
+    **settings: Unpack[Keywords],
+) -> Run:
     """Run every agent with every model on the scenarios, as `are run` does.
 
     Args:
         sources: Files, folders, `builtin[:SUBSET]`, `composed[:SUBSET]`, `gaia2:CONFIG` or built scenarios; or one
             experiment file.
-        progress: Whether to show a progress bar.
+        progress: Whether to show passes, errors and spending by arm on standard error.
+        on_row: Called in this thread with each episode's row, once it is stored. Rows that a resumed run already has
+            are not passed. If it raises, the run stops and can be resumed.
         **settings: The command's flags, such as `agent`, `model`, `judge`, `repeats` and `out`; docs/running.md lists
             them. An agent may also be a `networkx.DiGraph`, or a function that builds your own agent.
 
@@ -35,7 +44,7 @@ def evaluate(sources: Source | Sequence[Source], *, progress: bool = True, **set
         InputError: A file or setting cannot be used. All but a server's broken set-up are found before
             any model is called.
     """
-    return run_plan(plan_run(sources, settings), shows_progress=progress)
+    return run_plan(plan_run(sources, settings), shows_progress=progress, on_row=on_row)
 
 
 def _signature_with_keywords() -> inspect.Signature:

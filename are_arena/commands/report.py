@@ -23,9 +23,12 @@ def command(
     baseline: Annotated[str | None, typer.Option(metavar="ARM", help="Compare every other arm with this one.")] = None,
     opens: Annotated[bool, typer.Option("--open", help="Open it in the browser.")] = False,
 ) -> None:
-    """Write the HTML report of one or more runs: plots, the episodes, and why each one failed."""
+    """Write the HTML report of one or more runs: plots, the episodes, and why each one failed.
+
+    Its folder figures/ gets each plot as SVG, PDF and PNG.
+    """
     runs = [open_run(folder) for folder in folders]
-    page = write_report(runs, out.expanduser() if out else None, vary=vary or (), baseline=baseline)
+    page = write_report(runs, out.expanduser() if out else None, vary=vary or (), baseline=baseline, for_print=True)
     console = Console(soft_wrap=True)
     console.print(plain(f"Report: {page}"))
     if opens and not webbrowser.open(page.resolve().as_uri()):

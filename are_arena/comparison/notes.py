@@ -9,13 +9,8 @@ from are_arena.comparison.result import ArmResult, Difference, Effect, Pair, Req
 from are_arena.comparison.wording import counted, listed, percent
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 from are_arena.store.run import Run
-from are_arena.store.source_names import GENERATED_SUITES
+from are_arena.store.source_names import GENERATED_SUITES, SUITES
 
-SUITES = {
-    "gaia2": "Gaia2",
-    "files": "scenario files",
-    **{kind: f"the {name}" for kind, name in GENERATED_SUITES.items()},
-}
 _TASKS_TO_SUSPECT_A_CACHE = 10
 
 

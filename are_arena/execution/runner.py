@@ -3,28 +3,30 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import product
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
 from are_arena.execution.job import Job, LiveModels
+from are_arena.execution.progress import Progress
+from are_arena.execution.report_refresh import ReportRefresher
 from are_arena.execution.setup_watch import SetupWatch
 from are_arena.planning.plan import Plan
 from are_arena.planning.refused_rows import unplayed
 from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
+from are_arena.store.rows import Row
 from are_arena.store.run import Run, open_run
 from are_arena.store.run_folder import RECORD_FILE
 from are_arena.store.run_writer import RunWriter
 from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
 from are_core.base.agent_names import is_command
-from are_core.errors import InputError
+from are_core.errors import InputError, shorten
 
 _UNSEEN_EDITS = (
     "Edits to an agent's data files or installed packages, or to code that it finds at run time, are not seen."
@@ -33,7 +35,13 @@ _WARNINGS_SHOWN = 10
 _SATURATED_CPU_SHARE = 0.7
 
 
-def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = None) -> Run:
+def run_plan(
+    plan: Plan,
+    *,
+    shows_progress: bool = True,
+    command: str | None = None,
+    on_row: Callable[[Row], object] | None = None,
+) -> Run:
     """Play the episodes that the run's folder does not hold a score for, and return all its results."""
     if plan.refusals:
         # All of them, since one flag allows every command.
@@ -49,7 +57,7 @@ def run_plan(plan: Plan, *, shows_progress: bool = True, command: str | None = N
             if any(arm.runs_foreign_code or any(map(is_command, arm.frameworks)) for arm in record.arms):
                 console.print(_UNSEEN_EDITS)
         if len(writer.scored) < plan.episode_count:
-            _Runner(plan, writer, console, shows_progress).play(record.concurrency)
+            _Runner(plan, writer, console, on_row).play(record.concurrency, shows_progress=shows_progress)
         forget_shared_states()
         run = open_run(writer.folder)
         if settings.report:
@@ -65,28 +73,33 @@ def show_warnings(console: Console, warnings: list[str], if_more: str) -> None:
 
 
 class _Runner:
-    def __init__(self, plan: Plan, writer: RunWriter, console: Console, shows_progress: bool) -> None:
+    def __init__(self, plan: Plan, writer: RunWriter, console: Console, on_row: Callable[[Row], object] | None) -> None:
         self._plan = plan
         self._settings = plan.experiment.settings
         self._writer = writer
         self._console = console
         self._setup = SetupWatch([arm.name for arm in plan.experiment.arms], (key[2] for key in writer.scored))
-        columns = (BarColumn(), MofNCompleteColumn(), TextColumn("episodes{task.description}"), TimeElapsedColumn())
-        self._bar = Progress(*columns, console=console, disable=not shows_progress, redirect_stdout=False)
-        self._progress = self._bar.add_task("", total=plan.episode_count, completed=len(writer.scored))
+        self._on_row = on_row
+        self._is_in_callback = False
+        so_far = open_run(writer.folder)
+        self._progress = Progress(so_far.record, so_far.rows, so_far.attempts)
+        self._report = ReportRefresher(writer.folder)
+        self._crashed_arms: set[str] = set()
 
-    def play(self, concurrency: int) -> None:
+    def play(self, concurrency: int, *, shows_progress: bool) -> None:
         writer = self._writer
         pending = self._plan.episode_count - len(writer.scored)
         resume = f"The finished episodes are in {writer.folder}, and the same command resumes the run."
         started, cpu_before = time.monotonic(), time.process_time()
-        with open_executor(self._plan.experiment, concurrency, pending) as executor, self._bar:
+        shown = self._progress.shown(self._console) if shows_progress else nullcontext()
+        with open_executor(self._plan.experiment, concurrency, pending) as executor, self._report, shown:
             try:
                 self._store_unplayable()
-                executor.play(self._jobs(), self._store)
-            except KeyboardInterrupt:
-                executor.interrupt(self._store)
-                self._console.print(plain(f"Interrupted. {resume}"))
+                executor.play(self._jobs(), self._finish)
+            except BaseException as error:
+                if isinstance(error, KeyboardInterrupt) or self._is_in_callback:
+                    executor.interrupt(self._store)
+                    self._console.print(plain(f"Interrupted. {resume}"))
                 raise
         if writer.disk_is_full:
             raise OSError(f"The disk is full. {resume}")
@@ -120,7 +133,7 @@ class _Runner:
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
                     job = Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
                     if cause := self._setup.blocked.get(arm.name):
-                        self._store(Attempt(job.give_up("infra_error", f"Not played, because {cause}")))
+                        self._finish(Attempt(job.give_up("infra_error", f"Not played, because {cause}")))
                     else:
                         yield replace(job, unjudged=writer.unjudged(episode))
 
@@ -129,15 +142,28 @@ class _Runner:
             for repeat in range(1, task.repeats[arm.name] + 1):
                 episode = (task.scenario_id, task.capability, arm.name, repeat)
                 if episode not in self._writer.scored:
-                    self._store(Attempt(unplayed(task, arm, repeat, self._writer.next_attempt(episode), reason)))
+                    self._finish(Attempt(unplayed(task, arm, repeat, self._writer.next_attempt(episode), reason)))
+
+    def _finish(self, attempt: Attempt) -> None:
+        self._store(attempt)
+        row = attempt.result.row
+        if row.status == "agent_error" and row.arm not in self._crashed_arms:
+            self._crashed_arms.add(row.arm)
+            cause = shorten(row.failure.message, 300) if row.failure else ""
+            self._console.print(plain(f"{row.arm} crashed on {row.scenario_id}: {cause}", "red"))
+        if self._settings.report:
+            self._report.refresh_if_due()
+        if self._on_row and attempt.is_final:
+            self._is_in_callback = True
+            self._on_row(row)
+            self._is_in_callback = False
 
     def _store(self, attempt: Attempt) -> None:
-        row = attempt.result.row
+        row, spent_before = attempt.result.row, self._writer.spent_usd
         with _interrupts_held_back():
             self._writer.add(attempt.result, is_final=attempt.is_final)
         self._setup.add(row)
-        spent = f", ${self._writer.spent_usd:,.2f}" if self._writer.spent_usd else ""
-        self._bar.update(self._progress, advance=attempt.is_final, description=spent)
+        self._progress.add(row, self._writer.spent_usd - spent_before, is_final=attempt.is_final)
 
     def _is_out_of_money(self) -> bool:
         return self._settings.max_cost is not None and self._writer.spent_usd >= self._settings.max_cost

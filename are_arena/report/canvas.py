@@ -1,4 +1,4 @@
-"""Matplotlib figures as SVG that stands alone in a paper, and takes on the page's theme when it is inline."""
+"""Matplotlib figures as files for a paper. The SVG also takes on the page's theme when it is inline."""
 
 import io
 import re
@@ -26,6 +26,7 @@ LINE_INCHES = 0.17
 _THEMED = {INK: "ink", MUTED: "muted", FAINT: "faint", RULE: "rule", PAPER: "paper", ACCENT: "accent"}
 _STYLE = {
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "text.parse_math": False,
     "font.size": FONT_POINTS,
     "text.color": INK,
@@ -44,6 +45,7 @@ _STYLE = {
     "ytick.major.pad": 6,
     "legend.frameon": False,
 }
+_DOTS_AN_INCH = 200
 _FONTS = "Helvetica, Arial, sans-serif"
 _FOLDERS = re.compile(r"[^\s=@:,(]*/(?=\w)")
 _FONT_SHORTHAND = re.compile(r"font: (?:(\d{3}) )?([\d.]+px)[^;]*")
@@ -105,11 +107,23 @@ def write(axes: Axes, text: str, xy: tuple[float, float], *, shift: tuple[float,
         axes.annotate(line, xy, va="center_baseline", annotation_clip=False, **place, **style)
 
 
-def to_svg(axes: Axes, name: str, footnote: str) -> str:
-    """Render without style sheets or style attributes, which the page's content security policy forbids."""
+def with_footnote(axes: Axes, footnote: str) -> Figure:
     figure = axes.get_figure(root=True)
     assert figure is not None
     figure.text(0.01, 0.05 / figure.get_figheight(), footnote, color=MUTED, fontsize=8, va="bottom")
+    return figure
+
+
+def to_file(figure: Figure, suffix: str) -> bytes:
+    """Render as `pdf` or `png`. Matplotlib's font is wider than the browser's, so the margins are fitted to it."""
+    drawn = io.BytesIO()
+    undated = {"CreationDate": None} if suffix == "pdf" else {}
+    figure.savefig(drawn, format=suffix, dpi=_DOTS_AN_INCH, bbox_inches="tight", metadata=undated)
+    return drawn.getvalue()
+
+
+def to_svg(figure: Figure, name: str) -> str:
+    """Render without style sheets or style attributes, which the page's content security policy forbids."""
     drawn = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": name}):
         figure.savefig(drawn, format="svg")

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from are_arena.comparison.formats import Comparison
 from are_arena.comparison.result import ArmResult, Contrast, Resource
 from are_arena.report import plots
-from are_arena.report.canvas import label, plot_style, to_svg, without_folders
+from are_arena.report.canvas import label, plot_style, to_file, to_svg, with_footnote, without_folders
 
 _MOST_FOREST_ROWS = 28
 _MOST_GRIDS = 6
@@ -16,24 +16,28 @@ _MOST_GRIDS = 6
 
 @dataclass(frozen=True)
 class Figure:
-    """A plot, the section of the overview that shows it, and the name of its file."""
+    """A plot, the section of the overview that shows it, and the name of its files. `files` go by suffix."""
 
     section: str
     name: str
     title: str
     svg: str
+    files: dict[str, bytes]
 
 
-def draw_figures(comparison: Comparison) -> list[Figure]:
-    """Draw every plot for which the comparison has numbers."""
+def draw_figures(comparison: Comparison, further_formats: Sequence[str] = ()) -> list[Figure]:
+    """Draw every plot for which the comparison has numbers, as SVG and in the further formats."""
     arms = [arm for arm in comparison.arms if arm.overall.pass_at_1]
     # A saved figure leaves the page, so it carries the warning itself.
     footnote = "Scripted model: a test of the wiring, not a result." if all(arm.scripted for arm in arms) else ""
+    figures = []
     with plot_style():
-        return [
-            Figure(section, name, title, to_svg(axes, name, footnote))
-            for section, name, title, axes in (_plots(comparison, arms) if arms else ())
-        ]
+        for section, name, title, axes in _plots(comparison, arms) if arms else ():
+            drawn = with_footnote(axes, footnote)
+            svg = to_svg(drawn, name)
+            files = {"svg": svg.encode()} | {suffix: to_file(drawn, suffix) for suffix in further_formats}
+            figures.append(Figure(section, name, title, svg, files))
+    return figures
 
 
 def failure_kinds(arms: Sequence[ArmResult]) -> list[str]:

@@ -11,10 +11,16 @@ from are_core.base.seeds import digest
 from are_core.errors import InputError
 
 _VIEWER = "are-viewer"
+_PRINT_FORMATS = ("pdf", "png")
 
 
 def write_report(
-    runs: Sequence[Run], out: Path | None = None, *, vary: Sequence[str] = (), baseline: str | None = None
+    runs: Sequence[Run],
+    out: Path | None = None,
+    *,
+    vary: Sequence[str] = (),
+    baseline: str | None = None,
+    for_print: bool = False,
 ) -> Path:
     """Write the report of some runs, and return its `index.html`. Raises `InputError`.
 
@@ -22,6 +28,7 @@ def write_report(
         out: Its folder. By default `report`: in the run's folder, or for several runs in the current one.
         vary: The settings in which the runs are meant to differ, as for `compare`.
         baseline: The arm to compare the others with, as for `compare`.
+        for_print: Whether to save each figure as PDF and PNG too, which takes several times as long.
     """
     # Workers import this package's other half, and should not wait for matplotlib.
     from are_arena.comparison import compare
@@ -38,8 +45,8 @@ def write_report(
     write_whole(out / f"{_VIEWER}.js", bundle(".js"))
     for run, name in zip(runs, data_folders, strict=True):
         complete_episodes(run, out / name)
-    figures = draw_figures(comparison)
-    files = {f"figures/{figure.name}.svg": figure.svg.encode() for figure in figures}
+    figures = draw_figures(comparison, _PRINT_FORMATS if for_print else ())
+    files = {f"figures/{each.name}.{suffix}": content for each in figures for suffix, content in each.files.items()}
     _remove_leftovers(out, {*files, *data_folders})
     files[f"{_VIEWER}.css"] = bundle(".css")
     files["episodes.js"] = index_script(runs, data_folders, comparison)
@@ -62,8 +69,8 @@ def _require_free(out: Path) -> None:
 
 def _remove_leftovers(out: Path, wanted: set[str]) -> None:
     """An earlier report's figures would mislead, and the traces of its runs would be sent along unawares."""
-    for path in out.glob("figures/*.svg"):
-        if f"figures/{path.name}" not in wanted:
+    for path in out.glob("figures/*"):
+        if path.suffix[1:] in ("svg", *_PRINT_FORMATS) and f"figures/{path.name}" not in wanted:
             path.unlink()
     for path in out.glob("runs/*/episodes"):
         if f"runs/{path.parent.name}" not in wanted:

@@ -14,6 +14,7 @@ from are_arena.store.run_folder import read_attempts, read_record, read_rows
 from are_arena.store.scenario_store import ScenarioStore
 from are_arena.store.source_names import file_source
 from are_arena.store.summary import summarise
+from are_arena.store.tables import TableName, flat_table
 from are_arena.text import as_printed
 from are_core.apps.app import App
 from are_core.errors import InputError
@@ -42,6 +43,13 @@ class Run:
         if not path.resolve().is_relative_to(self.folder.resolve()):
             raise InputError(f"{self.folder}: the trace {row.trace!r} lies outside the run's folder.")
         return read_trace(path)
+
+    def to_pandas(self, table: TableName = "episodes") -> Any:
+        """Return a `pandas.DataFrame` of the episodes, or their nodes, delegations, model calls or tool calls.
+
+        The columns are those of `are export`. Unknown values, such as `passed` of an unscored episode, are `pandas.NA`.
+        """
+        return flat_table(self, table).to_pandas()
 
     def task(self, row: Row) -> Task:
         return self._tasks[row.scenario_id, row.capability]

@@ -9,6 +9,13 @@ from are_core.apps.file_source import FileSource, FolderFiles
 GENERATED_SUITES = {"builtin": "built-in suite", "composed": "composed suite"}
 """The kinds of source that are generated from a seed and need no judge model, with their names in a sentence."""
 
+SUITES = {
+    "gaia2": "Gaia2",
+    "files": "scenario files",
+    **{kind: f"the {name}" for kind, name in GENERATED_SUITES.items()},
+}
+"""What a score is a score on, for each kind of source."""
+
 _NAMED = re.compile(r"(builtin|composed|gaia2)(?::([^@/\\]*))?(?:@(.+))?", re.IGNORECASE)
 
 

@@ -49,6 +49,7 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
         *_about_the_run(rows, record),
         *_about_the_servers(rows),
         *_notes(rows, by_arm),
+        *_crashes(by_arm),
         plain(f"Results: {folder / RESULTS_FILE}"),
     )
 
@@ -179,6 +180,15 @@ def _about_the_servers(rows: Sequence[Row]) -> Iterator[Text]:
     needed = {name for row in rows for name in row.accommodations or ()}
     if effects := [each.effect for name, each in ACCOMMODATIONS.items() if name in needed]:
         yield plain(f"Requests were changed to suit the server, in all arms alike: {'; '.join(effects)}.")
+
+
+def _crashes(by_arm: dict[str, list[Row]]) -> Iterator[Text]:
+    """A crash is scored, so it leaves the exit status at 0. This line is what keeps it from passing for a result."""
+    for arm, rows in by_arm.items():
+        if crashed := [row for row in rows if row.status == "agent_error"]:
+            cause = shorten(crashed[0].failure.message, 200) if crashed[0].failure else ""
+            count = f"{len(crashed):,} of its {len(rows):,} episodes"
+            yield plain(f"CRASHED: {arm} in {count}, which count as failures. The first: {cause}", "bold red")
 
 
 def _notes(rows: Sequence[Row], by_arm: dict[str, list[Row]]) -> Iterator[Text]:
