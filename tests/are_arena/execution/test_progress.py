@@ -74,7 +74,7 @@ def test_the_report_is_there_before_the_run_ends(tmp_path, monkeypatch):
 
 
 def test_crashes_are_shown_at_once_and_at_the_end(are, tmp_path):
-    (tmp_path / "agent.py").write_text("def build(tools):\n    return lambda message: 1 / 0\n", encoding="utf-8")
+    (tmp_path / "agent.py").write_text("def build(tools, model, instructions):\n    1 / 0\n", encoding="utf-8")
 
     status, output = are("run", SCENARIOS, "--agent", "agent.py:build", "--limit", 2, "--no-report")
 
