@@ -92,7 +92,7 @@ def importing_agents(*, intercept: bool) -> Iterator[None]:
         if error.__cause__ is None or not _ABOUT_A_KEY.search(str(error.__cause__)):
             raise
         raise InputError(
-            f"{error}\nWith --intercept, the run's model answers its clients, and they need no key."
+            f"{str(error).rstrip('.')}. With --intercept, the run's model answers its clients, and they need no key."
         ) from error
 
 

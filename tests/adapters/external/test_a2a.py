@@ -54,10 +54,10 @@ class Remote(AgentExecutor):
 @contextmanager
 def agent_that(work, version="1.0"):
     remote = Remote(work)
-    interface = AgentInterface(url="http://127.0.0.1:1/rpc", protocol_binding="JSONRPC", protocol_version=version)
+    interface = AgentInterface(url="/rpc", protocol_binding="JSONRPC", protocol_version=version)
     card = AgentCard(name="Remote", description="For tests.", version="1", supported_interfaces=[interface])
     routes = create_jsonrpc_routes(DefaultRequestHandler(remote, InMemoryTaskStore(), card), "/rpc", None, True)
-    with serving(Starlette(routes=[*create_agent_card_routes(card), *routes])) as remote.name:
+    with serving(Starlette(routes=[*create_agent_card_routes(card), *routes]), card) as remote.name:
         yield remote
 
 

@@ -42,13 +42,14 @@ def test_an_example_with_its_default_client(agent, intercept, tmp_path, server, 
     # In process, a client that was not intercepted would come here, and not to its provider.
     monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
 
-    assert_is_metered_and_clocked_like_the_plain_loop(agent, tmp_path, intercept=intercept, concurrency=1)
+    assert_is_metered_and_clocked_like_the_plain_loop(agent, tmp_path, intercept=intercept)
 
     assert server.requests == []
 
 
 def test_the_a2a_example_as_an_arm_and_as_a_teams_nodes(tmp_path):
-    with serving(runpy.run_path(str(AGENTS / "a2a_agent.py"))["app"]) as agent:
+    example = runpy.run_path(str(AGENTS / "a2a_agent.py"))
+    with serving(example["app"], example["card"]) as agent:
         assert_is_metered_and_clocked_like_the_plain_loop(agent, tmp_path)
         team = nx.DiGraph([("planner", "diary")], entry="planner")
         team.add_nodes_from([("planner", {}), ("diary", {"apps": ["Calendar", "Cabs"]})], framework=agent)
