@@ -6,7 +6,7 @@ from are_core.apps.app import App, Record
 from are_core.apps.checks import FreeText, equal, same_set, same_time, same_trimmed
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.errors import ToolError
-from are_core.facts.fact_check import Regex
+from are_core.facts.fact_check import PersonName, Regex
 from scenarios.authoring.builder import ScenarioBuilder, Step, facts
 from scenarios.authoring.sources import load_world
 
@@ -14,6 +14,7 @@ __all__ = [
     "App",
     "FreeText",
     "Notice",
+    "PersonName",
     "Record",
     "Regex",
     "ScenarioBuilder",

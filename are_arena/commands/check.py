@@ -7,7 +7,7 @@ from rich.console import Console
 
 from agent2agent.mermaid import draw
 from are_arena.checks.checking import check_sources
-from are_arena.commands.source_options import Limit, OwnApps, SuiteSeed
+from are_arena.commands.source_options import Levels, Limit, OwnApps, SuiteSeed
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions
 from are_arena.text import plain
@@ -21,6 +21,7 @@ def command(
     ] = None,
     own_app: OwnApps = None,
     suite_seed: SuiteSeed = 0,
+    level: Levels = None,
     limit: Limit = None,
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print each topology as a Mermaid flowchart.")] = False,
     judge: Annotated[
@@ -34,7 +35,7 @@ def command(
             "--judge-api-base needs --judge MODEL." if sources else "give files to check, or --judge MODEL."
         )
     console = Console(stderr=mermaid, soft_wrap=True)
-    options = SourceOptions(suite_seed=suite_seed, own_apps=load_own_apps(own_app or ()))
+    options = SourceOptions(suite_seed=suite_seed, levels=level or (), own_apps=load_own_apps(own_app or ()))
     is_sound = True
     for finding in check_sources(sources or (), options, limit):
         for warning in finding.warnings:

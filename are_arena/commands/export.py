@@ -39,6 +39,7 @@ def command(
         bool, typer.Option("--include-failed", help="For chat: add the failed episodes, with a reward of 0.")
     ] = False,
     suite_seed: Annotated[int | None, typer.Option(help="For scenarios: the built-in suite's seed.")] = None,
+    level: Annotated[int | None, typer.Option(min=1, max=5, help="For scenarios: the composed suite's level.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="For scenarios: only the first N.")] = None,
 ) -> None:
     """Write a run as a Gaia2 submission, a table, test results or training data, or write scenarios as files."""
@@ -47,6 +48,7 @@ def command(
         "--arm": bool(arm) and is_of_scenarios,
         "--table": table is not None and output not in (Format.CSV, Format.PARQUET),
         "--include-failed": include_failed and output is not Format.CHAT,
+        "--level": level is not None and not is_of_scenarios,
         "--suite-seed": suite_seed is not None and not is_of_scenarios,
         "--limit": limit is not None and not is_of_scenarios,
     }
@@ -54,7 +56,7 @@ def command(
         raise InputError(f"{flag} has no effect with --format {output}. Leave it out.")
     out = out.expanduser()
     if is_of_scenarios:
-        exported = _export_scenarios(source, out, suite_seed or 0, limit)
+        exported = _export_scenarios(source, out, suite_seed or 0, level, limit)
     else:
         exported = _export_run(source, output, out, arm or [], table or "episodes", include_failed)
     for warning in exported.warnings:
@@ -75,8 +77,8 @@ def _export_run(folder: str, output: Format, out: Path, arms: list[str], table: 
     return flat.export_table(run, table, out, as_parquet=output is Format.PARQUET)
 
 
-def _export_scenarios(source: str, out: Path, suite_seed: int, limit: int | None) -> Exported:
+def _export_scenarios(source: str, out: Path, suite_seed: int, level: int | None, limit: int | None) -> Exported:
     from are_arena.export.scenario_export import export_scenarios
 
-    exported = export_scenarios(source, out, suite_seed=suite_seed, limit=limit)
+    exported = export_scenarios(source, out, suite_seed=suite_seed, level=level, limit=limit)
     return Exported(counted(len(exported.paths), "scenario"), exported.notes)

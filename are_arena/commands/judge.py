@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from are_arena.commands.source_options import OwnApps, SuiteSeed
+from are_arena.commands.source_options import Levels, OwnApps, SuiteSeed
 from are_arena.meta_format.importing import import_traces
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions
@@ -37,6 +37,7 @@ def command(
         list[str] | None, typer.Option(help="The scenarios of Meta ARE's traces. Repeatable.", metavar="SOURCE")
     ] = None,
     suite_seed: SuiteSeed = 0,
+    level: Levels = None,
     own_app: OwnApps = None,
     concurrency: Annotated[int, typer.Option(help="Episodes judged at once.", metavar="N", min=1, max=256)] = 4,
     out: Annotated[Path | None, typer.Option(help="The new run's folder (default: beside DIR).", metavar="DIR")] = None,
@@ -51,7 +52,7 @@ def command(
     is_run = (path / RECORD_FILE).is_file()
     if is_run and scenarios:
         raise InputError(f"{path}: a run has its own copies of its scenarios. --scenarios is for Meta ARE's traces.")
-    options = SourceOptions(suite_seed=suite_seed, own_apps=load_own_apps(own_app or ()))
+    options = SourceOptions(suite_seed=suite_seed, levels=level or (), own_apps=load_own_apps(own_app or ()))
     with tempfile.TemporaryDirectory() as scratch:
         run = open_run(path) if is_run else import_traces(path, scenarios or (), options, Path(scratch))
         run = replace(run, own_apps=options.own_apps)

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from are_arena.checks.listing import Row, agent_rows, scenario_rows, subset_rows, tool_rows
-from are_arena.commands.source_options import Limit, OwnApps, SuiteSeed
+from are_arena.commands.source_options import Levels, Limit, OwnApps, SuiteSeed
 from are_arena.planning.own_apps import load_own_apps
 from are_arena.planning.sources import SourceOptions, open_source
 from are_arena.text import plain
@@ -29,6 +29,7 @@ def command(
     ] = None,
     own_app: OwnApps = None,
     suite_seed: SuiteSeed = 0,
+    level: Levels = None,
     limit: Limit = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line, with nothing cut.")] = False,
 ) -> None:
@@ -39,7 +40,7 @@ def command(
     what, own_apps = what.lower(), load_own_apps(own_app or ())
     rows: Iterator[Row]
     if what == "scenarios":
-        options = SourceOptions(suite_seed=suite_seed, own_apps=own_apps)
+        options = SourceOptions(suite_seed=suite_seed, levels=level or (), own_apps=own_apps)
         documents = (each for name in names or ["builtin:smoke"] for each in open_source(name, options).documents())
         rows = scenario_rows(islice(documents, limit))
     elif what == "tools":

@@ -39,6 +39,7 @@ _LINGER_SECONDS = 1.0
     time={"type": str, "help": "A step's time: measured, or fixed at 1 s"},
     noise={"spelling": "--noise"},
     noise_level={"type": str},
+    level={"type": int},
     max_calls={"help": "The client's steps"},
     wall_limit={"help": "Real seconds from its first call"},
 )

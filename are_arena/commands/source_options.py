@@ -15,4 +15,5 @@ def _as_in_run(name: str, **limits: Any) -> Any:
 
 OwnApps = Annotated[list[Path] | None, _as_in_run("own_app")]
 SuiteSeed = Annotated[int, _as_in_run("suite_seed")]
+Levels = Annotated[list[int] | None, _as_in_run("level", min=1, max=5)]
 Limit = Annotated[int | None, _as_in_run("limit", min=1, max=10**9)]

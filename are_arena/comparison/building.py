@@ -7,6 +7,7 @@ from are_arena.comparison.answer import answer_for, winner_of
 from are_arena.comparison.budgets import budget_curves
 from are_arena.comparison.contrasts import MOST_ARMS_FOR_ALL_PAIRS, Contrasts
 from are_arena.comparison.differences import Differences
+from are_arena.comparison.difficulty import by_difficulty
 from are_arena.comparison.entries import Scores, entries_of
 from are_arena.comparison.factors import Crossing
 from are_arena.comparison.formats import Comparison
@@ -49,6 +50,7 @@ def build_comparison(runs: Sequence[Run], vary: Sequence[str], baseline: str | N
         requests=overlaps,
         effects=effects,
         grids=crossing.grids(scores, arms) if crossing else [],
+        by_difficulty=by_difficulty(entries, scores),
         budget_curves=budget_curves(entries, scores),
         differences=listed,
         notes=[*notes_on(entries, ranked, listed), *notes_on_copies(overlaps)],
@@ -74,5 +76,6 @@ def _summary(run: Run) -> RunSummary:
 
 def _described(source: SourceRecord) -> str:
     details = {"version": source.version, "seed": source.suite_seed, "digest": source.digest and source.digest[:12]}
+    details["level"] = " and ".join(map(str, source.levels)) or None
     known = ", ".join(f"{name} {value}" for name, value in details.items() if value is not None)
     return f"{source.name} ({known})" if known else source.name

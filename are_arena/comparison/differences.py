@@ -16,7 +16,7 @@ _NOT_SET = "not set"
 # Part of what was chosen with another agent or model.
 _FOLLOWS = {"team": "agent", "options": "agent", "code_digest": "agent", "code_files": "agent", "api_base": "model"}
 # Where an arm lacks one of these, it cannot have moved that arm's score.
-_ONLY_WHERE_USED = ("versions", "concurrency", "scenarios")
+_ONLY_WHERE_USED = ("versions", "suite_version", "concurrency", "scenarios")
 
 
 class Differences:
@@ -109,6 +109,7 @@ def _settings(entry: Entry, changed: set[TaskKey]) -> dict[str, str]:
         "judge": judge.pop("name"),
         **dict(_flattened(judge, "judge.")),
         "versions": entry.run.record.versions,
+        "suite_version": {each.kind: each.version for each in entry.run.record.sources if each.suite_seed is not None},
         "own_apps": entry.run.record.own_apps,
         "files": ", ".join(sorted({source.files for source in entry.run.record.sources if source.files})),
         "concurrency": entry.run.record.concurrency if is_timed else None,

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -165,9 +166,9 @@ class Scores:
     def by_capability(self) -> dict[str, Self]:
         present = {task.capability for task in self.tasks}
         ordered = [name for name in _CAPABILITY_ORDER if name in present] + sorted(present - set(_CAPABILITY_ORDER))
-        return {capability: self._only(capability) for capability in ordered}
+        return {capability: self.only([task.capability == capability for task in self.tasks]) for capability in ordered}
 
-    def _only(self, capability: str) -> Self:
-        tasks = [task for task in self.tasks if task.capability == capability]
-        kept = np.array([task.capability == capability for task in self.tasks])
+    def only(self, is_kept: Sequence[bool]) -> Self:
+        """Return the scores on some of the tasks."""
+        tasks, kept = list(compress(self.tasks, is_kept)), np.array(is_kept)
         return type(self)(tasks, layout_of(tasks), self.planned[:, kept], self.scored[:, kept], self.passed[:, kept])

@@ -68,6 +68,7 @@ def _measures(entries: Sequence[Entry], scores: Scores) -> list[Measures]:
             Measures(
                 pass_at_1=estimate_at(intervals, index),
                 bounds=(known(least[index]) or 0, known(most[index]) or 0),
+                matched_share=_mean(_values(scored, "matched_share")),
                 repeated=_repeated(scores, index),
                 tasks=int(intervals.means.tasks[index]),
                 clusters=int(intervals.means.clusters[index]),

@@ -66,6 +66,7 @@ class Measures(_Frozen):
     Attributes:
         pass_at_1: Repeats averaged within a task, tasks within a capability, then capabilities with equal weights.
         bounds: `pass_at_1` if every unscored episode had failed, and if every one had passed.
+        matched_share: The mean share of the oracle's writes that scored episodes matched. It decides nothing.
         repeated: For each k from 2 to the number of repeats.
         unscored: By `infra_error`, `judge_error` and `missing` (planned, with no row).
         retried: Earlier attempts that were unscored.
@@ -76,6 +77,7 @@ class Measures(_Frozen):
 
     pass_at_1: Estimate | None
     bounds: tuple[float, float]
+    matched_share: float | None = None
     repeated: list[Repeated]
     tasks: int
     clusters: int
@@ -203,6 +205,14 @@ class Grid(_Frozen):
     cells: list[list[Cell]]
 
 
+class Band(_Frozen):
+    """The tasks in one range of a measure of difficulty, and each arm's pass@1 on them."""
+
+    label: str
+    tasks: int
+    pass_at_1: dict[str, Estimate | None]
+
+
 class BudgetCurves(_Frozen):
     """For each arm whose use is known, pass@1 counting only the passes that used no more than each of `budgets`."""
 
@@ -238,6 +248,7 @@ class Findings(_Frozen):
         suite: What the scores are scores on, such as `Gaia2` or `the built-in suite`.
         arms: From the highest pass@1 down.
         requests: For the pairs whose arms have the same models.
+        by_difficulty: For each measure of difficulty in which the tasks differ. It describes, and tests nothing.
         notes: What a reader must know about these numbers.
         method: How the intervals and tests were made.
         command: The command that prints this comparison.
@@ -254,6 +265,7 @@ class Findings(_Frozen):
     requests: list[RequestOverlap] = []
     effects: list[Effect]
     grids: list[Grid]
+    by_difficulty: dict[str, list[Band]] = {}
     budget_curves: list[BudgetCurves]
     differences: list[Difference]
     notes: list[str]

@@ -67,6 +67,7 @@ def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
         *(() if brief else [_first_differences(comparison.requests, labels)]),
         _contrasts("Factor effects", "effect", [(each.label, each.contrast) for each in comparison.effects]),
         *map(_grid, comparison.grids),
+        _by_difficulty(comparison, labels, brief=brief),
         *(
             ()
             if brief
@@ -115,12 +116,21 @@ def _scores(suite: str, measures: Sequence[tuple[ArmResult, str, Measures]]) -> 
 
     return TextTable(
         f"Scores on {suite}" + " (scripted model)" * all(arm.scripted for arm, _, _ in measures),
-        ["arm", "pass@1 [95%]", *([f"pass@{k}", f"pass^{k}"] if k else []), "scored", "limit hits", "by judge"],
+        [
+            "arm",
+            "pass@1 [95%]",
+            *([f"pass@{k}", f"pass^{k}"] if k else []),
+            "matched",
+            "scored",
+            "limit hits",
+            "by judge",
+        ],
         [
             [
                 label,
                 wording.rate(each.pass_at_1),
                 *repeated(each),
+                percent(each.matched_share),
                 f"{each.scored}/{each.planned}",
                 str(sum(each.limit_hits.values())),
                 str(each.judged),
@@ -215,6 +225,26 @@ def _grid(grid: Grid) -> TextTable:
     return TextTable(title, [grid.row_factor, grid.column_factor, "pass@1 [95%]"], rows, prose=(0, 1))
 
 
+def _by_difficulty(comparison: Findings, labels: _Labels, *, brief: bool) -> TextTable:
+    bands = {
+        f"{wording.DIFFICULTY[measure]} {band.label}": band
+        for measure, each in comparison.by_difficulty.items()
+        for band in each
+        if measure == "level" or not brief
+    }
+    rates = {name: [wording.rate(band.pass_at_1[arm]) for arm in labels] for name, band in bands.items()}
+    title = "pass@1 [95%] by difficulty"
+    rows = [[name, str(bands[name].tasks), *each] for name, each in rates.items()]
+    if (crossed := TextTable(title, ["with", "tasks", *labels.values()], rows)).fits:
+        return crossed
+    rows = [
+        [*(["", ""] if at else [name, str(bands[name].tasks)]), label, rate]
+        for name, each in rates.items()
+        for at, (label, rate) in enumerate(zip(labels.values(), each, strict=True))
+    ]
+    return TextTable(title, ["with", "tasks", "arm", "pass@1"], rows, prose=(0, 2))
+
+
 def _budgets(all_curves: Sequence[BudgetCurves], labels: _Labels) -> Iterator[TextTable]:
     """Yield one table, for the resource that is known for the most arms: money before tokens before calls."""
     order = list(_RESOURCES)
@@ -238,8 +268,8 @@ def _clusters(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     clusters = sorted({cluster for arm in arms for cluster in arm.by_cluster})
     rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters]
     table = TextTable("Passes by cluster", ["cluster", *labels.values()], rows)
-    is_news = 1 < len(clusters) < max(arm.overall.tasks for arm in arms)
-    return table if is_news and len(clusters) <= _MOST_CLUSTERS_SHOWN and table.fits else _NOTHING
+    is_informative = 1 < len(clusters) < max(arm.overall.tasks for arm in arms)
+    return table if is_informative and len(clusters) <= _MOST_CLUSTERS_SHOWN and table.fits else _NOTHING
 
 
 def _endings(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:

@@ -4,6 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from are_arena.comparison.result import Contrast, Estimate, Obstacle, RequestOverlap
 
+DIFFICULTY = {
+    "level": "level",
+    "hops": "hops",
+    "writes": "writes",
+    "apps": "apps",
+    "reading_tokens": "tokens to read",
+    "parallel_share": "parallel share",
+}
 UNKNOWN = "-"
 OVERLAP_COLUMNS = ("throughout", "until replies differed")
 

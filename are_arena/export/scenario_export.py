@@ -36,7 +36,12 @@ class Exported:
 
 
 def export_scenarios(
-    sources: _Source | Sequence[_Source], out: str | os.PathLike[str], *, suite_seed: int = 0, limit: int | None = None
+    sources: _Source | Sequence[_Source],
+    out: str | os.PathLike[str],
+    *,
+    suite_seed: int = 0,
+    level: int | None = None,
+    limit: int | None = None,
 ) -> Exported:
     """Write each scenario to `out/<id>.json`.
 
@@ -45,7 +50,10 @@ def export_scenarios(
     """
     listed = sources if isinstance(sources, Sequence) and not isinstance(sources, str) else [sources]
     opened = (
-        open_source(os.fspath(each) if isinstance(each, os.PathLike) else each, SourceOptions(suite_seed=suite_seed))
+        open_source(
+            os.fspath(each) if isinstance(each, os.PathLike) else each,
+            SourceOptions(suite_seed=suite_seed, levels=() if level is None else [level]),
+        )
         for each in listed
     )
     origins: dict[Path, str] = {}

@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 import gymnasium
 import zstandard
@@ -28,6 +28,7 @@ from are_core.scenario.loading import Document, load_scenario
 from are_core.trace.trace import StopReason, Trace
 
 _SETTINGS = [name for name, option in OPTIONS.items() if "gym" in option.flag.also]
+_REWARDS = ("passed", "matched_share")
 _TERMINAL: tuple[StopReason, ...] = ("last_turn_closed", "gate_failed", "duration")
 
 _Info = dict[str, Any]
@@ -95,6 +96,7 @@ class _Play:
             if trace.verdict:
                 failure = trace.verdict.failure.message if trace.verdict.failure else ""
             info |= {"status": trace.status, "stop_reason": trace.stop_reason, "failure": failure}
+            info |= {} if trace.matched_share is None else {"matched_share": trace.matched_share}
         return info
 
 
@@ -103,13 +105,24 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
 
     Args:
         sources: Files, folders, `builtin[:SUBSET]`, `composed[:SUBSET]`, `gaia2:CONFIG` or built scenarios.
+        reward: What the last step gives: 1 for a pass, or the share of the expected writes that were matched.
         **settings: As for `evaluate`, where they concern the scenarios, the world or the scoring.
 
     Attributes:
         scenario_ids: The scenarios that it can play.
     """
 
-    def __init__(self, sources: Source | Sequence[Source], *, render_mode: None = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        sources: Source | Sequence[Source],
+        *,
+        render_mode: None = None,
+        reward: Literal["passed", "matched_share"] = "passed",
+        **settings: Any,
+    ) -> None:
+        if reward not in _REWARDS:
+            raise InputError(unknown("reward", str(reward), _REWARDS))
+        self._is_graded = reward == "matched_share"
         for name in settings:
             if name not in _SETTINGS:
                 raise InputError(unknown("setting", name, _SETTINGS))
@@ -166,7 +179,8 @@ class ScenarioEnv(gymnasium.Env[str, Mapping[str, Any]]):
             play.act(action["tool"], given)
         trace = play.episode.trace
         is_terminal = trace.stop_reason in _TERMINAL
-        reward = float(trace.status == "passed")
+        reward = trace.matched_share if self._is_graded else None
+        reward = float(trace.status == "passed") if reward is None else reward
         return play.observation, reward, is_terminal, play.is_over and not is_terminal, play.progress()
 
     def snapshot(self) -> Snapshot:

@@ -33,8 +33,16 @@ class Experiment:
                 arms = build_arms(settings)
         except ValidationError as error:
             raise InputError(f"{describe_invalid(error)}.") from None
-        options = SourceOptions(settings.suite_seed, settings.files, load_own_apps(settings.own_app))
-        return cls(settings, [open_source(source, options) for source in settings.sources], arms)
+        options = SourceOptions(settings.suite_seed, settings.files, load_own_apps(settings.own_app), settings.level)
+        sources = [open_source(source, options) for source in settings.sources]
+        if settings.level and not any(source.record.levels for source in sources):
+            raise InputError("--level is for the composed suite. Give a source such as composed:mini.")
+        return cls(settings, sources, arms)
+
+    @property
+    def task_limit(self) -> int | None:
+        """How many tasks to take. Levels take turns, so each gets the limit that the user gave."""
+        return self.settings.limit and self.settings.limit * max(len(self.sources[0].record.levels), 1)
 
     @property
     def waits_for_models(self) -> bool:

@@ -11,7 +11,9 @@ class Keywords(TypedDict, total=False):
     """None stands for a setting's default."""
 
     suite_seed: int | None
-    """Generates the built-in suite (default: 0)."""
+    """Generates the built-in and composed suites (default: 0)."""
+    level: int | Sequence[int] | None
+    """The difficulty of the composed suite, from 1 to 5 (default: 3)."""
     files: str | None
     """The content of their files: a folder, or gaia2."""
     own_app: str | PathLike[str] | Sequence[str | PathLike[str]] | None

@@ -59,7 +59,7 @@ class Plan:
         self._check_judge(experiment.arms[0].settings.judge)
         for source in experiment.sources[1:]:
             next(source.documents(), None)
-        self.tasks = list(itertools.islice(self._checked_tasks(), self._settings.limit))
+        self.tasks = list(itertools.islice(self._checked_tasks(), experiment.task_limit))
         self._explain_gaps()
         self._explain_unplayable()
         self.warnings += [f"{count} of the tasks: {remark}" for remark, count in self._remarks.items()]

@@ -133,8 +133,21 @@ class RunSettings(_WithEpisodeFields):
     version: Literal[1] = 1
     sources: _Axis[Annotated[Any, AfterValidator(_source)]]
     suite_seed: Annotated[
-        int, Field(ge=0, lt=2**63), Flag("Scenarios", "Generates the built-in suite", "N", also=("serve", "gym"))
+        int,
+        Field(ge=0, lt=2**63),
+        Flag("Scenarios", "Generates the built-in and composed suites", "N", also=("serve", "gym")),
     ] = 0
+    level: Annotated[
+        OneOrMany[Annotated[int, Field(ge=1, le=5)]],
+        Flag(
+            "Scenarios",
+            "The difficulty of the [composed suite](composed.md), from 1 to 5",
+            "N",
+            default="3",
+            details="With several, each arm plays every level, and `--limit` holds for each",
+            also=("serve", "gym"),
+        ),
+    ] = Field(default_factory=list)
     files: Annotated[
         str | None,
         Flag(

@@ -12,6 +12,7 @@ from are_arena.store.record import SourceRecord
 from are_arena.store.source_names import GENERATED_SUITES, SourceName, file_source, parse_name
 from are_core.apps.app import App
 from are_core.apps.file_source import folder_files
+from are_core.base.seeds import digest
 from are_core.errors import InputError, unknown
 from are_core.scenario.loading import Document
 from are_core.scenario.scenario import CAPABILITIES
@@ -34,13 +35,13 @@ class SourceOptions:
 
     Attributes:
         files: A folder with the content of the scenarios' files, or `gaia2[@REVISION]` for the Hub's.
-        level: The composed suite's difficulty, from 1 to 5. None for its default.
+        levels: The composed suite's difficulties, from 1 to 5. Empty for its default.
     """
 
     suite_seed: int = 0
     files: str | None = None
     own_apps: tuple[type[App[Any]], ...] = ()
-    level: int | None = None
+    levels: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Source:
 
     @property
     def default_repeats(self) -> int | None:
-        return _REPEATS_OF_THE_FULL_PROTOCOL if len(self.parts) > 1 else None
+        return _REPEATS_OF_THE_FULL_PROTOCOL if any(part.condition for part in self.parts) else None
 
     def documents(self) -> Iterator[Document]:
         """Yield each scenario once."""
@@ -67,7 +68,7 @@ class Source:
     def entries(self) -> Iterator[tuple[Document, str | None]]:
         """Yield each scenario with the condition that it is played under, if any.
 
-        The parts of the full protocol take turns, so that a run that is cut short has met all of them.
+        Levels and the parts of the full protocol take turns, so that a run that is cut short has met all of them.
         """
         streams = [zip(part.documents(), itertools.repeat(part.condition)) for part in self.parts]
         files = file_source(self.record.files)
@@ -113,13 +114,19 @@ def _open_suite(named: SourceName, options: SourceOptions) -> tuple[SourceRecord
         from scenarios import suite
 
         parts = _parts(name, list(suite.SUBSETS), lambda subset: suite.documents(subset, seed))
-        identity = {"version": suite.SUITE_VERSION, "digest": suite.suite_digest(seed)}
+        identity: dict[str, Any] = {"version": suite.SUITE_VERSION, "digest": suite.suite_digest(seed)}
     else:
         from scenarios import composed
 
-        level = composed.DEFAULT_LEVEL if options.level is None else options.level
-        parts = _parts(name, list(composed.SUBSETS), lambda subset: composed.documents(subset, seed, level))
-        identity = {"version": composed.SUITE_VERSION, "digest": composed.suite_digest(seed, level)}
+        levels = sorted(set(options.levels)) or [composed.DEFAULT_LEVEL]
+        readers = [partial(composed.documents, suite_seed=seed, level=level) for level in levels]
+        parts = [part for read in readers for part in _parts(name, list(composed.SUBSETS), read)]
+        digests = [composed.suite_digest(seed, level) for level in levels]
+        identity = {
+            "version": composed.SUITE_VERSION,
+            "digest": digest(digests) if levels[1:] else digests[0],
+            "levels": levels,
+        }
     return SourceRecord(name=name, kind=named.kind, suite_seed=seed, **identity), parts
 
 

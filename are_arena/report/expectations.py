@@ -4,13 +4,12 @@ Only the verdict says what matched. The verifier stops at the first failure, so 
 set beside the likeliest call, as a help to the reader, and stay `unchecked`.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from rapidfuzz import fuzz
 
-from are_core.facts.fact_check import FactCheck, Regex
+from are_core.facts.description import in_words
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
 from are_core.trace.trace import Action, ToolCall, Trace
@@ -148,7 +147,7 @@ class _Pairing:
             state=self._state(expected),
             step=step.sequence if step else None,
             arguments=self._arguments(expected, step),
-            facts=[sentence for check in event.fact_checks for sentence in _in_words(check)],
+            facts=[sentence for check in event.fact_checks for sentence in in_words(check)],
             window=window,
             timed_from=start if window else None,
         )
@@ -180,18 +179,3 @@ class _Pairing:
             if agrees is False or any(each not in (None, "", []) for each in (wanted, actual)):
                 arguments.append(Argument(name, wanted, actual, check, agrees))
         return arguments
-
-
-def _in_words(check: FactCheck) -> Iterator[str]:
-    def either(wordings: tuple[str | Regex, ...]) -> str:
-        return " or ".join(f"/{each.regex}/" if isinstance(each, Regex) else f"“{each}”" for each in wordings)
-
-    subject = check.argument or "the text"
-    if check.must_say:
-        yield f"{subject} must say {', and '.join(map(either, check.must_say))}"
-    if check.must_not_say:
-        yield f"{subject} must not say {either(check.must_not_say)}"
-    if check.no_other_values:
-        yield f"{subject} must give no other such values"
-    if not (check.must_say or check.must_not_say):
-        yield f"{subject} may be worded in any way"

@@ -2,6 +2,7 @@
 
 import platform
 from importlib import metadata
+from operator import not_
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -18,6 +19,7 @@ class SourceRecord(BaseModel):
     Attributes:
         name: As it was given, such as a path or `builtin:mini`.
         version: A generated suite's version, or the dataset's revision.
+        levels: Those of the composed suite.
         digest: A generated suite's content digest.
         files: Where the content of files comes from, if the scenarios do not hold it.
     """
@@ -28,6 +30,7 @@ class SourceRecord(BaseModel):
     kind: Literal["files", "builtin", "composed", "gaia2"] = "files"
     version: str | None = None
     suite_seed: int | None = None
+    levels: list[int] = Field(default_factory=list, exclude_if=not_)
     digest: str | None = None
     files: str | None = None
 

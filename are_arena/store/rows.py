@@ -88,10 +88,22 @@ class Outcome(BaseModel):
     scoring: Scoring = "oracle"
     rubric_passed: bool | None = None
     deterministic: bool = True
+    matched_share: float | None = None
     trace: str
 
 
-class Row(Measurements, Outcome):
+class TaskDifficulty(BaseModel):
+    """What makes the task hard. Null unless its scenario says so, as those of the composed suite do."""
+
+    level: int | None = None
+    hops: int | None = None
+    writes: int | None = None
+    apps: int | None = None
+    reading_tokens: int | None = None
+    parallel_share: float | None = None
+
+
+class Row(TaskDifficulty, Measurements, Outcome):
     """One episode's result. docs/results.md describes each field."""
 
     model_config = ConfigDict(frozen=True)
@@ -134,6 +146,8 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         scoring=trace.scoring,
         rubric_passed=trace.review.passed if trace.review else None,
         deterministic=trace.deterministic,
+        matched_share=trace.matched_share,
+        **{name: trace.difficulty.get(name) for name in TaskDifficulty.model_fields},
         trace=_trace_path(trace, attempt),
         model_calls=len(usages),
         tool_calls=len(trace.tool_calls),

@@ -161,6 +161,7 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
         yield plain(f"Incomplete: {missing} have not been played. The same command resumes the run.", "red")
     for suite in {source.kind: source for source in record.sources if source.kind in GENERATED_SUITES}.values():
         identity = f"version {suite.version}, seed {suite.suite_seed}, digest {(suite.digest or '')[:12]}"
+        identity += f", level {' and '.join(map(str, suite.levels))}" if suite.levels else ""
         yield plain(f"{GENERATED_SUITES[suite.kind].capitalize()} ({identity}). Its scores are not Gaia2 scores.")
     if real := sum(not row.deterministic for row in rows):
         yield plain(f"{real:,} of the episodes ran on real apps, so they are not deterministic.", "yellow")

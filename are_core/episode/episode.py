@@ -138,6 +138,7 @@ def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat:
         arm=arm,
         repeat=repeat,
         seed=settings.seed,
+        difficulty=scenario.difficulty.model_dump() if scenario.difficulty else {},
         deterministic=not scenario.real_apps,
         scoring=scoring_of(scenario, settings),
         settings=settings.model_dump(exclude={"seed"}),

@@ -131,6 +131,13 @@ def score(episode: Episode) -> Trace:
 
 
 def give_verdict(trace: Trace, verifier: Verifier, settings: EpisodeSettings) -> None:
+    """Score a trace that has its stop reason."""
+    _set_status(trace, verifier, settings)
+    is_scored = trace.scoring == "oracle" and trace.status not in ("infra_error", "judge_error")
+    trace.matched_share = verifier.matched_share(trace, settings.rules) if is_scored else None
+
+
+def _set_status(trace: Trace, verifier: Verifier, settings: EpisodeSettings) -> None:
     """Set the status of a trace that has its stop reason, and its verdict and review if that reason allows them."""
     assert trace.stop_reason is not None
     trace.status = STATUS_WITHOUT_VERDICT.get(trace.stop_reason)

@@ -230,6 +230,8 @@ class Trace(BaseModel):
         briefed: False if an agent opted out of the briefing.
         deterministic: False if the scenario has real apps.
         scoring: Whether `status` follows from the oracle's `verdict` or from the rubric's `review`.
+        matched_share: The share of the oracle's writes that were matched.
+        difficulty: What makes a generated task hard, as its scenario states it.
         images: By a digest of each. Those that came after the episode's limit on their size are missing.
     """
 
@@ -259,6 +261,8 @@ class Trace(BaseModel):
     review: Review | None = None
     blame: Blame | None = None
     rules_disagree: bool | None = None
+    matched_share: float | None = None
+    difficulty: dict[str, int | float] = Field(default_factory=dict, exclude_if=not_)
     wall_seconds: float = 0.0
     events: list[WorldEvent] = Field(default_factory=list)
     tool_calls: list[ToolCall] = Field(default_factory=list)

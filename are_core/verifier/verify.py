@@ -11,7 +11,7 @@ from are_core.verifier.call_checks import CallChecks
 from are_core.verifier.failures import TurnFailures
 from are_core.verifier.judge import Judge
 from are_core.verifier.matching import Matcher, ObservedTurn
-from are_core.verifier.reference import Reference
+from are_core.verifier.reference import Expected, Reference
 from are_core.verifier.soft_checks import SoftChecks
 
 
@@ -44,6 +44,42 @@ class Verifier:
             failure=failure,
             matches={event_id: match.sequence for event_id, match in matches.items()},
             used_judge=soft_checks.used_judge,
+        )
+
+    def matched_share(self, trace: Trace, rules: Rules) -> float | None:
+        """Return the share of the expected writes, in all turns, that some call matches. None if none is expected.
+
+        It goes on past a failure and asks no judge, so text that only a judge could decide counts unless the verdict
+        has rejected it. Writes that nobody expected do not lower it.
+        """
+        verdict = trace.verdict
+        if verdict and verdict.passed:
+            return 1.0
+        checks = CallChecks(self.reference, SoftChecks(self.reference, None, rules))
+        rejected = (
+            verdict.failure.expected_event
+            if verdict and verdict.failure and verdict.failure.kind == "unmatched"
+            else None
+        )
+        matches: dict[str, Action] = {}
+        for turn, observed in zip(self.reference.turns, self._observed_turns(trace), strict=False):
+            matches |= observed.events
+            for expected in (each for each in turn if each.is_agents and each.event.id != rejected):
+                taken = {match.sequence for match in matches.values()}
+                free = (call for call in observed.candidates(expected) if call.sequence not in taken)
+                if match := next((call for call in free if self._fits(checks, expected, call, matches)), None):
+                    matches[expected.event.id] = match
+        writes = [each.event.id for turn in self.reference.turns for each in turn if each.is_agents]
+        return round(sum(each in matches for each in writes) / len(writes), 4) if writes else None
+
+    def _fits(self, checks: CallChecks, expected: Expected, call: Action, matches: dict[str, Action]) -> bool:
+        """Timing and order can be checked only against parents that were matched."""
+        has_parents = all(parent in matches for parent in expected.parents)
+        if any((checks.hard_misses if has_parents else checks.argument_misses)(expected, call, matches)):
+            return False
+        wanted, text = checks.arguments(expected, matches), checks.soft_checks
+        return not (
+            text.fact_miss(expected, wanted, call.arguments) if self.judge else text.miss(expected, wanted, call)
         )
 
     def _verify_turn(
