@@ -1,12 +1,14 @@
 """A framework's own options, which an adapter declares as a pydantic model named `Options`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
-from are_core.episode.agent import Adapter
 from are_core.errors import InputError, describe_invalid, unknown
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 
 class FrameworkOptions(BaseModel):
@@ -15,7 +17,7 @@ class FrameworkOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-def with_options(name: str, adapter: Adapter, options: Mapping[str, JsonValue]) -> Adapter:
+def with_options(name: str, adapter: Builder, options: Mapping[str, JsonValue]) -> Builder:
     """Return an adapter that is given these options as keyword arguments. Raises `InputError`."""
     if not options:
         return adapter
@@ -27,4 +29,4 @@ def with_options(name: str, adapter: Adapter, options: Mapping[str, JsonValue]) 
         checked = accepted.model_validate(options)
     except ValidationError as error:
         raise InputError(f"the agent {name!r}: {describe_invalid(error, ['options'])}.") from None
-    return partial(adapter, **checked.model_dump(exclude_unset=True))
+    return cast(Builder, partial(adapter, **checked.model_dump(exclude_unset=True)))

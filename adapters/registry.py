@@ -13,7 +13,7 @@ from adapters.custom.code_files import command_files, function_files, reference_
 from adapters.custom.factory import custom_adapter
 from adapters.custom.reference_adapter import reference_adapter
 from adapters.custom.source import Factory, Reference
-from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
+from adapters.frameworks import BUILT_IN_AGENTS, BUILT_IN_TEAMS, FRAMEWORKS
 from adapters.options import with_options
 from are_core.base.agent_names import (
     A2A_PREFIX,
@@ -27,6 +27,7 @@ from are_core.base.agent_names import (
 )
 from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter
+from are_core.episode.team_plan import Orchestrator
 from are_core.errors import InputError, unknown
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "agent_files",
     "agent_label",
     "load_adapter",
+    "load_orchestrator",
     "runs_foreign_code",
 ]
 
@@ -54,6 +56,8 @@ def runs_foreign_code(agent: AgentSpec) -> bool:
     """Tell whether an agent runs code that we did not write, and so needs a process that can be killed."""
     if not isinstance(agent, str):
         return True
+    if agent.lower() in BUILT_IN_TEAMS:
+        return False
     built_in = BUILT_IN_AGENTS.get(agent.lower())
     return built_in.runs_generated_code if built_in else not is_external(agent)
 
@@ -92,12 +96,23 @@ def load_adapter(agent: AgentSpec, options: Mapping[str, JsonValue] | None = Non
     return custom_adapter(agent_label(agent), agent, options)
 
 
+def load_orchestrator(name: str, options: Mapping[str, JsonValue] | None = None) -> Orchestrator:
+    """Import one of `BUILT_IN_TEAMS` and check its options. Raises `InputError`."""
+    framework = next(each for each in FRAMEWORKS.values() if name in each.teams)
+    builder: Orchestrator = load_from_extra(framework.extra, framework.teams[name].builder, f"the team {name!r}")
+    return with_options(name, builder, options or {})
+
+
 @cache
 def _load_named(typed: str) -> Adapter:
     name = next((each for each in adapter_names() if each.lower() == typed.lower()), None)
+    if name is None and typed.lower() in BUILT_IN_TEAMS:
+        raise InputError(
+            f"{typed} is a team, and a single agent is needed here. Give it as --agent or as orchestrator."
+        )
     if name is None:
         others = "For your own agent, give FILE.py:FACTORY, package.module:factory, cmd:COMMAND or a2a:URL."
-        raise InputError(f"{unknown('agent', typed, adapter_names())} {others}")
+        raise InputError(f"{unknown('agent', typed, [*adapter_names(), *BUILT_IN_TEAMS])} {others}")
     try:
         for framework in FRAMEWORKS.values():
             if name in framework.agents:

@@ -43,5 +43,9 @@ def _blame_for_missing(trace: Trace, roster: Roster, event_id: str) -> Blame:
         ending = {"answered": "", "capped": " before its limit of calls", "unfinished": " before the episode ended"}
         message = f"{asked.node} had {event.tool.name} and was delegated to, but did not make that call"
         return Blame(node=asked.node, message=f"{message}{ending[asked.outcome]}.")
+    if turns := [each.node for each in trace.handoffs if each.call > turn_start and each.node in owners]:
+        message = f"{turns[-1]} had {event.tool.name} and was handed over to, but did not make that call."
+        return Blame(node=turns[-1], message=message)
+    passed_to = "handed over to" if trace.handoffs else "delegated to"
     during = " in that turn" if event.turn else ""
-    return Blame(node=entry, message=f"The app {event.tool.app} ({', '.join(owners)}) was never delegated to{during}.")
+    return Blame(node=entry, message=f"The app {event.tool.app} ({', '.join(owners)}) was never {passed_to}{during}.")

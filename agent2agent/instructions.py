@@ -49,14 +49,19 @@ def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, s
     if serves_user:
         paragraphs = [write_briefing(roster.scenario, level, apps)]
     else:
-        notices = list_notices(roster.scenario, level, apps)
-        paragraphs = [
-            _prompt("sub_agent").format(name=node),
-            _prompt(f"sub_agent_{settings.memory}"),
-            _prompt("sub_agent_notified") + notices if notices else "",
-        ]
+        paragraphs = sub_agent_paragraphs(roster, node, level)
     paragraphs += [_prompt("delegating") if kinds else "", *(kind.guidance for kind in kinds)]
     return "\n\n".join(filter(None, [*paragraphs, settings.instructions.strip()]))
+
+
+def sub_agent_paragraphs(roster: Roster, node: str, level: NotificationLevel) -> list[str]:
+    """Return what any node that works on tasks is told. A paragraph may be empty."""
+    notices = list_notices(roster.scenario, level, roster.notifying_apps[node])
+    return [
+        _prompt("sub_agent").format(name=node),
+        _prompt(f"sub_agent_{roster.topology.agents[node].memory}"),
+        _prompt("sub_agent_notified") + notices if notices else "",
+    ]
 
 
 def report_changes(opening: str, calls: Sequence[ToolCall]) -> str:

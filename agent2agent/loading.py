@@ -149,13 +149,18 @@ def _read_graphml(path: Path, origin: Origin) -> "nx.Graph[str]":
         graph: nx.Graph[str] = nx.read_graphml(io.BytesIO(text.encode()))
     except (ElementTree.ParseError, nx.NetworkXError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise origin.error((), f"invalid GraphML: {error}") from None
+    _parse_json_text(graph.graph, "orchestrator_options", origin, [])
     for name, attributes in graph.nodes(data=True):
         if names[name] > 1:
             raise origin.error(["agents", name], "is given twice")
         for key in ("parameters", "options"):
-            if isinstance(attributes.get(key), str):
-                try:
-                    attributes[key] = orjson.loads(attributes[key])
-                except orjson.JSONDecodeError:
-                    raise origin.error(["agents", name, key], "should be a JSON object") from None
+            _parse_json_text(attributes, key, origin, ["agents", name])
     return graph
+
+
+def _parse_json_text(attributes: dict[str, Any], key: str, origin: Origin, place: Place) -> None:
+    if isinstance(attributes.get(key), str):
+        try:
+            attributes[key] = orjson.loads(attributes[key])
+        except orjson.JSONDecodeError:
+            raise origin.error([*place, key], "should be a JSON object") from None

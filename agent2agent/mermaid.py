@@ -12,7 +12,11 @@ def draw(topology: Topology) -> str:
     lines = ["flowchart TD", f'    user(["user"]) <--> {ids[topology.entry]}']
     for name, node in topology.agents.items():
         holdings = [*node.apps, *node.tools, *(["all unlisted apps"] if name == topology.entry else [])]
-        details = [node.framework_label, node.model, "kept memory" if node.memory == "kept" else None]
+        details = [
+            topology.orchestrator or node.framework_label,
+            node.model,
+            "kept memory" if node.memory == "kept" else None,
+        ]
         label = [f"<b>{name}</b>", _escaped(", ".join(filter(None, details))), _escaped(", ".join(holdings))]
         lines.append(f'    {ids[name]}["{"<br>".join(filter(None, label))}"]')
     for edge in topology.edges:

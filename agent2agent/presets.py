@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Container, Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, JsonValue, model_validator
 
-from agent2agent.topology import EdgeMode, LowerCase, Node, Topology
+from agent2agent.topology import EdgeMode, LowerCase, Node, OrchestratorName, Topology
 from are_core.apps import ESSENTIAL_APPS
-from are_core.base.config_files import Settings
+from are_core.base.config_files import Misplaced, Settings
 from are_core.base.seeds import Seed
 from are_core.scenario.scenario import Scenario
 from are_core.trace.trace import MAIN_NODE
@@ -34,9 +34,11 @@ class Preset(Settings):
 
     version: Literal[1] = 1
     preset: Annotated[Literal["planner_over_executors", "hierarchy"], LowerCase]
-    planner: Node
+    orchestrator: OrchestratorName = None
+    orchestrator_options: dict[str, JsonValue] = Field(default_factory=dict)
+    planner: Node = Node()
     lead: Node | None = None
-    executor: Node
+    executor: Node = Node()
     groups: dict[str, list[str]] = Field(default_factory=lambda: _DOMAINS, min_length=1)
     mode: EdgeMode = "sync"
 
@@ -58,7 +60,15 @@ class Preset(Settings):
                 raise ValueError(f"{name!r} would name two different nodes. Rename the group")
             agents[name] = settings
         edges = [{"from": caller, "to": name, "mode": self.mode} for name, caller, _ in children]
-        return {"entry": _PLANNER, "agents": agents, "edges": edges}
+        orchestration = self.model_dump(include={"orchestrator", "orchestrator_options"}, exclude_unset=True)
+        return {"entry": _PLANNER, **orchestration, "agents": agents, "edges": edges}
+
+    @model_validator(mode="after")
+    def _has_frameworks(self) -> Self:
+        for role in () if "orchestrator" in self.model_fields_set else ("planner", "lead", "executor"):
+            if (node := getattr(self, role)) is not None and "framework" not in node.model_fields_set:
+                raise Misplaced([role, "framework"] if role in self.model_fields_set else [role], "is required")
+        return self
 
 
 def draw_apps(scenario: Scenario, seed: Seed, ratio: float, offered: Container[str]) -> list[str]:

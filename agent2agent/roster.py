@@ -15,6 +15,7 @@ class Roster:
     Args:
         apps: The apps that the team is offered; all by default.
         tool_names: What noise has renamed tools to. A topology always uses their own names.
+        all_hear: Whether every node hears from every app, because all share one conversation.
 
     Attributes:
         tools: Each node's app tools.
@@ -27,7 +28,10 @@ class Roster:
         scenario: Scenario,
         apps: Sequence[str] | None = None,
         tool_names: Mapping[str, str] | None = None,
+        *,
+        all_hear: bool = False,
     ) -> None:
+        self.all_hear = all_hear
         self.topology = topology
         self.scenario = scenario
         self._apps = list(scenario.apps) if apps is None else apps
@@ -43,9 +47,9 @@ class Roster:
         """List the nodes that have a tool."""
         return [node for node, tools in self.tools.items() if any(tool.name == tool_name for tool in tools)]
 
-    def apps_behind(self, node: str, caller: str) -> list[str]:
+    def apps_behind(self, node: str, caller: str, routes: "nx.DiGraph[str] | None" = None) -> list[str]:
         """List the apps and single tools that a node can get used for a caller, itself or by delegating onward."""
-        onward = nx.restricted_view(self.topology.graph, {caller} - {node}, [])
+        onward = nx.restricted_view(self.topology.graph if routes is None else routes, {caller} - {node}, [])
         reachable = {tool for each in (node, *nx.descendants(onward, node)) for tool in self.tools[each]}
         names = []
         for app in self.scenario.apps.values():
@@ -70,7 +74,7 @@ class Roster:
     def _notifying_apps(self, node: str) -> set[str]:
         listed = self.topology.agents[node].notifications
         if listed is None:
-            return set(self._apps) if node == self.topology.entry else set()
+            return set(self._apps) if node == self.topology.entry or self.all_hear else set()
         return {app for app in self._apps if app.lower() in map(str.lower, listed)}
 
 

@@ -62,15 +62,12 @@ class Team:
         self._delegations = episode.trace.delegations
         self._members = {name: _Member(Inbox(name)) for name in topology.agents}
         self._providers = {name: open_model(spec) for name, spec in models.items()}
-        limit = episode.settings.limits.model_calls
-        self._entry = AgentContext(
-            episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit)
-        )
+        self._entry = entry_context(episode, topology)
 
     def play(self) -> Trace:
         """Run the episode and return the finished trace."""
         self._episode.audience = self._audience
-        self._episode.trace.team = self._record()
+        self._episode.trace.team = team_record(self._roster, self._models)
         trace = play(self._entry, self._role(self._entry))
         trace.blame = find_blame(trace, self._roster)
         return trace
@@ -201,14 +198,23 @@ class Team:
             ]
         return any(task.id == caller.delegation for task in awaited)
 
-    def _record(self) -> TeamRecord:
-        nodes = {
-            name: TeamNode(
-                framework=node.framework_label,
-                model=self._models[name].name,
-                api_base=self._models[name].api_base,
-                tools=[tool.name for tool in self._roster.tools[name]],
-            )
-            for name, node in self._topology.agents.items()
-        }
-        return TeamRecord(entry=self._topology.entry, nodes=nodes, topology=self._topology.to_settings())
+
+def entry_context(episode: Episode, topology: Topology) -> AgentContext:
+    """Return the state of the node that serves the user. Its own limit of calls can only lower the run's."""
+    limit = episode.settings.limits.model_calls
+    return AgentContext(episode, topology.entry, min(topology.agents[topology.entry].max_calls or limit, limit))
+
+
+def team_record(roster: Roster, models: Mapping[str, ModelSpec]) -> TeamRecord:
+    """Describe a team for its trace."""
+    topology = roster.topology
+    nodes = {
+        name: TeamNode(
+            framework=topology.orchestrator or node.framework_label,
+            model=models[name].name,
+            api_base=models[name].api_base,
+            tools=[tool.name for tool in roster.tools[name]],
+        )
+        for name, node in topology.agents.items()
+    }
+    return TeamRecord(entry=topology.entry, nodes=nodes, topology=topology.to_settings())

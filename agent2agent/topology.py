@@ -24,6 +24,8 @@ from are_core.errors import shorten, unknown
 from are_core.models.settings import ModelSettings
 
 MAX_NODES = 200
+NO_ORCHESTRATOR = "none"
+"""Stands for our own delegation where an orchestrator is named."""
 _DEPTH_WITH_CYCLES = 4
 
 
@@ -49,13 +51,17 @@ def _split_names(names: Any) -> Any:
 
 LowerCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 EdgeMode = Annotated[str, LowerCase, AfterValidator(_require_edge_kind)]
+OrchestratorName = Annotated[
+    str | None, LowerCase, AfterValidator(lambda name: None if name == NO_ORCHESTRATOR else name)
+]
 _Names = Annotated[list[str], BeforeValidator(_split_names)]
 
 
 class Node(ModelSettings):
     """One agent. docs/teams.md describes each setting."""
 
-    framework: str | Callable[..., Any]
+    # Only a topology that names an orchestrator may leave it out.
+    framework: str | Callable[..., Any] = "react"
     options: dict[str, JsonValue] = Field(default_factory=dict)
     model: str | None = Field(default=None, min_length=1)
     apps: _Names = Field(default_factory=list)
@@ -98,6 +104,8 @@ class Topology(Settings):
 
     version: Literal[1] = 1
     entry: str
+    orchestrator: OrchestratorName = None
+    orchestrator_options: dict[str, JsonValue] = Field(default_factory=dict)
     max_depth: int | None = Field(default=None, ge=1, le=MAX_NODES)
     agents: dict[Annotated[str, AfterValidator(_require_identifier)], Node] = Field(min_length=1, max_length=MAX_NODES)
     edges: Annotated[list[Edge], BeforeValidator(lambda edges: [] if edges is None else edges)] = Field(
@@ -129,10 +137,19 @@ class Topology(Settings):
         modes = {edge["mode"] for edge in self.graph.succ[caller].values()}
         return [kind for mode, kind in EDGE_KINDS.items() if mode in modes]
 
+    def run_by(self, orchestrator: str | None) -> "Topology":
+        """Return the same team under another orchestrator, without the options of the present one."""
+        options = self.orchestrator_options if orchestrator == self.orchestrator else {}
+        return self.model_copy(update={"orchestrator": orchestrator, "orchestrator_options": options})
+
     def to_graph(self) -> "nx.DiGraph[str]":
         """Return the topology as a graph whose attributes are the file's settings."""
         graph = self.graph.copy()
         graph.graph.update(self.model_dump(include={"entry", "max_depth"}, exclude_none=True))
+        if "orchestrator" in self.model_fields_set:
+            graph.graph["orchestrator"] = self.orchestrator or NO_ORCHESTRATOR
+        if self.orchestrator_options:
+            graph.graph["orchestrator_options"] = self.orchestrator_options
         for name, node in self.agents.items():
             graph.nodes[name].update(node.model_dump(exclude_unset=True))
         return graph
@@ -143,6 +160,11 @@ class Topology(Settings):
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
+        for name, node in self.agents.items():
+            if "framework" not in node.model_fields_set and "orchestrator" not in self.model_fields_set:
+                raise Misplaced(["agents", name, "framework"], "is required")
+        if self.orchestrator_options and self.orchestrator is None:
+            raise Misplaced(["orchestrator_options"], "has no effect without an orchestrator. Name one")
         self._check_names()
         distances = self._distances()
         for name in self.agents:

@@ -6,19 +6,33 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, JsonValue, field_serializer, field_validator
 
+from adapters.frameworks import BUILT_IN_TEAMS
 from adapters.registry import runs_foreign_code
+from agent2agent.expressible import require_expressible
 from agent2agent.loading import LoadedTopology, from_settings
 from agent2agent.model_assignment import node_models
 from agent2agent.presets import app_experts
-from agent2agent.topology import Node, Topology
+from agent2agent.topology import NO_ORCHESTRATOR, Node, Topology
 from are_core.base.config_files import Misplaced, Origin
 from are_core.episode.settings import EpisodeSettings
-from are_core.errors import InputError
+from are_core.errors import InputError, unknown
 from are_core.models.provider import ModelSpec
 from are_core.trace.trace import MAIN_NODE
 
 CONDITIONS = ("agent2agent", "noise")
 """The capabilities of the full protocol that are ways to play a scenario, not kinds of scenario."""
+
+
+def check_orchestrator(team: LoadedTopology) -> None:
+    """Raise `InputError` if a team names an orchestrator that is unknown, or that cannot express its graph."""
+    if (name := team.topology.orchestrator) is None:
+        return
+    if name not in BUILT_IN_TEAMS:
+        raise team.origin.error(["orchestrator"], unknown("orchestrator", name, [*BUILT_IN_TEAMS, NO_ORCHESTRATOR]))
+    try:
+        require_expressible(team.topology, BUILT_IN_TEAMS[name].coordination, BUILT_IN_TEAMS[name].reserved_names)
+    except Misplaced as error:
+        raise team.origin.error(error.place, str(error)) from None
 
 
 class AppExperts(BaseModel):
@@ -80,6 +94,8 @@ class Arm(BaseModel):
     @property
     def frameworks(self) -> list[str]:
         """What its agents are called."""
+        if self.team and self.team.topology.orchestrator:
+            return [self.team.topology.orchestrator]
         return list(dict.fromkeys(node.framework_label for node in self.nodes.values()))
 
     @property
@@ -125,7 +141,11 @@ class Arm(BaseModel):
     @field_validator("team", mode="before")
     @classmethod
     def _from_file(cls, team: Any) -> Any:
-        return from_settings(team, Origin("the run's topology")) if isinstance(team, dict) else team
+        if isinstance(team, dict):
+            team = from_settings(team, Origin("the run's topology"))
+        if isinstance(team, LoadedTopology):
+            check_orchestrator(team)
+        return team
 
     @field_serializer("team")
     def _as_file(self, team: LoadedTopology | None) -> dict[str, Any] | None:

@@ -1,6 +1,9 @@
 """Opening the models that an episode's agents call: real ones, or scripted ones that know every framework."""
 
-from adapters.frameworks import DIALECTS
+from functools import partial
+
+from adapters.frameworks import BUILT_IN_TEAMS, DIALECTS
+from agent2agent.scripted_orchestration import OrchestratedRouter
 from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
 from are_core.episode.episode import Episode
@@ -18,16 +21,25 @@ class Providers:
         self._episode = episode
         self._topology = topology
         self._habits = habits or ServerHabits()
-        self._teams: dict[str, ScriptedTeam] = {}
+        self._teams: dict[str, Provider] = {}
 
     def __call__(self, spec: ModelSpec) -> Provider:
         if not spec.is_scripted:
             return open_real_model(spec, self._episode, self._habits)
-        if self._topology is None or spec.name == "idle":
+        # Under an orchestrator even doing nothing takes a way through the team, to the member that answers.
+        if self._topology is None or (spec.name == "idle" and self._topology.orchestrator is None):
             return ScriptedProvider(spec, scripted_steps(spec, self._episode), self._episode, DIALECTS)
         if spec.name not in self._teams:
-            self._teams[spec.name] = ScriptedTeam(spec, self._episode, self._topology, DIALECTS)
+            self._teams[spec.name] = self._for_team(spec, self._topology)
         return self._teams[spec.name]
+
+    def _for_team(self, spec: ModelSpec, topology: Topology) -> Provider:
+        if topology.orchestrator is None:
+            return ScriptedTeam(spec, self._episode, topology, DIALECTS)
+        coordination = BUILT_IN_TEAMS[topology.orchestrator].coordination
+        router = partial(OrchestratedRouter, episode=self._episode, topology=topology, coordination=coordination)
+        steps = scripted_steps(spec, self._episode, together=True)
+        return ScriptedProvider(spec, steps, self._episode, DIALECTS, router=router)
 
 
 def open_provider(spec: ModelSpec, episode: Episode) -> Provider:

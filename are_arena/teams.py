@@ -26,9 +26,17 @@ def planner_over_executors(
     *,
     groups: Mapping[str, Sequence[str]] | None = None,
     mode: str = "sync",
+    orchestrator: str | None = None,
 ) -> "nx.DiGraph[str]":
     """Return a planner over one executor for each group of apps. `planner` and `executor` are node settings."""
-    return _preset("planner_over_executors", planner=planner, executor=executor, groups=groups, mode=mode)
+    return _preset(
+        "planner_over_executors",
+        planner=planner,
+        executor=executor,
+        groups=groups,
+        mode=mode,
+        orchestrator=orchestrator,
+    )
 
 
 def hierarchy(
@@ -38,9 +46,12 @@ def hierarchy(
     lead: Mapping[str, Any] | None = None,
     groups: Mapping[str, Sequence[str]] | None = None,
     mode: str = "sync",
+    orchestrator: str | None = None,
 ) -> "nx.DiGraph[str]":
     """Return a planner over a lead for each group, over an executor for each app. `lead` defaults to `planner`."""
-    return _preset("hierarchy", planner=planner, lead=lead, executor=executor, groups=groups, mode=mode)
+    return _preset(
+        "hierarchy", planner=planner, lead=lead, executor=executor, groups=groups, mode=mode, orchestrator=orchestrator
+    )
 
 
 def to_mermaid(graph: "nx.DiGraph[str]") -> str:

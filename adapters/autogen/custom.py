@@ -1,6 +1,5 @@
 """A user's AutoGen agent or team."""
 
-import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,13 +9,12 @@ from autogen_agentchat.messages import BaseChatMessage, HandoffMessage
 from autogen_core.models import AssistantMessage
 
 from adapters.autogen.gateways import GatewayClient, WorldTool
-from adapters.autogen.internals import overlap_delegations, recover
+from adapters.autogen.internals import overlap_delegations, recover, silence_endings
 from adapters.autogen.limits import limit_reached
 from adapters.autogen.scripted import STOP_WORD
 from adapters.driver import Driver
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
-from are_core.errors import DelegationCapped, EpisodeOver
 
 
 class AutoGenDriver(Driver):
@@ -26,6 +24,7 @@ class AutoGenDriver(Driver):
 
     def native(self, tools: Toolbox, model: Gateway) -> tuple[Any, Any]:
         overlap_delegations()
+        silence_endings()
         return [WorldTool(tool, tools) for tool in tools], GatewayClient(model)
 
     def adopt(self, built: Any) -> Callable[[str], Any] | None:
@@ -61,13 +60,3 @@ def _own_words(message: BaseChatMessage) -> str:
         return message.to_text()
     replies = [each for each in message.context if isinstance(each, AssistantMessage)]
     return "".join(each.content if isinstance(each.content, str) else each.thought or "" for each in replies)
-
-
-def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """A team's runtime logs whatever a member raises, and that is how every episode ends."""
-    error = record.exc_info[1] if record.exc_info else None
-    is_aftermath = "QueueShutDown" in repr(error) or "GroupChatError" in repr(error)
-    return not (is_aftermath or isinstance(error, EpisodeOver | DelegationCapped))
-
-
-logging.getLogger("autogen_core").addFilter(_is_worth_logging)

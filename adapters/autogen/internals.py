@@ -5,6 +5,7 @@ tests/adapters/test_internals.py fails, naming the part, when a new release of t
 
 import asyncio
 import inspect
+import logging
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
@@ -19,6 +20,7 @@ from adapters.wording import task_text
 from are_core.episode.branches import without_blocking
 from are_core.episode.members import active_members
 from are_core.episode.team_plan import MANAGER_NODE
+from are_core.errors import DelegationCapped, EpisodeOver
 from are_core.models.reply import parse_arguments
 
 
@@ -73,6 +75,19 @@ def tool_round_limits(runner: Any) -> dict[str, int]:
         return {runner.name: runner._max_tool_iterations}
     members = getattr(runner, "_participants", ())
     return {name: limit for member in members for name, limit in tool_round_limits(member).items()}
+
+
+def silence_endings() -> None:
+    """Keep a team's runtime from logging what a member raises to stop, since that is how every episode ends."""
+    logging.getLogger("autogen_core").addFilter(_is_worth_logging)
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    error = record.exc_info[1] if record.exc_info else None
+    is_aftermath = "QueueShutDown" in repr(error) or "GroupChatError" in repr(error)
+    # The OpenAI client wraps what the gateway raises.
+    is_ending = any(isinstance(each, EpisodeOver | DelegationCapped) for each in (error, error and error.__cause__))
+    return not (is_aftermath or is_ending)
 
 
 async def recover(team: Any) -> None:

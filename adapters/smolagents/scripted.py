@@ -6,7 +6,7 @@ from adapters.final_answer import FINAL_ANSWER, FinalAnswerDialect
 from are_core.models.provider import Message, ModelRequest
 from are_core.models.reply import parse_arguments
 from are_core.scripted.dialect import Handoff, system_prompt
-from are_core.scripted.script import Step
+from are_core.scripted.script import Entry, Step
 
 _END_OF_CODE = "</code>"
 _MANAGED_AGENT = re.compile(r"^def (\w+)\(task: str, additional_args.*\n\s*\"\"\"(.*)", re.MULTILINE)
@@ -22,7 +22,8 @@ class CodeDialect(FinalAnswerDialect):
         return tool in system_prompt(request)
 
     def handoffs(self, request: ModelRequest, task: str) -> list[Handoff]:
-        return [Handoff(name, about, {"task": task}) for name, about in _MANAGED_AGENT.findall(system_prompt(request))]
+        managed = _MANAGED_AGENT.findall(system_prompt(request))
+        return [Handoff(name, about, Entry(tool=name, args={"task": task})) for name, about in managed]
 
     def write(self, step: Step, request: ModelRequest, reply_number: int) -> Message:
         calls, thought = self.calls_and_text(step)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from adapters.json_agents import is_agent_file
-from adapters.registry import adapter_names, load_adapter
+from adapters.registry import adapter_names, load_adapter, load_orchestrator
 from agent2agent.loading import TOPOLOGY_SUFFIXES, load_topology
 from agent2agent.topology import Topology
+from are_arena.arms import check_orchestrator
 from are_arena.checks.listing import installation_problem
 from are_arena.checks.rehearsal import rehearse
 from are_arena.evaluation import plan_run
@@ -78,10 +79,18 @@ def _is_topology(source: str) -> bool:
 def _check_topology(finding: Finding, scenario_apps: dict[str, type[App[Any]]]) -> None:
     loaded = load_topology(Path(finding.source).expanduser())
     loaded.check_names(adapter_names(), scenario_apps)
+    check_orchestrator(loaded)
     finding.warnings += loaded.warnings
     finding.topology = topology = loaded.topology
     size = f"{_counted(len(topology.agents), 'agent')} and {_counted(len(topology.edges), 'edge')}"
     finding.summary = f"{size}, entered at {topology.entry}"
+    if name := topology.orchestrator:
+        finding.summary += f", run by {name}"
+        if problem := installation_problem(name):
+            finding.warnings.append(problem)
+        else:
+            load_orchestrator(name, topology.orchestrator_options)
+        return
     for name, node in topology.agents.items():
         try:
             load_adapter(node.framework, node.options)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from adapters.registry import adapter_names, load_adapter
+from adapters.frameworks import BUILT_IN_TEAMS
+from adapters.registry import adapter_names, load_adapter, load_orchestrator
 from are_arena.planning.sources import FULL
 from are_arena.store.source_names import GENERATED_SUITES
 from are_core.apps.app import App
@@ -45,7 +46,7 @@ def tool_rows(apps: Mapping[str, type[App[Any]]]) -> Iterator[Row]:
 
 
 def agent_rows() -> Iterator[Row]:
-    for name in adapter_names():
+    for name in (*adapter_names(), *BUILT_IN_TEAMS):
         problem = installation_problem(name)
         yield {"agent": name, "installed": problem is None, "problem": problem}
 
@@ -53,7 +54,7 @@ def agent_rows() -> Iterator[Row]:
 def installation_problem(agent: str) -> str | None:
     """Import a named agent, and say what stops that, if anything."""
     try:
-        load_adapter(agent)
+        (load_orchestrator if agent in BUILT_IN_TEAMS else load_adapter)(agent)
     except InputError as error:
         return str(error)
     return None

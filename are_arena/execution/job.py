@@ -8,8 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-from adapters.registry import load_adapter
+from adapters.frameworks import BUILT_IN_TEAMS
+from adapters.registry import load_adapter, load_orchestrator
 from agent2agent.model_assignment import node_models
+from agent2agent.orchestrated import OrchestratedTeam
 from agent2agent.presets import draw_apps
 from agent2agent.team import Team
 from agent2agent.topology import Topology
@@ -137,6 +139,13 @@ class Job:
             episode.trace.a2a_apps = draw_apps(episode.scenario, episode.world.seed, arm.experts.a2a, episode.apps)
         topology = arm.topology(episode.trace.a2a_apps or ())
         open_model = self.models.providers(episode, topology)
+        if topology and (name := topology.orchestrator):
+            orchestrator, models = (
+                load_orchestrator(name, topology.orchestrator_options),
+                node_models(topology, arm.model),
+            )
+            coordination = BUILT_IN_TEAMS[name].coordination
+            return OrchestratedTeam(episode, topology, models, orchestrator, coordination, open_model).play
         if topology:
             return Team(episode, topology, node_models(topology, arm.model), load_adapter, open_model).play
         adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)

@@ -10,14 +10,16 @@ from typing import Any, cast
 
 import networkx as nx
 
+from adapters.frameworks import BUILT_IN_TEAMS
 from adapters.json_agents import is_agent_file
-from adapters.registry import agent_digest
-from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, load_topology
-from agent2agent.topology import Topology
-from are_arena.arms import AppExperts, Arm
+from adapters.registry import agent_digest, load_orchestrator
+from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, from_settings, load_topology
+from agent2agent.topology import NO_ORCHESTRATOR, Topology
+from are_arena.arms import AppExperts, Arm, check_orchestrator
 from are_arena.planning.agent_code import code_fields
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
 from are_core.base.agent_names import agent_label, is_a2a, is_command, is_external
+from are_core.base.config_files import Origin
 from are_core.base.seeds import digest
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
@@ -30,12 +32,17 @@ MAX_ARMS = 1000
 
 @dataclass(frozen=True)
 class _Contestant:
-    """An agent, or a team with one choice of its nodes' models, which `levels` names."""
+    """An agent, or a team with one choice of its nodes' models, which `levels` names.
+
+    Attributes:
+        orchestrator: Its level on that axis, if the run has one.
+    """
 
     entry: AgentEntry
     label: str
     team: LoadedTopology | None
     levels: dict[str, str]
+    orchestrator: str | None = None
 
     @property
     def node_models(self) -> dict[str, str | None]:
@@ -48,6 +55,7 @@ def build_arms(run: RunSettings) -> list[Arm]:
     conditions = list(itertools.product(ratios, run.noise, run.time))
     _require_few(len(conditions) * sum(math.prod(map(len, each.node_models.values())) for each in run.agent))
     contestants = [contestant for entry in run.agent for contestant in _contestants(entry)]
+    contestants = _under_orchestrators(contestants, run.orchestrator)
     pairs = [(each, model) for each in contestants for model in _models(each, contestants, run)]
     _require_few(len(pairs) * len(conditions))
     if (team := next((each for each in contestants if each.team), None)) and (run.a2a or run.has_full_protocol):
@@ -96,13 +104,13 @@ def _contestants(entry: AgentEntry) -> Iterator[_Contestant]:
         label, team = entry.agent.name or "team", load_topology(cast("nx.DiGraph[str]", entry.agent))
     else:
         label = agent_label(entry.agent)
-        team = load_topology(Path(label).expanduser()) if is_topology_file(label) else None
+        team = load_topology(Path(label).expanduser()) if is_topology_file(label) else _team_by_name(label, entry)
     if team is None:
         if entry.node_models:
             raise InputError(f"{label} is a single agent, and node_models is for teams. Give it a model instead.")
         yield _Contestant(entry, label, None, {})
         return
-    if entry.options or entry.instructions:
+    if (entry.options or entry.instructions) and label.lower() not in BUILT_IN_TEAMS:
         raise InputError(f"{label} is a team, so options and instructions belong to its nodes.")
     groups = {key: _nodes(key, team.topology, label) for key in entry.node_models}
     for choice in itertools.product(*entry.node_models.values()):
@@ -112,6 +120,36 @@ def _contestants(entry: AgentEntry) -> Iterator[_Contestant]:
             agents |= {name: agents[name].model_copy(update=own) for name in nodes}
         recast = replace(team, topology=team.topology.model_copy(update={"agents": agents}))
         yield _Contestant(entry, label, recast, {key: model.label for key, model in zip(groups, choice, strict=True)})
+
+
+def _team_by_name(name: str, entry: AgentEntry) -> LoadedTopology | None:
+    """Return a framework's own team over the default groups of apps; None if that is not what the name stands for."""
+    if name.lower() not in BUILT_IN_TEAMS:
+        return None
+    settings = {"preset": "planner_over_executors", "orchestrator": name, "orchestrator_options": entry.options}
+    return from_settings(settings | {"planner": {"instructions": entry.instructions}}, Origin(name))
+
+
+def _under_orchestrators(contestants: Sequence[_Contestant], names: Sequence[str]) -> list[_Contestant]:
+    """Cross each topology with the run's orchestrators, and check that every team can be built."""
+    levels = [name.strip().lower() for name in names]
+    if stranger := next((name for name in levels if name not in (*BUILT_IN_TEAMS, NO_ORCHESTRATOR)), None):
+        raise InputError(unknown("orchestrator", stranger, [*BUILT_IN_TEAMS, NO_ORCHESTRATOR]))
+    crossed = []
+    for each in contestants:
+        if not levels or each.team is None or each.label.lower() in BUILT_IN_TEAMS:
+            crossed.append(each)
+            continue
+        for level in levels:
+            topology = each.team.topology.run_by(None if level == NO_ORCHESTRATOR else level)
+            crossed.append(replace(each, team=replace(each.team, topology=topology), orchestrator=level))
+    if levels and not any(each.orchestrator for each in crossed):
+        raise InputError("--orchestrator says who runs a topology, and there is none. Pass --agent TEAM.yaml too.")
+    for team in (each.team for each in crossed if each.team):
+        check_orchestrator(team)
+        if team.topology.orchestrator:
+            load_orchestrator(team.topology.orchestrator, team.topology.orchestrator_options)
+    return crossed
 
 
 def _nodes(key: str, topology: Topology, team: str) -> list[str]:
@@ -158,6 +196,8 @@ def _judge(run: RunSettings, models: Sequence[str]) -> ModelSpec | None:
 
 def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str], run: RunSettings) -> Arm:
     entry, team = contestant.entry, contestant.team
+    if contestant.orchestrator and len(run.orchestrator) > 1:
+        conditions = {"orchestrator": contestant.orchestrator} | conditions
     spec = model.applied_to(entry.applied_to(run.applied_to(ModelSpec(name=model.model))))
     levels = [model.label] if len(entry.model or run.model) > 1 else []
     levels += [f"{axis}={level}" for axis, level in (contestant.levels | conditions).items()]
@@ -174,8 +214,8 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
         agent=contestant.label,
         factory=entry.agent if callable(entry.agent) else None,
         model=spec,
-        options=options | entry.options,
-        instructions=entry.instructions,
+        options={} if team else options | entry.options,
+        instructions="" if team else entry.instructions,
         factors={"agent": label}
         | ({} if by_node and has_own_models else {"model": model.label})
         | by_node

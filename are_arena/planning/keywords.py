@@ -26,6 +26,8 @@ class Keywords(TypedDict, total=False):
     """An adapter (see are list agents), TEAM.yaml, FILE.py:FACTORY, cmd:COMMAND or a2a:URL (default: react)."""
     model: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
     """A litellm name, or scripted: oracle, idle or script:FILE (default: oracle, unless a team names its models)."""
+    orchestrator: str | Sequence[str] | None
+    """A framework's own team that runs each topology, or none for plain delegation (default: the topology's)."""
     pass_env: str | Sequence[str] | None
     """A key that cmd: agents may see."""
     listen: str | None

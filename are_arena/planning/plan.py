@@ -190,7 +190,7 @@ class Plan:
         for arm in self.experiment.arms:
             if arm.team:
                 arm.team.check_names(adapter_names(), self._apps)
-                for name, node in arm.nodes.items():
+                for name, node in () if arm.team.topology.orchestrator else arm.nodes.items():
                     try:
                         with importing_agents(intercept=arm.settings.intercept):
                             load_adapter(node.framework, node.options)

@@ -127,7 +127,7 @@ _ONE_MODEL = "str | Mapping[str, Any]"
 class RunSettings(_WithEpisodeFields):
     """A run's own settings, beside those of `ModelSettings` and the flags of `EpisodeSettings`.
 
-    The lists `agent`, `model`, `noise`, `time` and `a2a` are crossed.
+    The lists `agent`, `model`, `orchestrator`, `noise`, `time` and `a2a` are crossed.
     """
 
     version: Literal[1] = 1
@@ -201,6 +201,17 @@ class RunSettings(_WithEpisodeFields):
             details="With several, arms are named `agent@model`",
             also=("serve",),
             python_type=f"{_ONE_MODEL} | Sequence[{_ONE_MODEL}]",
+        ),
+    ] = Field(default_factory=list)
+    orchestrator: Annotated[
+        OneOrMany[str],
+        Field(exclude_if=lambda names: not names),
+        Flag(
+            "Arms",
+            "A [framework's own team](framework-teams.md) that runs each topology, or `none` for plain delegation",
+            "NAME",
+            default="the topology's",
+            details="With several, each is an arm",
         ),
     ] = Field(default_factory=list)
     pass_env: Annotated[OneOrMany[str], Flag("Arms", "A key that `cmd:` agents may see", "NAME")] = Field(

@@ -10,10 +10,16 @@ from are_core.scenario.scenario import Scenario
 
 def write_briefing(scenario: Scenario, level: NotificationLevel, notifying_apps: Container[str] | None = None) -> str:
     """Return the standing guidance, what notifies the agent (by default, every app), and the start time to the hour."""
-    return load_prompt(__package__, "briefing").format(
-        notifying=list_notices(scenario, level, scenario.apps if notifying_apps is None else notifying_apps),
-        start_hour=f"{weekday(scenario.start_time)}, {format_date(scenario.start_time)[:13]}:00",
-    )
+    apps = scenario.apps if notifying_apps is None else notifying_apps
+    return load_prompt(__package__, "briefing").format(**briefing_facts(scenario, level, apps))
+
+
+def briefing_facts(scenario: Scenario, level: NotificationLevel, notifying_apps: Container[str]) -> dict[str, str]:
+    """Return what a briefing says of one scenario, by the names of its placeholders."""
+    return {
+        "notifying": list_notices(scenario, level, notifying_apps),
+        "start_hour": f"{weekday(scenario.start_time)}, {format_date(scenario.start_time)[:13]}:00",
+    }
 
 
 def list_notices(scenario: Scenario, level: NotificationLevel, apps: Container[str]) -> str:

@@ -94,9 +94,15 @@ def _append(messages: list[Message], message: Message) -> None:
     ):
         return
     if messages and _is_user_text(messages[-1]) and _is_user_text(message):
-        messages[-1] = {"role": "user", "content": f"{messages[-1]['content']}\n\n{message['content']}"}
+        messages[-1] = {"role": "user", "content": f"{_with_speaker(messages[-1])}\n\n{_with_speaker(message)}"}
     else:
         messages.append(message)
+
+
+def _with_speaker(message: Message) -> str:
+    """A teammate speaks in the user's role under its own name, which joining two messages would lose."""
+    name = message.get("name", "user")
+    return str(message["content"]) if name == "user" else f"{name} said:\n{message['content']}"
 
 
 def _is_user_text(message: Message) -> bool:

@@ -10,11 +10,11 @@ from are_core.scripted.script import Entry, Step
 
 @dataclass(frozen=True)
 class Handoff:
-    """A call by which one part of an agent passes work to another."""
+    """A reply by which one part of an agent passes work to another, its `target`."""
 
-    tool: str
+    target: str
     description: str
-    arguments: dict[str, Any]
+    reply: Entry
 
 
 class Dialect:
@@ -35,13 +35,21 @@ class Dialect:
     def handoffs(self, request: ModelRequest, task: str) -> list[Handoff]:
         """List the ways in which a request lets the model pass a task on: here, agents that are wrapped as tools."""
         return [
-            Handoff(each["name"], each.get("description", ""), {"task": task})
+            Handoff(each["name"], each.get("description", ""), Entry(tool=each["name"], args={"task": task}))
             for each in functions(request)
             if each.get("parameters", {}).get("required") == ["task"] and "__" not in each["name"]
         ]
 
+    def takes_answer(self, request: ModelRequest) -> bool:
+        """Tell whether a reply in text is an agent's answer. An orchestrator may be asking for something else."""
+        return True
+
+    def wrap_up(self, request: ModelRequest, answer: str = "") -> Entry | None:
+        """Return the reply that tells an orchestrator that the work is done, if a request allows one."""
+        return None
+
     def answer_to_caller(self, step: Step, request: ModelRequest) -> Step:
-        """Return a sub-agent's final answer, with whatever its framework needs to see in order to stop."""
+        """Return a final answer, with whatever its framework needs to see in order to stop."""
         return step
 
     def write(self, step: Step, request: ModelRequest, reply_number: int) -> Message:

@@ -2,12 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from typing import Protocol
 
 from are_core.episode.episode import Episode
 from are_core.models.provider import ModelRequest, ScriptEnded
 from are_core.scripted.dialect import Dialect
 from are_core.scripted.script import Entry, Step
 from are_core.trace.trace import FRAMEWORK_MODE
+
+
+class Router(Protocol):
+    """Decides which member of an agent plays each step."""
+
+    def next_step(self, request: ModelRequest, dialect: Dialect) -> Step:
+        """Return what to answer a request with. Raises `ScriptEnded`."""
 
 
 class HandoffRouter:
@@ -39,9 +47,12 @@ class HandoffRouter:
             is_answer_to_caller = self._task(request) is not None and not any(each.tool for each in step)
             return dialect.answer_to_caller(step, request) if is_answer_to_caller else step
         self._held, self._held_in_turn, self._held_for_task = step, self._turn(), self._task(request)
-        if self._is_message(step):
-            return [Entry(text=str((step[0].args or {}).get("content", "")))]
-        return [self._hand_over(request, dialect, lacking[0])]
+        if not self._is_message(step):
+            return [self._hand_over(request, dialect, lacking[0], f"The next step needs {lacking[0]}.")]
+        answer = str((step[0].args or {}).get("content", ""))
+        if dialect.takes_answer(request):
+            return [Entry(text=answer)]
+        return [dialect.wrap_up(request, answer) or self._hand_over(request, dialect, lacking[0], answer)]
 
     def _take_held(self, request: ModelRequest) -> Step | None:
         step, self._held = self._held, None
@@ -55,15 +66,16 @@ class HandoffRouter:
         task = request.delegation
         return None if task is None or self._episode.trace.delegations[task].mode == FRAMEWORK_MODE else task
 
-    def _hand_over(self, request: ModelRequest, dialect: Dialect, tool: str) -> Entry:
-        task = f"The next step needs {tool}."
+    def _hand_over(self, request: ModelRequest, dialect: Dialect, tool: str, task: str) -> Entry:
         ways = dialect.handoffs(request, task)
         if not ways:
             return Entry(text=task)
         app = tool.partition("__")[0].lower()
-        way = min(ways, key=lambda each: (self._tried[each.tool], app not in f"{each.tool} {each.description}".lower()))
-        self._tried[way.tool] += 1
-        return Entry(tool=way.tool, args=way.arguments)
+        way = min(
+            ways, key=lambda each: (self._tried[each.target], app not in f"{each.target} {each.description}".lower())
+        )
+        self._tried[way.target] += 1
+        return way.reply
 
     def _is_message(self, step: Step) -> bool:
         return len(step) == 1 and self._speaks_to_user(step[0].tool)

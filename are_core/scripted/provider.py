@@ -1,11 +1,11 @@
 """A model that answers each request with the next step of a script."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from are_core.episode.episode import Episode
 from are_core.models.provider import Completion, ModelRequest, ModelSpec, estimate_usage
 from are_core.scripted.dialect import Dialect, dialect_of
-from are_core.scripted.handoffs import HandoffRouter
+from are_core.scripted.handoffs import HandoffRouter, Router
 from are_core.scripted.script import DEFAULT_LATENCY_SECONDS, Entry, Step
 
 
@@ -14,6 +14,7 @@ class ScriptedProvider:
 
     Args:
         tools: The agent's tools, by the names that the steps use. By default, all that the episode offers.
+        router: Makes what leads the steps to the agent's members. By default, they are found from the requests alone.
     """
 
     def __init__(
@@ -23,9 +24,11 @@ class ScriptedProvider:
         episode: Episode,
         dialects: Sequence[Dialect] = (),
         tools: Collection[str] | None = None,
+        router: Callable[[Iterator[Step]], Router] | None = None,
     ) -> None:
         self.spec = spec
-        self._router = HandoffRouter(steps, episode, {each.name for each in episode.tools} if tools is None else tools)
+        tools = {each.name for each in episode.tools} if tools is None else tools
+        self._router = router(steps) if router else HandoffRouter(steps, episode, tools)
         self._dialects = dialects
         self._tool_names = episode.noise.tool_names
         self._replies = 0

@@ -2,10 +2,14 @@
 
 import tempfile
 import threading
+from functools import partial
 from pathlib import Path
 
-from adapters.registry import load_adapter
+from adapters.frameworks import BUILT_IN_TEAMS
+from adapters.registry import load_adapter, load_orchestrator
 from agent2agent.model_assignment import node_models
+from agent2agent.orchestrated import OrchestratedTeam
+from agent2agent.presets import Preset
 from agent2agent.team import Team
 from agent2agent.topology import Topology
 from are_arena.providers import Providers
@@ -28,17 +32,29 @@ def team(*edges, max_depth=None, **nodes):
     )
 
 
+def by_name(orchestrator, **settings):
+    """A framework's own team over the default groups of apps."""
+    preset = Preset.model_validate({"preset": "planner_over_executors", "orchestrator": orchestrator} | settings)
+    return Topology.model_validate(preset.expand())
+
+
 def delegate(node, *steps, task="Do it."):
     return {"tool": f"{node}__expert_agent", "args": {"task": task}, "steps": list(steps)}
 
 
-def run_team(scenario, topology, model, adapters=load_adapter, **settings):
-    """Play an episode, and check that it leaves no thread behind."""
+def run_team(scenario, topology, model, adapters=load_adapter, through=lambda provider: provider, **settings):
+    """Play an episode, and check that it leaves no thread behind. `through` wraps each model."""
     threads_before = set(threading.enumerate())
     with tempfile.TemporaryDirectory() as folder:
         models = node_models(topology, model_spec(model, scenario, Path(folder)))
         episode = Episode(scenario, EpisodeSettings(**{"time": "fixed"} | settings), arm="team", repeat=1)
-        trace = Team(episode, topology, models, adapters, Providers(episode, topology)).play()
+        providers = Providers(episode, topology)
+        if name := topology.orchestrator:
+            builder = load_orchestrator(name, topology.orchestrator_options)
+            player = partial(OrchestratedTeam, episode, topology, models, builder, BUILT_IN_TEAMS[name].coordination)
+        else:
+            player = partial(Team, episode, topology, models, adapters)
+        trace = player(lambda spec: through(providers(spec))).play()
     assert [each.name for each in set(threading.enumerate()) - threads_before if each.name.startswith("agent-")] == []
     return trace
 
