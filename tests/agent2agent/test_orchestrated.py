@@ -212,7 +212,7 @@ def test_what_an_orchestrator_cannot_express_is_refused_before_any_call(orchestr
         json.dumps({"entry": "a", "orchestrator": orchestrator, "agents": agents, "edges": edges}), encoding="utf-8"
     )
 
-    with pytest.raises(InputError, match=f"team.json: .*{reason}"):
+    with pytest.raises(InputError, match=f"team.json, line 1: .*{reason}"):
         evaluate(TIMED, agent=str(path), model="m", api_base=server.url, judge="exact", out=tmp_path / "run")
     assert server.requests == []
 

@@ -42,7 +42,7 @@ def delegate(node, *steps, task="Do it."):
     return {"tool": f"{node}__expert_agent", "args": {"task": task}, "steps": list(steps)}
 
 
-def run_team(scenario, topology, model, adapters=load_adapter, through=lambda provider: provider, **settings):
+def run_team(scenario, topology, model, adapters=load_adapter, through=lambda provider, _episode: provider, **settings):
     """Play an episode, and check that it leaves no thread behind. `through` wraps each model."""
     threads_before = set(threading.enumerate())
     with tempfile.TemporaryDirectory() as folder:
@@ -54,7 +54,7 @@ def run_team(scenario, topology, model, adapters=load_adapter, through=lambda pr
             player = partial(OrchestratedTeam, episode, topology, models, builder, BUILT_IN_TEAMS[name].coordination)
         else:
             player = partial(Team, episode, topology, models, adapters)
-        trace = player(lambda spec: through(providers(spec))).play()
+        trace = player(lambda spec: through(providers(spec), episode)).play()
     assert [each.name for each in set(threading.enumerate()) - threads_before if each.name.startswith("agent-")] == []
     return trace
 
