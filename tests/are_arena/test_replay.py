@@ -9,7 +9,7 @@ from are_arena import evaluate
 from are_core.episode.settings import Limits
 from tests.support.episodes import ADAPTERS
 from tests.support.folders import snapshot
-from tests.support.model_server import Fault
+from tests.support.model_server import Fault, in_dialect
 from tests.support.scenarios import SAY, ask, call, document, expect, expect_save, save, say, tom_writes, write_json
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -77,7 +77,11 @@ def test_a_served_model_and_judge_replay_with_their_times_and_no_key(are, play, 
 @pytest.mark.parametrize(
     ("answer", "flags", "stop_reason"),
     [
-        (Fault(400, "prompt is too long"), {}, "context_overflow"),
+        (
+            [in_dialect({"tool": "Shopping__list_cart"}, {"messages": []}, 1), Fault(400, "prompt is too long")],
+            {},
+            "context_overflow",
+        ),
         (Fault(503), {}, "infra_error"),
         ("", {}, "duration"),
         ("Faro", {}, "gate_failed"),
@@ -86,7 +90,7 @@ def test_a_served_model_and_judge_replay_with_their_times_and_no_key(are, play, 
     ],
 )
 def test_recorded_endings_replay_as_such(are, play, server, answer, flags, stop_reason):
-    server.reply_with(answer)
+    server.reply_with(*answer if isinstance(answer, list) else [answer])
 
     assert play(**served(server), **flags).rows[0].stop_reason == stop_reason
     assert are("replay", "run") == (0, "1 identical, 0 diverged, 0 not replayed.\n")
