@@ -7,7 +7,7 @@ from agent2agent.scripted_orchestration import OrchestratedRouter
 from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
 from are_core.episode.episode import Episode
-from are_core.episode.providers import open_real_model
+from are_core.episode.providers import Wrapper, open_real_model
 from are_core.models.provider import ModelSpec, Provider
 from are_core.scripted.provider import ScriptedProvider
 from are_core.scripted.steps import scripted_steps
@@ -17,15 +17,22 @@ from are_core.servers.habits import ServerHabits
 class Providers:
     """The `ProviderFactory` of one episode, played by a single agent or by a team."""
 
-    def __init__(self, episode: Episode, topology: Topology | None = None, habits: ServerHabits | None = None) -> None:
+    def __init__(
+        self,
+        episode: Episode,
+        topology: Topology | None = None,
+        habits: ServerHabits | None = None,
+        wrap: Wrapper = lambda model: model,
+    ) -> None:
         self._episode = episode
         self._topology = topology
         self._habits = habits or ServerHabits()
+        self._wrap = wrap
         self._teams: dict[str, Provider] = {}
 
     def __call__(self, spec: ModelSpec) -> Provider:
         if not spec.is_scripted:
-            return open_real_model(spec, self._episode, self._habits)
+            return self._wrap(open_real_model(spec, self._episode, self._habits))
         # Under an orchestrator even doing nothing takes a way through the team, to the member that answers.
         if self._topology is None or (spec.name == "idle" and self._topology.orchestrator is None):
             return ScriptedProvider(spec, scripted_steps(spec, self._episode), self._episode, DIALECTS)

@@ -7,13 +7,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from are_arena.comparison.entries import Entry, Scores
+from are_arena.comparison.entries import Entry, Scores, task_key
 from are_arena.comparison.result import ArmResult, Estimate, Measures, Repeated, Spending, Use
 from are_arena.statistics.clustered import ratio
 from are_arena.statistics.intervals import Intervals, rate_intervals
 from are_arena.statistics.repeats import all_of_k, any_of_k
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
+from are_core.journal.journal import Account
 
 _DIGITS = 12
 
@@ -84,7 +85,7 @@ def _measures(entries: Sequence[Entry], scores: Scores) -> list[Measures]:
                 judged=sum(row.used_judge for row in scored),
                 rules_disagree=sum(bool(row.rules_disagree) for row in scored),
                 mean=Use(**{field: _mean(_values(scored, field)) for field in Use.model_fields}),
-                spent=_spending(rows + attempts, passed),
+                spent=_spending(rows, attempts, _unfinished(entry, capabilities), passed),
             )
         )
     return measures
@@ -104,17 +105,29 @@ def _repeated(scores: Scores, index: int) -> list[Repeated]:
     return repeated
 
 
-def _spending(attempts: Sequence[Row], passed: int) -> Spending:
-    costs, judge_costs = _values(attempts, "cost_usd"), _values(attempts, "judge_cost_usd")
-    tokens = _values(attempts, "input_tokens") + _values(attempts, "output_tokens")
+def _unfinished(entry: Entry, capabilities: set[str]) -> list[Account]:
+    episodes = entry.run.unfinished.items()
+    tasks = {task_key(task) for task in entry.tasks if task.capability in capabilities} if episodes else set()
+    return [account for episode, account in episodes if episode[2] == entry.arm.name and episode[:2] in tasks]
+
+
+def _spending(rows: list[Row], earlier: list[Row], unfinished: Sequence[Account], passed: int) -> Spending:
+    attempts = rows + earlier
+    # An attempt that went on from the journal has the calls of those before it in its own counts.
+    replayed = {row.episode for row in rows if row.resumed_replies or row.shared_replies or row.reused_replies}
+    alone = rows + [row for row in earlier if row.episode not in replayed]
+    costs = _values(attempts, "cost_usd")
+    paid = [row.paid_usd for row in attempts] + [each.agents_usd for each in unfinished]
+    judge_costs = _values(attempts, "judge_cost_usd") + [each.judge_usd for each in unfinished]
+    tokens = _values(alone, "input_tokens") + _values(alone, "output_tokens")
     # An attempt that never reached the model cost nothing, which does not make the model's price known.
     is_priced = any(costs) or (bool(costs) and len(costs) == len(attempts))
     is_judge_priced = not any(row.used_judge and row.judge_cost_usd is None for row in attempts)
     return Spending(
         tokens=int(sum(tokens)) if tokens else None,
-        cost_usd=known(fsum(costs)) if is_priced else None,
+        cost_usd=known(fsum(paid)) if is_priced or any(paid) else None,
         judge_cost_usd=known(fsum(judge_costs)) if is_judge_priced else None,
-        per_pass_usd=known(fsum(costs) / passed) if is_priced and passed else None,
+        per_pass_usd=known(fsum(_values(alone, "cost_usd")) / passed) if is_priced and passed else None,
         is_complete=len(costs) == len(attempts),
     )
 

@@ -10,6 +10,7 @@ from are_arena.comparison.wording import counted, listed, percent
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 from are_arena.store.run import Run
 from are_arena.store.source_names import GENERATED_SUITES, SUITES
+from are_arena.store.spending import describe_reuse
 
 _TASKS_TO_SUSPECT_A_CACHE = 10
 
@@ -91,6 +92,16 @@ def _on_evidence(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterato
             f"Every repeat used exactly the tokens of the first, for {listed(cached)}. If a cache gave the replies, "
             "pass@k and pass^k mean nothing."
         )
+    if sharing := [entry.name for entry in entries if any(row.shared_replies for row in entry.rows)]:
+        replies = sum(row.shared_replies or 0 for entry in entries for row in entry.rows)
+        yield (
+            f"Arms shared replies until their requests parted ({replies:,} went to {listed(sharing)}). That takes "
+            "sampling noise out of their differences and biases no pass@1. Means and cost per pass are what an arm "
+            "would have cost alone; total spending is what it paid."
+        )
+    if reusing := [entry.name for entry in entries if any(row.reused_replies for row in entry.rows)]:
+        reuse = describe_reuse([row for entry in entries for row in entry.rows])
+        yield f"{listed(reusing)}: {reuse} Those are no new samples, and miss any later change to the model."
     if disagreements := sum(arm.overall.rules_disagree for arm in arms):
         yield f"The gaia2 and strict rules disagree on {counted(disagreements, 'episode')}."
 

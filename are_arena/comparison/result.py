@@ -49,7 +49,9 @@ class Spending(_Frozen):
     """Totals over every attempt, unscored ones included.
 
     Attributes:
-        per_pass_usd: `cost_usd`, which leaves out the judge, over the passed episodes.
+        cost_usd: What the agents really paid. A shared reply is paid for by the arm that asked first.
+        tokens: What the arm would have used alone.
+        per_pass_usd: What the arm would have cost alone, without the judge, over the passed episodes.
         is_complete: False if some attempt's cost is unknown, which makes these lower bounds.
     """
 

@@ -53,7 +53,7 @@ class Executor:
             # With a timeout, since on some systems Ctrl-C cannot end a wait that has none.
             self._collect(store, 1.0)
 
-    def interrupt(self, store: Callable[[Attempt], None]) -> None:
+    def interrupt(self, store: Callable[[Attempt], object]) -> None:
         """End the episodes in flight, and store those that come back soon, so that their cost is known."""
         self._is_interrupted = True
         deadline = time.monotonic() + _UNWIND_SECONDS
@@ -62,7 +62,7 @@ class Executor:
                 backend.interrupt()
             self._collect(store, 0.25)
 
-    def _collect(self, store: Callable[[Attempt], None], timeout_seconds: float) -> None:
+    def _collect(self, store: Callable[[Attempt], object], timeout_seconds: float) -> None:
         try:
             backend, outcome = self._finished.get(timeout=timeout_seconds)
         except queue.Empty:

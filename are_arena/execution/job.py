@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import lru_cache, partial
 from typing import Protocol
 
 from adapters.frameworks import BUILT_IN_TEAMS
@@ -16,21 +14,17 @@ from agent2agent.presets import draw_apps
 from agent2agent.team import Team
 from agent2agent.topology import Topology
 from are_arena.arms import Arm
-from are_arena.providers import Providers
 from are_arena.report.episode_files import episode_files
 from are_arena.rescoring.verdicts import CUT_SHORT, judged_again
-from are_arena.store.rows import EpisodeResult, Row, row_from
-from are_arena.store.run_folder import JUDGE_CACHE_FILE
+from are_arena.store.rows import FROM_THE_JOURNAL, EpisodeResult, Row, row_from
 from are_core.base.seeds import Seed
 from are_core.episode.episode import Episode, blank_trace
 from are_core.episode.mounts import Mounts
 from are_core.episode.play import STATUS_WITHOUT_VERDICT, play_alone
-from are_core.episode.providers import HABITS_FILE, open_judge
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InfraError, InputError
 from are_core.models.provider import ProviderFactory
 from are_core.scenario.loading import Document, load_scenario
-from are_core.servers.habits import ServerHabits
 from are_core.trace.trace import StopReason, Trace, Usage
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
@@ -39,7 +33,6 @@ INTERRUPTED = "The run was interrupted."
 
 # The arms and repeats of a scenario follow one another, so they share one parse of it.
 _load_recent = lru_cache(maxsize=2)(load_scenario)
-_scratch_folder = cache(lambda: TemporaryDirectory())
 
 
 class ModelSource(Protocol):
@@ -50,24 +43,6 @@ class ModelSource(Protocol):
 
     def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
         """Return what opens the agents' models."""
-
-
-@dataclass(frozen=True)
-class LiveModels:
-    """The models that a run names."""
-
-    run_folder: Path
-
-    def judge(self, settings: EpisodeSettings) -> Judge | None:
-        return open_judge(settings, self._folder / JUDGE_CACHE_FILE)
-
-    def providers(self, episode: Episode, topology: Topology | None) -> ProviderFactory:
-        return Providers(episode, topology, ServerHabits(self._folder / HABITS_FILE))
-
-    @property
-    def _folder(self) -> Path:
-        """Another machine of a cluster lacks the run's folder."""
-        return self.run_folder if self.run_folder.is_dir() else Path(_scratch_folder().name)
 
 
 @dataclass(frozen=True)
@@ -130,7 +105,8 @@ class Job:
             Verifier(scenario, Seed(trace.seed, scenario.id, trace.repeat), None) if trace.scoring == "oracle" else None
         )
         paid = [Usage(cost_usd=earlier.judge_cost_usd), *(judge.spent if judge else ())]
-        return self._result(trace, replace(self, attempt=earlier.attempt)._row(trace, paid), verifier)
+        row = replace(self, attempt=earlier.attempt)._row(trace, paid)
+        return self._result(trace, row.model_copy(update=earlier.model_dump(include=FROM_THE_JOURNAL)), verifier)
 
     def _set_up(self, episode: Episode) -> Callable[[], Trace]:
         """Load the arm's adapters and open its models, which can take seconds. Returns what plays the episode."""

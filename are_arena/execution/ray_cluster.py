@@ -3,9 +3,14 @@
 import logging
 import os
 import pickle
+import queue
 import sys
+import threading
+import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +18,15 @@ import ray
 
 from are_arena.execution.backends import Backend, BackendLost, ThisProcess
 from are_arena.execution.job import Job
+from are_arena.execution.live_models import LiveModels
 from are_arena.execution.memory import tune_own_process
 from are_arena.execution.worker import pack
 from are_arena.store.rows import EpisodeResult
-from are_core.errors import InputError, shorten
+from are_core.errors import InfraError, InputError, shorten
+from are_core.journal.link import Link, Send
+
+_POLL_SECONDS = 1.0
+_ANSWER_SECONDS = 120.0
 
 
 class _Actor(ThisProcess):
@@ -25,25 +35,54 @@ class _Actor(ThisProcess):
     def __init__(self, working_folder: str) -> None:
         super().__init__()
         tune_own_process()
+        self._messages: queue.SimpleQueue[tuple[int, dict[str, Any]]] = queue.SimpleQueue()
+        self._answers: dict[int, queue.SimpleQueue[dict[str, Any]]] = {}
+        self._link = Link(self._ask_the_run)
         with suppress(OSError):
             os.chdir(working_folder)
 
     def run_packed(self, packed: bytes) -> EpisodeResult:
-        return self.run(pickle.loads(packed))
+        return self.run(_with_journal(pickle.loads(packed), self._link))
+
+    def next_message(self) -> tuple[int, dict[str, Any]] | None:
+        """Wait for a message to the journal. The run fetches these, so it needs no port that a node can reach."""
+        with suppress(queue.Empty):
+            return self._messages.get(timeout=_POLL_SECONDS)
+        return None
+
+    def answer(self, ticket: int, answer: dict[str, Any]) -> None:
+        if waiting := self._answers.pop(ticket, None):
+            waiting.put(answer)
+
+    def _ask_the_run(self, message: dict[str, Any]) -> dict[str, Any]:
+        ticket = uuid.uuid4().int
+        answers = self._answers[ticket] = queue.SimpleQueue()
+        self._messages.put((ticket, message))
+        try:
+            return answers.get(timeout=_ANSWER_SECONDS)
+        except queue.Empty:
+            raise InfraError("The run's journal did not answer the Ray worker.") from None
 
 
 class _RayBackend:
     """One actor. Ray starts it again if it dies, and holds later calls until it is back."""
 
     def __init__(self, episodes_at_once: int) -> None:
-        # One more thread than episodes, so that an interruption gets through.
-        options = {"num_cpus": 1, "max_concurrency": episodes_at_once + 1, "max_restarts": -1}
+        # More threads than episodes, so that an interruption and the journal's messages and answers get through.
+        options = {"num_cpus": 1, "max_concurrency": episodes_at_once + 3, "max_restarts": -1}
         actor_class: Any = ray.remote(_Actor)
         self._actor = actor_class.options(**options).remote(str(Path.cwd()))
+        self._relay: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._is_closed = False
 
     def run(self, job: Job) -> EpisodeResult:
+        with self._lock:
+            if self._relay is None and isinstance(job.models, LiveModels):
+                self._relay = threading.Thread(target=self._fetch_messages, args=(job.models.journal,), daemon=True)
+                self._relay.start()
         try:
-            result: EpisodeResult = ray.get(self._actor.run_packed.remote(pack(job)))
+            result: EpisodeResult = ray.get(self._actor.run_packed.remote(pack(_with_journal(job, None))))
         except ray.exceptions.RayError as error:
             cause = shorten(" ".join(str(error).split()), 300)
             with suppress(ray.exceptions.RayError):
@@ -55,9 +94,31 @@ class _RayBackend:
         self._actor.interrupt.remote()
 
     def close(self) -> None:
+        self._is_closed = True
         with suppress(ray.exceptions.RayError):
             ray.get(self._actor.close.remote(), timeout=5)
         ray.kill(self._actor)
+        if self._relay:
+            self._relay.join(2 * _POLL_SECONDS)
+
+    def _fetch_messages(self, journal: Send) -> None:
+        def answer(ticket: int, message: dict[str, Any]) -> None:
+            content = journal(message)
+            # A call after Ray has been shut down would start it again.
+            if not self._is_closed:
+                self._actor.answer.remote(ticket, content)
+
+        while not self._is_closed:
+            try:
+                if fetched := ray.get(self._actor.next_message.remote()):
+                    # On a thread, since the journal may hold it until another episode's reply is there.
+                    threading.Thread(target=answer, args=fetched, daemon=True).start()
+            except ray.exceptions.RayError:
+                time.sleep(0.1)  # The actor is being started again.
+
+
+def _with_journal(job: Job, journal: Any) -> Job:
+    return replace(job, models=replace(job.models, journal=journal)) if isinstance(job.models, LiveModels) else job
 
 
 @contextmanager

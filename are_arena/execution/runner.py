@@ -11,7 +11,8 @@ from itertools import product
 from rich.console import Console
 
 from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
-from are_arena.execution.job import Job, LiveModels
+from are_arena.execution.job import Job
+from are_arena.execution.live_models import LiveModels
 from are_arena.execution.progress import Progress
 from are_arena.execution.report_refresh import ReportRefresher
 from are_arena.execution.setup_watch import SetupWatch
@@ -49,7 +50,8 @@ def run_plan(
     settings = plan.experiment.settings
     record = plan.record(choose_concurrency(plan.experiment, plan.episode_count), command)
     console = Console(stderr=True, soft_wrap=True)
-    with plan.variables.applied(), RunWriter(settings.out or default_folder(record), record) as writer:
+    writer = RunWriter(settings.out or default_folder(record), record, shares=settings.share, reuse=settings.reuse)
+    with plan.variables.applied(), writer:
         show_warnings(console, record.warnings, f"All {len(record.warnings)} warnings are in {RECORD_FILE}.")
         if writer.scored:
             done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
@@ -58,6 +60,7 @@ def run_plan(
                 console.print(_UNSEEN_EDITS)
         if len(writer.scored) < plan.episode_count:
             _Runner(plan, writer, console, on_row).play(record.concurrency, shows_progress=shows_progress)
+        show_warnings(console, writer.journal_warnings, "")
         forget_shared_states()
         run = open_run(writer.folder)
         if settings.report:
@@ -119,7 +122,6 @@ class _Runner:
     def _jobs(self) -> Iterator[Job]:
         """Interleave the arms, each going first in turn, so that a slow hour or a warm prompt cache favours none."""
         arms, writer = list(self._plan.experiment.arms), self._writer
-        models = LiveModels(writer.folder.absolute())
         for number, (task, document) in enumerate(self._plan.documents()):
             first = number % len(arms)
             for repeat in range(1, max(task.repeats.values()) + 1):
@@ -131,6 +133,7 @@ class _Runner:
                     if self._setup.stop_reason or writer.disk_is_full or self._is_out_of_money():
                         return
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
+                    models = LiveModels(writer.folder.absolute(), writer.link, episode)
                     job = Job(document, task.capability, played, repeat, attempt, models, self._settings.report)
                     if cause := self._setup.blocked.get(arm.name):
                         self._finish(Attempt(job.give_up("infra_error", f"Not played, because {cause}")))
@@ -145,8 +148,7 @@ class _Runner:
                     self._finish(Attempt(unplayed(task, arm, repeat, self._writer.next_attempt(episode), reason)))
 
     def _finish(self, attempt: Attempt) -> None:
-        self._store(attempt)
-        row = attempt.result.row
+        row = self._store(attempt)
         if row.status == "agent_error" and row.arm not in self._crashed_arms:
             self._crashed_arms.add(row.arm)
             cause = shorten(row.failure.message, 300) if row.failure else ""
@@ -158,12 +160,13 @@ class _Runner:
             self._on_row(row)
             self._is_in_callback = False
 
-    def _store(self, attempt: Attempt) -> None:
-        row, spent_before = attempt.result.row, self._writer.spent_usd
+    def _store(self, attempt: Attempt) -> Row:
+        settled_before = self._writer.settled_usd
         with _interrupts_held_back():
-            self._writer.add(attempt.result, is_final=attempt.is_final)
+            row = self._writer.add(attempt.result, is_final=attempt.is_final)
         self._setup.add(row)
-        self._progress.add(row, self._writer.spent_usd - spent_before, is_final=attempt.is_final)
+        self._progress.add(row, self._writer.settled_usd - settled_before, is_final=attempt.is_final)
+        return row
 
     def _is_out_of_money(self) -> bool:
         return self._settings.max_cost is not None and self._writer.spent_usd >= self._settings.max_cost

@@ -27,5 +27,6 @@ def selected(run: Run, arms: Sequence[str]) -> Run:
         run,
         rows=sorted(rows, key=lambda row: (places[row.scenario_id, row.capability], kept.index(row.arm), row.repeat)),
         attempts=[row for row in run.attempts if row.arm in kept],
+        unfinished={episode: paid for episode, paid in run.unfinished.items() if episode[2] in kept},
         record=run.record.model_copy(update={"arms": list(map(run.record.arm, kept)), "tasks": tasks}),
     )

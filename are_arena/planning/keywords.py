@@ -84,6 +84,10 @@ class Keywords(TypedDict, total=False):
     """Write the HTML report (default: on)."""
     max_cost: float | None
     """Start no episode once so many US dollars are spent."""
+    share: bool | None
+    """Let arms that make the same request share its reply (default: on)."""
+    reuse: str | PathLike[str] | None
+    """An earlier run whose replies are reused."""
     concurrency: int | None
     """Episodes in flight (default: 4 with a real model)."""
     executor: str | None

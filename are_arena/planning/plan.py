@@ -14,6 +14,7 @@ from are_arena.planning.experiment import Experiment
 from are_arena.planning.refused_rows import Identity, identify
 from are_arena.planning.sources import Source
 from are_arena.store.record import RunRecord, Task, installed_versions
+from are_arena.store.run_journal import reuse_warnings
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.base.user_files import within_limit
@@ -57,6 +58,8 @@ class Plan:
         for arm in experiment.arms:
             self._check_agents_and_models(arm)
         self._check_judge(experiment.arms[0].settings.judge)
+        if self._settings.reuse:
+            self.warnings += reuse_warnings(self._settings.reuse)
         for source in experiment.sources[1:]:
             next(source.documents(), None)
         self.tasks = list(itertools.islice(self._checked_tasks(), experiment.task_limit))

@@ -322,8 +322,16 @@ class RunSettings(_WithEpisodeFields):
         float | None,
         Field(gt=0),
         Flag(
-            "Run", "Start no episode once so many US dollars are spent", details="The judge and earlier attempts count"
+            "Run",
+            "Start no episode once so many US dollars are spent",
+            details="The judge, earlier attempts and calls by episodes in flight count",
         ),
+    ] = None
+    share: Annotated[bool, Flag("Run", "Let arms that make the same request [share its reply](costs.md#sharing)")] = (
+        True
+    )
+    reuse: Annotated[
+        _UserPath | None, Flag("Run", "An earlier run whose [replies are reused](costs.md#reuse)", "DIR", is_path=True)
     ] = None
     concurrency: Annotated[
         int | None, Field(ge=1, le=1024), Flag("Run", "Episodes in flight", "N", default="4 with a real model")

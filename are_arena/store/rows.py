@@ -10,11 +10,12 @@ from pydantic import BaseModel, ConfigDict
 from are_arena.arms import CONDITIONS, Arm
 from are_arena.store.bad_replies import bad_replies, describe_bad_replies
 from are_arena.store.files import file_name
+from are_core.journal.database import EpisodeKey as EpisodeKey
 from are_core.trace.review import Review
 from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 
-EpisodeKey = tuple[str, str, str, int]
-"""Scenario id, capability, arm and repeat."""
+FROM_THE_JOURNAL = {"spent_usd", "resumed_replies", "shared_replies", "reused_replies", "reused_age_seconds"}
+"""What only the run's journal knows of an attempt. Judging it again changes none of them."""
 
 _UNSCORED = ("infra_error", "judge_error")
 _SEEN_BY_THE_GATEWAY = ("model_calls", "input_tokens", "output_tokens", "cached_tokens", "tokens_estimated", "cost_usd")
@@ -56,6 +57,10 @@ class Measurements(BaseModel):
     cost_usd: float | None = None
     spent_usd: float | None = None
     judge_cost_usd: float | None = None
+    resumed_replies: int | None = None
+    shared_replies: int | None = None
+    reused_replies: int | None = None
+    reused_age_seconds: int | None = None
     sim_seconds: float | None = None
     wall_seconds: float | None = None
     repairs: dict[str, int] | None = None
@@ -114,7 +119,7 @@ class Row(TaskDifficulty, Measurements, Outcome):
 
     @property
     def paid_usd(self) -> float:
-        """What this attempt's agents are known to have cost. Rows of earlier releases lack `spent_usd`."""
+        """What this attempt's agents are known to have really paid. Rows of earlier releases lack `spent_usd`."""
         return (self.cost_usd or 0.0) if self.spent_usd is None else self.spent_usd
 
     def without_measurements(self) -> "Row":

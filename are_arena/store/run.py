@@ -9,8 +9,9 @@ from typing import Any
 from rich.console import Group
 
 from are_arena.store.record import RunRecord, Task
-from are_arena.store.rows import Row
+from are_arena.store.rows import EpisodeKey, Row
 from are_arena.store.run_folder import read_attempts, read_record, read_rows
+from are_arena.store.run_journal import unfinished_accounts
 from are_arena.store.scenario_store import ScenarioStore
 from are_arena.store.source_names import file_source
 from are_arena.store.summary import summarise
@@ -18,6 +19,7 @@ from are_arena.store.tables import TableName, flat_table
 from are_arena.text import as_printed
 from are_core.apps.app import App
 from are_core.errors import InputError
+from are_core.journal.journal import Account
 from are_core.scenario.loading import Document
 from are_core.trace.trace import Trace, read_trace
 
@@ -29,6 +31,7 @@ class Run:
     Attributes:
         folder: Where the results and traces are.
         rows: The content of `results.jsonl`, in the order in which episodes ended.
+        unfinished: What the episodes that have no row have paid, because they were killed or are still in flight.
     """
 
     folder: Path
@@ -36,6 +39,13 @@ class Run:
     record: RunRecord
     attempts: list[Row] = field(default_factory=list)
     own_apps: tuple[type[App[Any]], ...] = ()
+    unfinished: dict[EpisodeKey, Account] = field(default_factory=dict)
+
+    @property
+    def spent_usd(self) -> float:
+        """What the run is known to have really paid, with its judge and its unscored and killed attempts."""
+        in_rows = (row.paid_usd + (row.judge_cost_usd or 0.0) for row in (*self.rows, *self.attempts))
+        return round(sum(in_rows) + sum(each.agents_usd + each.judge_usd for each in self.unfinished.values()), 10)
 
     def trace(self, row: Row) -> Trace:
         """Read an episode's trace."""
@@ -65,7 +75,7 @@ class Run:
         return {(task.scenario_id, task.capability): task for task in self.record.tasks}
 
     def __rich__(self) -> Group:
-        return summarise(self.rows, self.record, self.folder)
+        return summarise(self.rows, self.record, self.folder, self.spent_usd)
 
     def __repr__(self) -> str:
         return as_printed(self)
@@ -89,5 +99,8 @@ def why_unreadable(run: Run, row: Row) -> str | None:
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Read a run's folder, finished or not. Raises `InputError`."""
     path = Path(folder).expanduser()
-    rows = read_rows(path)
-    return Run(path, rows, read_record(path), read_attempts(path, rows))
+    rows, record = read_rows(path), read_record(path)
+    attempts = read_attempts(path, rows)
+    is_finished = sum(row.passed is not None for row in rows) >= record.episode_count
+    unfinished = {} if is_finished else unfinished_accounts(path, [*attempts, *rows])
+    return Run(path, rows, record, attempts, unfinished=unfinished)

@@ -13,6 +13,7 @@ from are_core.errors import InputError, describe_invalid
 RECORD_FILE = "run.json"
 RESULTS_FILE = "results.jsonl"
 ATTEMPTS_FILE = "attempts.jsonl"
+JOURNAL_FILE = "journal.sqlite"
 JUDGE_CACHE_FILE = "judge_cache.sqlite"
 
 

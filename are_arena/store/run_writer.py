@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,9 +19,11 @@ from are_arena.store.resuming import changes
 from are_arena.store.rows import EpisodeKey, EpisodeResult, Row
 from are_arena.store.run import Run
 from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
+from are_arena.store.run_journal import open_journal, settled
 from are_arena.store.scenario_store import ScenarioStore
 from are_core.base.json_text import dump_json, encodable
 from are_core.errors import InputError
+from are_core.journal.link import Link
 from are_core.scenario.loading import Document
 from are_core.trace.trace import Trace
 
@@ -33,18 +36,23 @@ class RunWriter:
 
     An episode counts once its row is whole in `results.jsonl`, and its files are written before that.
 
+    Args:
+        shares, reuse: Whether arms share replies, and an earlier run to take replies from.
+
     Attributes:
+        settled_usd: The part of `spent_usd` that the stored attempts hold.
+        link: By which episodes reach the journal of replies.
         scored: The episodes that need no further attempt.
-        spent_usd: The known cost of all attempts so far, with their judging.
         disk_is_full: Whether the space that was held back for the episodes in flight has been needed.
     """
 
-    def __init__(self, folder: Path, record: RunRecord) -> None:
+    def __init__(self, folder: Path, record: RunRecord, *, shares: bool = True, reuse: Path | None = None) -> None:
         self.folder = folder
         self.scored: set[EpisodeKey] = set()
-        self.spent_usd = 0.0
         self.disk_is_full = False
         self._record = record
+        self._open_journal = partial(open_journal, folder, shares=shares, reuse=reuse)
+        self.settled_usd = 0.0
         self._attempts: Counter[EpisodeKey] = Counter()
         self._unjudged: dict[EpisodeKey, Row] = {}
         self._reserve = folder / ".reserve"
@@ -54,7 +62,7 @@ class RunWriter:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
-            self._take_up()
+            self._journal = self._open_journal(self._take_up())
         except filelock.Timeout:
             raise InputError(f"{self.folder}: another process is running in this folder. Wait for it.") from None
         except BaseException as error:
@@ -62,14 +70,29 @@ class RunWriter:
             if isinstance(error, OSError) and not _is_full(error):
                 raise InputError(f"{self.folder}: cannot be used as the run's folder: {error.strerror}.") from None
             raise
+        self.link = Link(self._journal.handle)
         with suppress(OSError), self._reserve.open("wb") as reserve:
             wanted = _RESERVE_BYTES_FOR_AN_EPISODE * min(self._record.concurrency + 1, 64)
             _allocate(reserve.fileno(), min(wanted, shutil.disk_usage(self.folder).free // 2))
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self.link.close()
         self._reserve.unlink(missing_ok=True)
+        self._journal.close()
         self._lock.release()
+
+    @property
+    def spent_usd(self) -> float:
+        """What is known to have been paid so far, with the judge and the episodes in flight or killed."""
+        return self.settled_usd + self._journal.unsettled_usd
+
+    @property
+    def journal_warnings(self) -> list[str]:
+        return [
+            f"{problem}. Some replies may be paid for twice; no score is affected."
+            for problem in self._journal.problems
+        ]
 
     def next_attempt(self, episode: EpisodeKey) -> int:
         return self._attempts[episode] + 1
@@ -84,18 +107,25 @@ class RunWriter:
     def keep_scenario(self, document: Document) -> None:
         self._with_reserve(lambda: ScenarioStore(self.folder).keep(document))
 
-    def add(self, result: EpisodeResult, *, is_final: bool = True) -> None:
-        """Store an attempt: as the episode's result, or among the attempts if another is to follow."""
+    def add(self, result: EpisodeResult, *, is_final: bool = True) -> Row:
+        """Store an attempt: as the episode's result, or among the attempts if another is to follow.
+
+        Returns its row as stored, with what it really paid.
+        """
+        before = self._unjudged.get(result.row.episode)
+        row = settled(self._journal, result.row, before if before and before.attempt == result.row.attempt else None)
 
         def write() -> None:
             for path, content in result.files.items():
                 write_whole(self.folder / path, content)
-            _append(self.folder / (RESULTS_FILE if is_final else ATTEMPTS_FILE), _lines([result.row]))
+            _append(self.folder / (RESULTS_FILE if is_final else ATTEMPTS_FILE), _lines([row]))
 
         self._with_reserve(write)
-        self._count(result.row)
+        self._count(row)
+        return row
 
-    def _take_up(self) -> None:
+    def _take_up(self) -> list[Row]:
+        """Start or resume the run, and return all the attempts that it holds."""
         rows = read_rows(self.folder)
         attempts = read_attempts(self.folder, rows) + [row for row in rows if row.passed is None]
         scored = [row for row in rows if row.passed is not None]
@@ -118,13 +148,14 @@ class RunWriter:
         write_whole(self.folder / RECORD_FILE, content)
         for row in (*attempts, *scored):
             self._count(row)
+        return [*attempts, *scored]
 
     def _count(self, row: Row) -> None:
         self._attempts[row.episode] = max(self._attempts[row.episode], row.attempt)
-        self.spent_usd += row.paid_usd + (row.judge_cost_usd or 0.0)
+        self.settled_usd += row.paid_usd + (row.judge_cost_usd or 0.0)
         # An attempt that is judged on resuming comes a second time.
         if (before := self._unjudged.pop(row.episode, None)) and before.attempt == row.attempt:
-            self.spent_usd -= before.paid_usd + (before.judge_cost_usd or 0.0)
+            self.settled_usd -= before.paid_usd + (before.judge_cost_usd or 0.0)
         if row.status == "judge_error":
             self._unjudged[row.episode] = row
         if row.passed is not None:

@@ -16,6 +16,7 @@ from are_arena.store.record import RunRecord
 from are_arena.store.rows import NodeUse, Row
 from are_arena.store.run_folder import RESULTS_FILE
 from are_arena.store.source_names import GENERATED_SUITES
+from are_arena.store.spending import describe_spending
 from are_arena.text import plain
 from are_core.errors import shorten
 from are_core.scenario.scenario import CAPABILITIES
@@ -26,7 +27,7 @@ _EXAMPLES_SHOWN = 3
 _USAGE_COLUMNS = ("model calls", "tokens in", "tokens out", "cost", "sim. time")
 
 
-def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
+def summarise(rows: Sequence[Row], record: RunRecord, folder: Path, spent_usd: float) -> Group:
     """Lay out passes by arm and capability, what each arm used, and what a reader must know about those numbers."""
     by_arm: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row.arm):
@@ -47,6 +48,7 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path) -> Group:
         "",
         *teams,
         *_about_the_run(rows, record),
+        *map(plain, describe_spending(rows, spent_usd)),
         *_about_the_servers(rows),
         *_notes(rows, by_arm),
         *_crashes(by_arm),

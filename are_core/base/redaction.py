@@ -9,7 +9,7 @@ _REDACTED = "[redacted]"
 _SECRET_NAME = re.compile(r"(^|[_-])(api_?key|key|token|secret|password|credentials|authorization)$", re.IGNORECASE)
 _KEY_IN_TEXT = re.compile(r"(?<=Bearer )\S{8,}|(?<=[?&]key=)[^&\s'\"]+|\bsk-[\w*-]{8,}")
 _NAMED_TEXT_IN_JSON = re.compile(r'"([\w-]{1,64})"\s{0,9}:\s{0,9}"([^"]+)"')
-_SHORTEST_SECRET = 8
+SHORTEST_SECRET = 8
 
 
 def is_secret_name(name: str) -> bool:
@@ -21,11 +21,14 @@ def is_secret_name(name: str) -> bool:
 def redact(text: str, secrets: Iterable[str] = ()) -> str:
     """Remove these keys, the environment's, and anything shaped like one, from text that is about to be stored."""
     in_json = (value for name, value in _NAMED_TEXT_IN_JSON.findall(text) if is_secret_name(name))
-    in_environment = (value.strip() for name, value in os.environ.items() if is_secret_name(name))
-    for secret in (*secrets, *in_environment, *in_json):
-        if len(secret) >= _SHORTEST_SECRET:
+    for secret in (*secrets, *secrets_in_environment(), *in_json):
+        if len(secret) >= SHORTEST_SECRET:
             text = text.replace(secret, _REDACTED)
     return _KEY_IN_TEXT.sub(_REDACTED, text)
+
+
+def secrets_in_environment() -> list[str]:
+    return [value.strip() for name, value in os.environ.items() if is_secret_name(name)]
 
 
 def without_secrets(value: Any, name: str = "") -> Any:

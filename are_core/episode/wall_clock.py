@@ -31,6 +31,10 @@ class WallClock:
         """Add time that passed during a pause and has turned out to be the agent's."""
         self._count(seconds=seconds)
 
+    def add_to_total(self, seconds: float) -> None:
+        """Count time that the journal has saved, so that the total is what the episode would have taken alone."""
+        self._started -= seconds
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Leave out the time spent inside the block. Pauses may overlap."""

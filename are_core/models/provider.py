@@ -96,6 +96,8 @@ class ModelRequest:
     Attributes:
         options: What the framework asks for besides, such as `stop` and `tool_choice`.
         node, delegation: Who asks, and for which task. They are not sent.
+        copy: Names a fork, or a copy in a panel, that must have samples of its own: no other copy gets its replies
+            from the journal. It is not sent.
     """
 
     messages: Sequence[Message]
@@ -103,6 +105,7 @@ class ModelRequest:
     options: Mapping[str, Any] = field(default_factory=dict)
     node: str = MAIN_NODE
     delegation: int | None = None
+    copy: str = ""
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,7 @@ class Completion:
         wall_seconds: The real time that counts towards the wall limit. A scripted model takes none.
         raw_message: The reply as the server sent it, if `repairs` changed it.
         accommodations: How the request was changed, because the server had refused one like it.
+        is_journalled: Whether it came from the journal, so that nothing was paid for it now.
     """
 
     message: Message
@@ -125,6 +129,7 @@ class Completion:
     raw_message: Message | None = None
     repairs: tuple[str, ...] = ()
     accommodations: tuple[str, ...] = ()
+    is_journalled: bool = False
 
     @property
     def text(self) -> str:

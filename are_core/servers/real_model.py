@@ -44,6 +44,14 @@ class CallPolicy:
     first_request_must_fit: bool = False
 
 
+class UnusableReply(InfraError):
+    """A reply was paid for, and shows that the server's set-up is broken."""
+
+    def __init__(self, message: str, cost_usd: float | None) -> None:
+        super().__init__(message)
+        self.cost_usd = cost_usd
+
+
 class RealModel:
     """Sends requests as the server accepts them, retries its faults and repairs its replies. Raises `InputError`."""
 
@@ -57,7 +65,8 @@ class RealModel:
         self._policy = policy or CallPolicy()
         self._timeout_seconds = min(timeout, self._policy.longest_call_seconds)
         self._transport = _transport_for(spec)
-        self._prices = prices_of(route(spec.name, has_api_base=spec.api_base is not None)[0], spec.parameters)
+        name, self.provider = route(spec.name, has_api_base=spec.api_base is not None)
+        self._prices = prices_of(name, spec.parameters)
         self._truncation = TruncationCheck()
         self._has_answered = False
         self._replies_without_action = 0
@@ -66,6 +75,19 @@ class RealModel:
     def has_price(self) -> bool:
         """Whether the cost of a call will be known."""
         return bool(self._prices)
+
+    @property
+    def treatment(self) -> list[object]:
+        """What in its policy can change a reply, or let one pass."""
+        return [self._policy.repairs, self._policy.truncation_check, self._policy.defaults]
+
+    def recall(self, request: ModelRequest, completion: Completion) -> None:
+        """Learn from a reply that was given earlier, so that the next call is treated as it would have been then."""
+        self._has_answered = True
+        if REASONING_IN_TEXT in completion.repairs:
+            self._policy.habits.learn(self.spec, REASONING_IN_TEXT, "A reply had reasoning in its text.")
+        if self._policy.truncation_check and not completion.usage.estimated:
+            self._truncation.finding(request, ServerReply(completion.message, completion.usage))
 
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError` or `ContextOverflow`."""
@@ -107,7 +129,8 @@ class RealModel:
             for habit, evidence in cures.items():
                 self._policy.habits.learn(self.spec, habit, evidence)
             if self._policy.truncation_check and (finding := self._truncation.finding(sent, reply)):
-                raise finding[0].error(self.spec.name, finding[1])
+                fault = finding[0].error(self.spec.name, finding[1])
+                raise UnusableReply(str(fault), self._usage(request, reply).cost_usd)
             return self._completion(request, reply, latency, applied), reply
 
     def _send(self, request: ModelRequest) -> ServerReply:

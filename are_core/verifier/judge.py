@@ -104,7 +104,8 @@ class Judge:
                 completion = self._provider.complete(asked)
             except InfraError as error:
                 raise JudgeError(f"The judge failed: {error}") from None
-            self.spent.append(completion.usage)
+            if not completion.is_journalled:
+                self.spent.append(completion.usage)
             # A reply that was cut off may have named a marker while it was still weighing the two.
             text = "" if completion.finish_reason == "length" else completion.text
             if is_usable(text):

@@ -10,8 +10,9 @@ import pytest
 
 from are_arena.arms import Arm
 from are_arena.execution.backends import BackendLost, ThisProcess
-from are_arena.execution.job import Job, LiveModels
+from are_arena.execution.job import Job
 from are_arena.execution.libraries import libraries_of
+from are_arena.execution.live_models import LiveModels
 from are_arena.planning.agent_code import code_fields
 from are_core.models.provider import ModelSpec
 from are_core.scenario.loading import Document
@@ -38,7 +39,9 @@ def arm(file, text, model="idle"):
 
 def facts(backend, file):
     source = Document("one", json.dumps(document(ask(), expect("answer", SAY, content="No."))).encode())
-    result = backend.run(Job(source, "search", arm(file, REPORTS), 1, 1, LiveModels(file), has_report=False))
+    result = backend.run(
+        Job(source, "search", arm(file, REPORTS), 1, 1, LiveModels(file, None, None), has_report=False)
+    )
     return json.loads(Trace.model_validate_json(result.files[result.row.trace]).tool_calls[0].arguments["content"])
 
 

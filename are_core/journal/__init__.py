@@ -1,0 +1,1 @@
+"""The journal of replies, through which a reply is paid for once."""
