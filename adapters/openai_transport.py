@@ -19,6 +19,8 @@ CLIENT_SETTINGS: dict[str, Any] = {"base_url": "http://gateway.invalid/v1", "api
 """What an OpenAI client needs besides its HTTP client. The gateway owns retries, and no socket is opened."""
 
 _PROTOCOL = ChatCompletions()
+_PACKED = "packed_fields"
+"""Fields that pass through the SDK as one JSON text, which the transport unpacks."""
 
 
 def http_client(gateway: Gateway) -> httpx2.Client:
@@ -30,12 +32,25 @@ def async_http_client(gateway: Gateway) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(transport=_GatewayTransport(gateway), trust_env=False)
 
 
+def skip_type_walk(completions: Any) -> None:
+    """Have a client send the same requests without walking the types of messages and tools, which is slow."""
+    create = completions.create
+
+    def create_quickly(**fields: Any) -> Any:
+        bulk = {name: fields.pop(name) for name in ("messages", "tools") if isinstance(fields.get(name), list)}
+        packed = {_PACKED: json_text(bulk)}
+        return create(messages=[], extra_body=packed | (fields.pop("extra_body", None) or {}), **fields)
+
+    completions.create = create_quickly
+
+
 class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         fields = orjson.loads(request.content)
+        fields |= orjson.loads(fields.pop(_PACKED, "{}"))
         try:
             asked = _PROTOCOL.read(request.url.path, fields)
         except ValueError as error:

@@ -7,7 +7,7 @@ import asyncio
 import inspect
 import logging
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, partial, wraps
 from typing import Any
 
 from autogen_agentchat.agents import AssistantAgent
@@ -46,6 +46,7 @@ def overlap_delegations() -> None:
     """
     original = AssistantAgent._execute_tool_call
 
+    @wraps(original)
     async def execute(tool_call: FunctionCall, workbench: Sequence[Workbench], **further: Any) -> Any:
         members, agents = active_members(), _agents_as_tools(workbench)
         if members is None or not agents:
@@ -75,6 +76,11 @@ def tool_round_limits(runner: Any) -> dict[str, int]:
         return {runner.name: runner._max_tool_iterations}
     members = getattr(runner, "_participants", ())
     return {name: limit for member in members for name, limit in tool_round_limits(member).items()}
+
+
+def completions_of(model: Any) -> Any:
+    """Return the part of the OpenAI SDK through which AutoGen's client sends its requests."""
+    return model._client.chat.completions
 
 
 def silence_endings() -> None:

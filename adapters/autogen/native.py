@@ -16,10 +16,11 @@ from autogen_core.tools import BaseTool, FunctionTool, ToolSchema
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 from pydantic import BaseModel, PositiveInt, model_validator
 
+from adapters.autogen.internals import completions_of
 from adapters.autogen.limits import limit_reached
 from adapters.autogen.scripted import STOP_WORD
 from adapters.external.protocols.protocol import MODEL_NAME
-from adapters.openai_transport import CLIENT_SETTINGS, async_http_client
+from adapters.openai_transport import CLIENT_SETTINGS, async_http_client, skip_type_walk
 from adapters.options import FrameworkOptions
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
@@ -77,7 +78,9 @@ def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[
 def native_model(gateway: Gateway) -> OpenAIChatCompletionClient:
     """Return AutoGen's own OpenAI client, with the gateway as its server."""
     settings: dict[str, Any] = CLIENT_SETTINGS | {"http_client": async_http_client(gateway)}
-    return OpenAIChatCompletionClient(model=MODEL_NAME, model_info=_MODEL_INFO, **settings)
+    model = OpenAIChatCompletionClient(model=MODEL_NAME, model_info=_MODEL_INFO, **settings)
+    skip_type_walk(completions_of(model))
+    return model
 
 
 class _BoundTool(BaseTool[BaseModel, Any]):

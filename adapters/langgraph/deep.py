@@ -3,6 +3,7 @@
 from deepagents import CompiledSubAgent, SubAgent, create_deep_agent
 from deepagents.middleware.subagents import GENERAL_PURPOSE_SUBAGENT
 
+from adapters.langgraph.internals import build_sub_agents_on_first_use
 from adapters.langgraph.native import native_model, native_tools
 from adapters.langgraph.teams import Graph, GraphTeam
 from are_core.episode.team_plan import Member
@@ -12,6 +13,7 @@ class DeepTeam(GraphTeam):
     """A node with edges is a deep agent, and those that they lead to are its sub-agents."""
 
     def build(self, member: Member) -> Graph:
+        build_sub_agents_on_first_use()
         sub_agents = [self._sub_agent(self._plan.members[name], about) for name, about in member.passes_to.items()]
         return create_deep_agent(
             native_model(member.model),

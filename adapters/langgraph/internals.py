@@ -4,14 +4,16 @@ tests/adapters/test_internals.py fails, naming the part, when a new release of t
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial, wraps
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
 from langchain_core.messages import ToolMessage
 from langchain_core.runnables import ensure_config
+from langchain_core.tools import StructuredTool
 from langgraph.errors import GraphInterrupt
 from langgraph.prebuilt import ToolNode, tool_node
 from langgraph.pregel import Pregel
@@ -24,6 +26,7 @@ from are_core.episode.task import Task
 
 # What the prebuilt agents call their own nodes.
 _PARTS_OF_AN_AGENT = ("model", "agent", "tools", "pre_model_hook", "post_model_hook", "generate_structured_response")
+_REMEMBERED = 256
 
 
 class _OneThread(int):
@@ -56,7 +59,68 @@ def overlap_parallel_work() -> None:
         (ToolNode, "_arun_one", _arun_one),
         (tool_node, "get_executor_for_config", _executor),
     ):
-        setattr(holder, name, wrap(getattr(holder, name)))
+        original = getattr(holder, name)
+        setattr(holder, name, wraps(original)(wrap(original)))
+
+
+@cache
+def remember_tool_analysis() -> None:
+    """Have LangChain analyse each tool once for the process, and not again for every agent and request.
+
+    Requests stay the same. With a hundred tools and five agents, this is a third of an episode's CPU.
+    """
+
+    def of_subset(name: str, model: type, fields: Sequence[str], **more: Any) -> Hashable:
+        # With descriptions it is given a model that was made just now.
+        return None if "descriptions" in more else (name, model, *fields, *more.items())
+
+    def of_tool(tool: Any, **more: Any) -> Hashable:
+        schema = getattr(tool, "args_schema", None)
+        is_plain = type(tool) is StructuredTool and isinstance(schema, type) and not tool.metadata
+        return (tool.name, tool.description, schema, *more.items()) if is_plain else None
+
+    def of_declaration(tool: Any) -> Hashable:
+        return getattr(getattr(tool, "func", None), "declaration", None)
+
+    for module, name, key in (
+        ("langchain_core.tools.base", "_create_subset_model", of_subset),
+        ("langchain_openai.chat_models.base", "convert_to_openai_tool", of_tool),
+        ("langgraph.prebuilt.tool_node", "_get_all_injected_args", of_declaration),
+    ):
+        names = vars(import_module(module))
+        names[name] = _remembering(names[name], key)
+
+
+def _remembering(function: Callable[..., Any], key_of: Callable[..., Hashable]) -> Callable[..., Any]:
+    """Keep a function's results by a key of its arguments, unless that key is None."""
+    slot: Callable[[Hashable], list[Any]] = lru_cache(_REMEMBERED)(lambda _key: [])
+
+    @wraps(function)
+    def remembered(*arguments: Any, **options: Any) -> Any:
+        results = [] if (key := key_of(*arguments, **options)) is None else slot(key)
+        if not results:
+            results.append(function(*arguments, **options))
+        return results[0]
+
+    return remembered
+
+
+@cache
+def build_sub_agents_on_first_use() -> None:
+    """deepagents builds every sub-agent twice for each episode, used or not. Only `Members.active` is affected."""
+    names = vars(import_module("deepagents.middleware.subagents"))
+    create = names["create_sub_agent"]
+
+    @wraps(create)
+    def create_later(*arguments: Any, **options: Any) -> Any:
+        built = cache(partial(create, *arguments, **options))
+        if active_members() is None:
+            return built()
+        return SimpleNamespace(
+            invoke=lambda *given: built().invoke(*given), ainvoke=lambda *given: built().ainvoke(*given)
+        )
+
+    names["create_sub_agent"] = create_later
 
 
 def _tick(original: Callable[..., Any]) -> Callable[..., Any]:

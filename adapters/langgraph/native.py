@@ -19,7 +19,7 @@ from pydantic import PositiveInt
 
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.langgraph.levelled import GraphAgent
-from adapters.openai_transport import CLIENT_SETTINGS, async_http_client, http_client
+from adapters.openai_transport import CLIENT_SETTINGS, async_http_client, http_client, skip_type_walk
 from adapters.options import FrameworkOptions
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
@@ -52,7 +52,7 @@ def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[
 
 def native_model(gateway: Gateway) -> ChatOpenAI:
     """Return LangChain's own OpenAI client, with the gateway as its server."""
-    return ChatOpenAI(
+    model = ChatOpenAI(
         model=MODEL_NAME,
         http_client=http_client(gateway),
         http_async_client=async_http_client(gateway),
@@ -60,6 +60,8 @@ def native_model(gateway: Gateway) -> ChatOpenAI:
         openai_proxy=None,
         **CLIENT_SETTINGS,
     )
+    skip_type_walk(model.client)
+    return model
 
 
 def _as_tool(function: Function) -> BaseTool:

@@ -15,6 +15,7 @@ from langgraph.warnings import LangGraphDeprecationWarning
 from pydantic import PositiveInt
 
 from adapters.langgraph.custom import new_config
+from adapters.langgraph.internals import remember_tool_analysis
 from adapters.langgraph.native import native_model, native_tools
 from adapters.options import FrameworkOptions
 from are_core.episode.team_plan import Member, TeamPlan
@@ -34,13 +35,15 @@ class GraphTeam:
         handle_tool_errors: bool = False
 
     def __init__(self, plan: TeamPlan, **given: Any) -> None:
+        remember_tool_analysis()
         self._plan = plan
         self._given = given
         self._options = self.Options(**given)
         self._config = new_config()
         if self._options.recursion_limit:
             self._config["recursion_limit"] = self._options.recursion_limit
-        self._graph = self.build(plan.entry)
+        with plan.manager.members.active():
+            self._graph = self.build(plan.entry)
         self._state: dict[str, Any] = {"messages": []}
 
     def build(self, member: Member) -> Graph:

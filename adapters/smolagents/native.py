@@ -1,8 +1,7 @@
 """smolagents as its tutorial has it: `ToolCallingAgent`, `@tool` functions and `OpenAIModel`."""
 
 import copy
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection
 from typing import Any
 
 import smolagents
@@ -10,7 +9,7 @@ from pydantic import PositiveInt
 from smolagents.monitoring import LogLevel
 
 from adapters.external.protocols.protocol import MODEL_NAME
-from adapters.openai_transport import CLIENT_SETTINGS, http_client
+from adapters.openai_transport import CLIENT_SETTINGS, http_client, skip_type_walk
 from adapters.options import FrameworkOptions
 from adapters.smolagents.levelled import SilentLogger, SmolAgent
 from adapters.smolagents.limits import limit_reached
@@ -55,15 +54,8 @@ def native_model(gateway: Gateway) -> smolagents.OpenAIModel:
         client_kwargs=CLIENT_SETTINGS | {"http_client": http_client(gateway)},
         retry=False,
     )
-    completions = model.client.chat.completions
-    completions.create = partial(_create_quickly, completions.create)
+    skip_type_walk(model.client.chat.completions)
     return model
-
-
-def _create_quickly(create: Callable[..., Any], **fields: Any) -> Any:
-    """Send the same request. The SDK would walk the types of these two fields, which is half of an episode's CPU."""
-    bulk = {name: fields.pop(name) for name in ("messages", "tools") if name in fields}
-    return create(messages=[], extra_body=bulk | fields.pop("extra_body", {}), **fields)
 
 
 def _bound_tool(function: Function) -> smolagents.Tool:

@@ -2,12 +2,15 @@
 
 import asyncio
 import inspect
+from importlib import import_module
 from operator import attrgetter
 
 import pytest
 import smolagents
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.teams import RoundRobinGroupChat
+from autogen_agentchat.tools import AgentTool
+from autogen_ext.models.openai import OpenAIChatCompletionClient
 from langchain_core.tools import tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
@@ -65,3 +68,34 @@ def test_smolagents_builds_requests_and_keeps_printed_text_where_we_look():
     executor = smolagents.LocalPythonExecutor([])
     executor.send_tools({"note": lambda: print_for_model(executor, "Seen.")})
     assert executor("note()").logs == "Seen.\n", "Update print_for_model in adapters/smolagents/internals.py."
+
+
+@pytest.mark.parametrize(
+    ("module", "path", "parameters"),
+    [
+        ("langgraph.pregel._runner", "PregelRunner.tick", ["tasks", "timeout", "get_waiter"]),
+        ("langgraph.pregel._runner", "PregelRunner.atick", ["tasks", "timeout", "get_waiter"]),
+        ("langgraph.prebuilt.tool_node", "ToolNode._run_one", ["call"]),
+        ("langgraph.prebuilt.tool_node", "ToolNode._arun_one", ["call", "input_type", "tool_runtime"]),
+        ("langgraph.prebuilt.tool_node", "get_executor_for_config", ["config"]),
+        ("langgraph.prebuilt.tool_node", "_get_all_injected_args", ["tool"]),
+        ("langchain_core.tools.base", "_create_subset_model", ["name", "model", "field_names", "descriptions"]),
+        ("langchain_openai.chat_models.base", "convert_to_openai_tool", ["tool"]),
+        ("deepagents.middleware.subagents", "create_sub_agent", ["spec"]),
+        ("autogen_agentchat.agents", "AssistantAgent._execute_tool_call", ["tool_call", "workbench"]),
+        ("smolagents", "ToolCallingAgent.process_tool_calls", ["chat_message", "memory_step"]),
+    ],
+)
+def test_the_functions_that_we_wrap_take_what_we_pass(module, path, parameters):
+    found = inspect.signature(attrgetter(path)(import_module(module))).parameters
+
+    assert [name for name in found if name in parameters] == parameters, f"{path} has changed. Update internals.py."
+
+
+def test_autogen_keeps_an_agents_tools_and_its_sdk_client_where_we_look():
+    client = OpenAIChatCompletionClient(model="gpt-4o", base_url="http://gateway.invalid/v1", api_key="unused")
+    boss = AssistantAgent("boss", client, tools=[AgentTool(AssistantAgent("helper", client))])
+
+    require("autogen", client, "_client.chat.completions.create")
+    require("autogen", boss._workbench[0], "_tools")
+    require("autogen", boss._workbench[0]._tools[0], "_task_runner")

@@ -11,6 +11,8 @@ import smolagents
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.teams import RoundRobinGroupChat
 from autogen_agentchat.tools import AgentTool
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -80,6 +82,16 @@ def test_the_tasks_of_a_superstep_overlap_however_few_cores_there_are(node, is_a
     assert starts(trace) == [(name, 0) for name in names]
     assert writes(trace)[0][0] == 2
     assert list(trace.team.nodes) == names
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=5), st.booleans())
+def test_a_superstep_takes_as_long_as_its_slowest_task(latencies, is_async):
+    factory = fan_out(awaits if is_async else asks, HELPERS[: len(latencies)], is_async=is_async)
+
+    trace = play(factory, [{"text": str(each), "latency": each} for each in latencies])
+
+    assert writes(trace) == [(max(latencies), "send_message_to_user", " ".join(map(str, latencies)))]
 
 
 @pytest.mark.parametrize(("limit", "seconds"), [(1, 10), (2, 6)])
