@@ -29,6 +29,7 @@ def describe_plan(plan: Plan) -> Group:
         f"Episodes: {plan.episode_count:,}.",
         f"Judge: {settings.judge.name if settings.judge else 'exact'}. Rules: {settings.rules}.",
         detectable_difference(plan.tasks).sentence,
+        *([plan.stopping.sentence] if plan.stopping else []),
         "Nothing was run or written.",
     ]
     return Group(table, "", *map(plain, lines))

@@ -76,6 +76,8 @@ def _why_undecided(pair: Pair, undeclared: Sequence[str]) -> str:
     contrast, both = pair.overall, f"{pair.first} and {pair.second}"
     if "unscored" not in contrast.obstacles and not contrast.tasks:
         return f"No winner: {both} have no task in common"
+    if "biased_sample" in contrast.obstacles:
+        return f"No winner: {both} share only tasks that were chosen for having failed, which favours the later run"
     if undeclared:
         return f"No winner: {both} differ in {listed(undeclared)}, which was not declared"
     if "clock" in contrast.obstacles:

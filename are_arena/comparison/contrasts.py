@@ -66,7 +66,9 @@ class Contrasts:
             row[list(weights)] = list(weights.values())
         unfair = [self._unfairness(list(weights)) for weights in contrasts]
         tests = [
-            difference_intervals(combine(matrix, part.rates), _episodes(matrix, part.scored), part.layout)
+            difference_intervals(
+                combine(matrix, part.rates), _episodes(matrix, part.scored), part.layout, part.level_share
+            )
             for part in parts
         ]
         extremes = [_extremes(matrix, part) for part in parts]
@@ -106,6 +108,7 @@ class Contrasts:
     def _unfairness(self, among: Sequence[int]) -> list[Obstacle]:
         found: dict[Obstacle, bool] = {
             "scripted": any(self.entries[index].is_scripted for index in among),
+            "biased_sample": len({self.entries[index].run.record.failed_in for index in among}) > 1,
             "undeclared": bool(self.differences.undeclared(among)),
             **unmetered_advantages([self.entries[index] for index in among]),
         }
@@ -139,7 +142,7 @@ def _worst_p_values(
     observed, p_values = test
     sign = np.sign(observed.means.value)
     filled, filled_p_values = difference_intervals(
-        np.where(sign[:, None] > 0, *extremes), _episodes(matrix, scores.planned), scores.layout
+        np.where(sign[:, None] > 0, *extremes), _episodes(matrix, scores.planned), scores.layout, scores.level_share
     )
     return np.maximum(p_values, np.where(sign * filled.means.value > 0, filled_p_values, 1))
 

@@ -58,8 +58,7 @@ class Differences:
         ]
 
     def _named_by(self, word: str) -> list[str]:
-        wanted = word.strip().lower().replace("-", "_")
-        names = [name for name in self._values if f"{name.lower().replace('-', '_')}.".startswith(f"{wanted}.")]
+        names = [name for name in self._values if is_named_by(name, word)]
         if not names:
             raise InputError(f"--vary takes a setting that differs: {unknown('difference', word, self._values)}")
         return names
@@ -86,6 +85,11 @@ class Differences:
             and _FOLLOWS.get(_group(name)) not in differing
             and not is_compared_within_a_run(values)
         ]
+
+
+def is_named_by(setting: str, word: str) -> bool:
+    """Tell whether a word of `--vary` is this setting, or a block that holds it."""
+    return f"{setting}.".lower().replace("-", "_").startswith(f"{word.strip()}.".lower().replace("-", "_"))
 
 
 def _group(name: str) -> str:

@@ -132,13 +132,18 @@ def layout_of(tasks: Sequence[Task]) -> Layout:
 
 @dataclass(frozen=True)
 class Scores:
-    """Counts of episodes, with a row for each entry and a column for each task that any of them has."""
+    """Counts of episodes, with a row for each entry and a column for each task that any of them has.
+
+    Attributes:
+        level_share: The part of the 5% level that `--stop-when-clear` leaves for tests and intervals.
+    """
 
     tasks: list[Task]
     layout: Layout
     planned: Floats
     scored: Floats
     passed: Floats
+    level_share: float = 1
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Self:
@@ -150,7 +155,8 @@ class Scores:
             planned[index, [columns[task_key(task)] for task in entry.tasks]] = repeats
             np.add.at(scored[index], [columns[task_key(row)] for row in entry.rows if row.passed is not None], 1)
             np.add.at(passed[index], [columns[task_key(row)] for row in entry.rows if row.passed], 1)
-        return cls(list(tasks.values()), layout_of(list(tasks.values())), planned, scored, passed)
+        share = min((rule.share for entry in entries if (rule := entry.run.record.stopping)), default=1)
+        return cls(list(tasks.values()), layout_of(list(tasks.values())), planned, scored, passed, share)
 
     @property
     def rates(self) -> Floats:
@@ -171,4 +177,5 @@ class Scores:
     def only(self, is_kept: Sequence[bool]) -> Self:
         """Return the scores on some of the tasks."""
         tasks, kept = list(compress(self.tasks, is_kept)), np.array(is_kept)
-        return type(self)(tasks, layout_of(tasks), self.planned[:, kept], self.scored[:, kept], self.passed[:, kept])
+        counts = self.planned[:, kept], self.scored[:, kept], self.passed[:, kept]
+        return type(self)(tasks, layout_of(tasks), *counts, self.level_share)

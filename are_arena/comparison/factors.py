@@ -96,6 +96,6 @@ def _cell(members: Sequence[int], scores: Scores, arms: Sequence[ArmResult]) -> 
     costs = [cost for index in members if (cost := arms[index].overall.mean.cost_usd) is not None]
     return Cell(
         arms=[arms[index].name for index in members],
-        pass_at_1=estimate_at(rate_intervals(rates, episodes, scores.layout), 0),
+        pass_at_1=estimate_at(rate_intervals(rates, episodes, scores.layout, scores.level_share), 0),
         cost_usd=sum(costs) / len(costs) if len(costs) == len(members) else None,
     )

@@ -56,7 +56,7 @@ def estimate_at(intervals: Intervals, index: int) -> Estimate | None:
 
 def _measures(entries: Sequence[Entry], scores: Scores) -> list[Measures]:
     capabilities = {task.capability for task in scores.tasks}
-    intervals = rate_intervals(scores.rates, scores.scored, scores.layout)
+    intervals = rate_intervals(scores.rates, scores.scored, scores.layout, scores.level_share)
     least, most = map(scores.layout.mean, scores.extremes)
     measures = []
     for index, entry in enumerate(entries):

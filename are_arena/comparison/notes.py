@@ -20,7 +20,25 @@ def suite_of(runs: Sequence[Run]) -> str:
 
 
 def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: Sequence[Difference]) -> list[str]:
-    return [*_on_fairness(entries, arms, differences), *_on_evidence(entries, arms), *_on_meaning(entries, arms)]
+    return [
+        *notes_on_choice(entries),
+        *_on_fairness(entries, arms, differences),
+        *_on_evidence(entries, arms),
+        *_on_meaning(entries, arms),
+    ]
+
+
+def notes_on_choice(entries: Sequence[Entry]) -> Iterator[str]:
+    """Say where scores decided which tasks were played."""
+    for folder, record in {entry.run.folder: entry.run.record for entry in entries}.items():
+        if record.failed_in:
+            yield (
+                f"The tasks of {folder} are those that failed in {record.failed_in}, which is a biased sample. Some "
+                "would pass now by chance alone, and their rate is not that of all the tasks."
+            )
+        if rule := record.stopping:
+            bias = " A lead that stops a run tends to be overstated." if rule.ending == "settled" else ""
+            yield f"{folder}: {rule.sentence} Intervals and p-values allow for all its looks.{bias}"
 
 
 def notes_on_copies(overlaps: Sequence[RequestOverlap]) -> Iterator[str]:

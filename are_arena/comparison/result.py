@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 Scoring = Literal["oracle", "rubric"]
 Resource = Literal["model_calls", "tokens", "cost_usd", "sim_seconds"]
 Conclusion = Literal["higher", "lower", "inconclusive", "withheld"]
-Obstacle = Literal["scripted", "undeclared", "clock", "limits", "unscored", "few_clusters"]
+Obstacle = Literal["scripted", "biased_sample", "undeclared", "clock", "limits", "unscored", "few_clusters"]
 
 
 class _Frozen(BaseModel):

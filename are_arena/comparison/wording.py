@@ -17,6 +17,7 @@ OVERLAP_COLUMNS = ("throughout", "until replies differed")
 
 _OBSTACLES: dict[Obstacle, str] = {
     "scripted": "scripted",
+    "biased_sample": "biased sample",
     "undeclared": "settings differ",
     "clock": "clocks differ",
     "limits": "limits differ",

@@ -25,7 +25,7 @@ _MOST_ARMS_SHOWN = 12
 class _ArmTally:
     """`statuses` are of final attempts, and `spent_usd` is of all."""
 
-    planned: int
+    planned: int = 0
     statuses: Counter[str] = field(default_factory=Counter)
     spent_usd: float = 0.0
 
@@ -58,16 +58,23 @@ class Progress:
     """Counts a run's episodes as they are stored, starting from the scored `rows` and the `attempts` that it has."""
 
     def __init__(self, record: RunRecord, rows: Iterable[Row], attempts: Iterable[Row]) -> None:
-        self._arms = {arm.name: _ArmTally(sum(task.repeats[arm.name] for task in record.tasks)) for arm in record.arms}
+        self._arms = {arm.name: _ArmTally() for arm in record.arms}
         self._labels = {arm.name: arm.name + " (scripted)" * arm.model.is_scripted for arm in record.arms}
-        self._planned = record.episode_count
         self._started = time.monotonic()
         self._lock = threading.RLock()
         self._spent_usd = 0.0
+        self.expect(record)
         for row in rows:
             self.add(row, _cost(row))
         for row in attempts:
             self.add(row, _cost(row), is_final=False)
+
+    def expect(self, record: RunRecord) -> None:
+        """Count towards this plan, which shrinks if the run stops early."""
+        with self._lock:
+            self._planned = record.episode_count
+            for name, arm in self._arms.items():
+                arm.planned = sum(task.repeats[name] for task in record.tasks)
 
     def add(self, row: Row, spent_usd: float, *, is_final: bool = True) -> None:
         with self._lock:

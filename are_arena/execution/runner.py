@@ -10,7 +10,7 @@ from itertools import product
 
 from rich.console import Console
 
-from are_arena.execution.executor import Attempt, choose_concurrency, open_executor
+from are_arena.execution.executor import Attempt, Executor, choose_concurrency, open_executor
 from are_arena.execution.job import Job
 from are_arena.execution.live_models import LiveModels
 from are_arena.execution.progress import Progress
@@ -22,7 +22,7 @@ from are_arena.report.writing import write_report
 from are_arena.store.resuming import default_folder
 from are_arena.store.rows import Row
 from are_arena.store.run import Run, open_run
-from are_arena.store.run_folder import RECORD_FILE
+from are_arena.store.run_folder import RECORD_FILE, read_record
 from are_arena.store.run_writer import RunWriter
 from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
@@ -53,12 +53,14 @@ def run_plan(
     writer = RunWriter(settings.out or default_folder(record), record, shares=settings.share, reuse=settings.reuse)
     with plan.variables.applied(), writer:
         show_warnings(console, record.warnings, f"All {len(record.warnings)} warnings are in {RECORD_FILE}.")
+        # Less than the plan has, if the run has already stopped early.
+        episode_count = read_record(writer.folder).episode_count
         if writer.scored:
-            done = f"{len(writer.scored):,} of {plan.episode_count:,} episodes"
+            done = f"{len(writer.scored):,} of {episode_count:,} episodes"
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
             if any(arm.runs_foreign_code or any(map(is_command, arm.frameworks)) for arm in record.arms):
                 console.print(_UNSEEN_EDITS)
-        if len(writer.scored) < plan.episode_count:
+        if len(writer.scored) < episode_count:
             _Runner(plan, writer, console, on_row).play(record.concurrency, shows_progress=shows_progress)
         show_warnings(console, writer.journal_warnings, "")
         forget_shared_states()
@@ -85,20 +87,21 @@ class _Runner:
         self._on_row = on_row
         self._is_in_callback = False
         so_far = open_run(writer.folder)
+        self._record = so_far.record
+        self._is_cut_short = False
         self._progress = Progress(so_far.record, so_far.rows, so_far.attempts)
         self._report = ReportRefresher(writer.folder)
         self._crashed_arms: set[str] = set()
 
     def play(self, concurrency: int, *, shows_progress: bool) -> None:
         writer = self._writer
-        pending = self._plan.episode_count - len(writer.scored)
+        pending = self._record.episode_count - len(writer.scored)
         resume = f"The finished episodes are in {writer.folder}, and the same command resumes the run."
         started, cpu_before = time.monotonic(), time.process_time()
         shown = self._progress.shown(self._console) if shows_progress else nullcontext()
         with open_executor(self._plan.experiment, concurrency, pending) as executor, self._report, shown:
             try:
-                self._store_unplayable()
-                executor.play(self._jobs(), self._finish)
+                self._play_looks(executor)
             except BaseException as error:
                 if isinstance(error, KeyboardInterrupt) or self._is_in_callback:
                     executor.interrupt(self._store)
@@ -108,7 +111,7 @@ class _Runner:
             raise OSError(f"The disk is full. {resume}")
         if broken := self._setup.final_stop_reason:
             raise InputError(f"{broken} The run has stopped. {resume}")
-        if self._is_out_of_money() and len(writer.scored) < self._plan.episode_count:
+        if self._is_out_of_money() and len(writer.scored) < self._record.episode_count:
             spent = f"${writer.spent_usd:,.4f} is spent, which reaches the limit of ${self._settings.max_cost:g}"
             self._console.print(plain(f"Stopped: {spent}. Raise --max-cost to resume.", "yellow"))
         # Episodes share an interpreter, so when it is busy, replies wait to be read and seem slower than they were.
@@ -119,10 +122,32 @@ class _Runner:
             advice = "Warning: this host was saturated, which inflates measured latency. Lower --concurrency."
             self._console.print(plain(advice, "yellow"))
 
-    def _jobs(self) -> Iterator[Job]:
+    def _play_looks(self, executor: Executor) -> None:
+        """Play up to each look in turn. It waits for every episode, since the quick ones are no fair sample."""
+        rule = self._record.stopping
+        clusters = rule.clusters_so_far if rule else {task.cluster for task in self._record.tasks}
+        while True:
+            self._store_unplayable(clusters)
+            executor.play(self._jobs(clusters), self._finish)
+            if rule is None or rule.ending or rule.current == len(rule.looks) - 1 or self._is_cut_short:
+                return
+            from are_arena.comparison.looks import ending_at  # It imports scipy, which is slow.
+
+            if ending := ending_at(open_run(self._writer.folder), rule):
+                self._record = self._record.stopped(ending)
+                self._writer.keep_record(self._record)
+                self._progress.expect(self._record)
+                return
+            rule = rule.model_copy(update={"current": rule.current + 1})
+            self._record = self._record.model_copy(update={"stopping": rule})
+            self._writer.keep_record(self._record)
+            clusters = set(rule.looks[rule.current].clusters)
+
+    def _jobs(self, clusters: set[str]) -> Iterator[Job]:
         """Interleave the arms, each going first in turn, so that a slow hour or a warm prompt cache favours none."""
         arms, writer = list(self._plan.experiment.arms), self._writer
-        for number, (task, document) in enumerate(self._plan.documents()):
+        documents = ((task, document) for task, document in self._plan.documents() if task.cluster in clusters)
+        for number, (task, document) in enumerate(documents):
             first = number % len(arms)
             for repeat in range(1, max(task.repeats.values()) + 1):
                 for arm in arms[first:] + arms[:first]:
@@ -131,6 +156,7 @@ class _Runner:
                         continue
                     writer.keep_scenario(document)
                     if self._setup.stop_reason or writer.disk_is_full or self._is_out_of_money():
+                        self._is_cut_short = True
                         return
                     attempt, played = writer.next_attempt(episode), arm.under(task.capability)
                     models = LiveModels(writer.folder.absolute(), writer.link, episode)
@@ -140,11 +166,11 @@ class _Runner:
                     else:
                         yield replace(job, unjudged=writer.unjudged(episode))
 
-    def _store_unplayable(self) -> None:
+    def _store_unplayable(self, clusters: set[str]) -> None:
         for (task, reason), arm in product(self._plan.unplayable, self._plan.experiment.arms):
             for repeat in range(1, task.repeats[arm.name] + 1):
                 episode = (task.scenario_id, task.capability, arm.name, repeat)
-                if episode not in self._writer.scored:
+                if task.cluster in clusters and episode not in self._writer.scored:
                     self._finish(Attempt(unplayed(task, arm, repeat, self._writer.next_attempt(episode), reason)))
 
     def _finish(self, attempt: Attempt) -> None:

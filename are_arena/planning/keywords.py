@@ -18,6 +18,10 @@ class Keywords(TypedDict, total=False):
     """The content of their files: a folder, or gaia2."""
     own_app: str | PathLike[str] | Sequence[str | PathLike[str]] | None
     """A Python file with apps of your own, which is run."""
+    scenario: str | Sequence[str] | None
+    """Take only this id, or those that fit a pattern such as time_*."""
+    failed_in: str | PathLike[str] | None
+    """Take only the tasks that failed in this earlier run."""
     limit: int | None
     """Take only the first scenarios (default: all)."""
     repeats: int | None
@@ -88,6 +92,8 @@ class Keywords(TypedDict, total=False):
     """Let arms that make the same request share its reply (default: on)."""
     reuse: str | PathLike[str] | None
     """An earlier run whose replies are reused."""
+    stop_when_clear: bool | None
+    """Stop early once one arm has won, or none is likely to (default: off)."""
     concurrency: int | None
     """Episodes in flight (default: 4 with a real model)."""
     executor: str | None

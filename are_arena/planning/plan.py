@@ -13,8 +13,10 @@ from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment
 from are_arena.planning.refused_rows import Identity, identify
 from are_arena.planning.sources import Source
+from are_arena.planning.task_choice import TaskChoice
 from are_arena.store.record import RunRecord, Task, installed_versions
 from are_arena.store.run_journal import reuse_warnings
+from are_arena.store.stopping import StoppingRule
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.base.user_files import within_limit
@@ -41,6 +43,7 @@ class Plan:
         variables: What its `.env` files add to the environment while it runs.
         refusals: What scenarios would start or reach without the user's leave. Such a plan can be shown, but not run.
         unplayable: The tasks whose row of the Gaia2 dataset was refused, each with the reason. They are among `tasks`.
+        stopping: The rule of `--stop-when-clear`.
     """
 
     def __init__(self, experiment: Experiment, variables: EnvVariables) -> None:
@@ -50,6 +53,7 @@ class Plan:
         self.refusals: list[str] = []
         self.unplayable: list[tuple[Task, str]] = []
         self._settings = experiment.settings
+        self._choice = TaskChoice(self._settings.scenario, self._settings.failed_in)
         self._origins: dict[tuple[str, str | None], str] = {}
         self._apps: dict[str, type[App[Any]]] = {}
         self._remarks: Counter[str] = Counter()
@@ -67,6 +71,7 @@ class Plan:
         self._explain_unplayable()
         self.warnings += [f"{count} of the tasks: {remark}" for remark, count in self._remarks.items()]
         self._check_app_names()
+        self.stopping = self._stopping_rule() if self._settings.stop_when_clear else None
 
     @property
     def episode_count(self) -> int:
@@ -83,6 +88,8 @@ class Plan:
             concurrency=concurrency,
             warnings=list(dict.fromkeys(self.warnings)),
             tasks=self.tasks,
+            stopping=self.stopping,
+            failed_in=str(self._settings.failed_in.resolve()) if self._settings.failed_in else None,
         )
 
     def documents(self) -> Iterator[tuple[Task, Document]]:
@@ -97,13 +104,22 @@ class Plan:
     def _entries(self) -> Iterator[tuple[Source, Document, str | None]]:
         return ((source, *entry) for source in self.experiment.sources for entry in source.entries())
 
+    def _stopping_rule(self) -> StoppingRule | None:
+        from are_arena.planning.looks import plan_looks, require_rivals  # It imports scipy, which is slow.
+
+        require_rivals(self.experiment.arms)
+        rule = plan_looks(self.tasks, len(self.experiment.arms), self._settings.seed)
+        if rule is None:
+            self.warnings.insert(0, "--stop-when-clear has too few clusters for an early look, so all are played.")
+        return rule
+
     def _checked_tasks(self) -> Iterator[Task]:
         for position, (source, document, condition) in enumerate(self._entries()):
             reason = None
             try:
                 scenario = self._load(document, condition)
                 task = self._task(scenario, source, document, condition)
-                if any(task.repeats.values()):
+                if any(task.repeats.values()) and self._choice.takes(task):
                     self.warnings += check_scenario(scenario, self._settings.seed)
             except InputError as error:
                 if source.record.kind != "gaia2":
@@ -112,7 +128,7 @@ class Plan:
                 task = self._task(identify(document, taken), source, document, condition)
                 reason = str(error)
             self._origins[task.scenario_id, condition] = document.origin
-            if not any(task.repeats.values()):
+            if not (self._choice.takes(task) and any(task.repeats.values())):
                 continue
             if reason is None:
                 self._check_real_apps_and_rubric(scenario)
@@ -122,6 +138,7 @@ class Plan:
             else:
                 self.unplayable.append((task, reason))
             yield task
+        self.warnings += self._choice.check_all_found()
 
     def _load(self, document: Document, condition: str | None) -> Scenario:
         within_limit(document.content, document.origin)
@@ -173,7 +190,7 @@ class Plan:
         return (self._settings.repeats or source.default_repeats or rows) if rows else 0
 
     def _explain_gaps(self) -> None:
-        ids = list(dict.fromkeys(scenario_id for scenario_id, _ in self._origins))
+        ids = list(self._choice.taken_ids)
         if not ids:
             sources = ", ".join(source.record.name for source in self.experiment.sources)
             raise InputError(f"no scenarios in {sources}. Expected scenario files, or .jsonl or .parquet rows.")

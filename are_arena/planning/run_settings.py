@@ -169,6 +169,15 @@ class RunSettings(_WithEpisodeFields):
             is_path=True,
         ),
     ] = Field(default_factory=list)
+    scenario: Annotated[
+        OneOrMany[str],
+        Flag(
+            "Scenarios", "[Take only](ci.md#choosing-tasks) this id, or those that fit a pattern such as `time_*`", "ID"
+        ),
+    ] = Field(default_factory=list)
+    failed_in: Annotated[
+        _UserPath | None, Flag("Scenarios", "Take only the tasks that failed in this earlier run", "DIR", is_path=True)
+    ] = None
     limit: Annotated[
         int | None, Field(ge=1), Flag("Scenarios", "Take only the first scenarios", "N", default="all", also=("gym",))
     ] = None
@@ -333,6 +342,9 @@ class RunSettings(_WithEpisodeFields):
     reuse: Annotated[
         _UserPath | None, Flag("Run", "An earlier run whose [replies are reused](costs.md#reuse)", "DIR", is_path=True)
     ] = None
+    stop_when_clear: Annotated[
+        bool, Flag("Run", "[Stop early](comparing.md#stopping-early) once one arm has won, or none is likely to")
+    ] = False
     concurrency: Annotated[
         int | None, Field(ge=1, le=1024), Flag("Run", "Episodes in flight", "N", default="4 with a real model")
     ] = None

@@ -3,12 +3,13 @@
 import platform
 from importlib import metadata
 from operator import not_
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.frameworks import FRAMEWORKS
 from are_arena.arms import Arm
+from are_arena.store.stopping import Ending, StoppingRule
 
 _RECORDED_PACKAGES = ("are-arena", "litellm", *(name for each in FRAMEWORKS.values() for name in each.distributions))
 
@@ -61,6 +62,8 @@ class RunRecord(BaseModel):
         own_apps: A digest of each file of the user's own apps, by its name.
         command: The command line that started it; None from Python.
         versions: Of Python and the packages that can move a score; None if one is not installed.
+        tasks: What the results are about. Once `stopping` has ended the run, the rest of the plan is in `unplayed`.
+        failed_in: The folder of the run whose failures chose the tasks.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -76,10 +79,25 @@ class RunRecord(BaseModel):
     concurrency: int
     warnings: list[str] = Field(default_factory=list)
     tasks: list[Task]
+    unplayed: list[Task] = Field(default_factory=list, exclude_if=not_)
+    stopping: StoppingRule | None = Field(default=None, exclude_if=not_)
+    failed_in: str | None = Field(default=None, exclude_if=not_)
 
     @property
     def episode_count(self) -> int:
         return sum(sum(task.repeats.values()) for task in self.tasks)
+
+    def stopped(self, ending: Ending) -> Self:
+        """Return the record of this run if it ends at its current look."""
+        assert self.stopping is not None
+        played = self.stopping.clusters_so_far
+        return self.model_copy(
+            update={
+                "tasks": [task for task in self.tasks if task.cluster in played],
+                "unplayed": [task for task in self.tasks if task.cluster not in played],
+                "stopping": self.stopping.model_copy(update={"ending": ending}),
+            }
+        )
 
     def arm(self, name: str) -> Arm:
         return next(arm for arm in self.arms if arm.name == name)

@@ -17,10 +17,10 @@ _DEFAULT_PARENT = Path("runs")
 
 def default_folder(record: RunRecord) -> Path:
     """Return the latest folder of this plan if it is unfinished, and otherwise a new one."""
-    fingerprint = digest(_what_moves_scores(record))[:8]
+    fingerprint = digest(_what_moves_scores(record), *["stops when clear"] * bool(record.stopping))[:8]
     folders = sorted((each.parent for each in _DEFAULT_PARENT.glob(f"*-{fingerprint}/{RECORD_FILE}")), reverse=True)
     latest = next((folder for folder in folders if not any(_edited_files(read_record(folder), record))), None)
-    if latest and sum(row.passed is not None for row in read_rows(latest)) < record.episode_count:
+    if latest and sum(row.passed is not None for row in read_rows(latest)) < read_record(latest).episode_count:
         return latest
     stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
     names = (f"{stamp}{f'.{number}' if number else ''}-{fingerprint}" for number in count())
@@ -30,6 +30,8 @@ def default_folder(record: RunRecord) -> Path:
 def changes(stored: RunRecord, asked: RunRecord) -> list[str]:
     """Say how the run that is asked for differs from a stored one, in all that could move a score."""
     found = [*_edited_files(stored, asked), *_differences([], _what_moves_scores(stored), _what_moves_scores(asked))]
+    if bool(stored.stopping) != bool(asked.stopping):
+        found.append(f"--stop-when-clear was {'on and is now off' if stored.stopping else 'off and is now on'}")
     for package, was in stored.versions.items():
         now = asked.versions.get(package)
         if package != "python" and was and now and was != now:
@@ -58,7 +60,7 @@ def _what_moves_scores(record: RunRecord) -> dict[str, Any]:
         "own app": record.own_apps,
         "scenario": {
             f"{task.scenario_id} ({task.capability})": {"content digest": task.digest, "repeats": task.repeats}
-            for task in record.tasks
+            for task in (*record.tasks, *record.unplayed)
         },
     }
 

@@ -104,6 +104,10 @@ class RunWriter:
                 return row, Run(self.folder, [], self._record).trace(row)
         return None
 
+    def keep_record(self, record: RunRecord) -> None:
+        content = orjson.dumps(encodable(record.model_dump(mode="json")), option=orjson.OPT_INDENT_2)
+        write_whole(self.folder / RECORD_FILE, content)
+
     def keep_scenario(self, document: Document) -> None:
         self._with_reserve(lambda: ScenarioStore(self.folder).keep(document))
 
@@ -144,8 +148,7 @@ class RunWriter:
             write_whole(self.folder / ATTEMPTS_FILE, _lines(attempts))
         write_whole(self.folder / RESULTS_FILE, _lines(scored))
         record = self._record if stored is None or changed else _resumed(stored, self._record.concurrency)
-        content = orjson.dumps(encodable(record.model_dump(mode="json")), option=orjson.OPT_INDENT_2)
-        write_whole(self.folder / RECORD_FILE, content)
+        self.keep_record(record)
         for row in (*attempts, *scored):
             self._count(row)
         return [*attempts, *scored]

@@ -161,6 +161,10 @@ def _about_the_run(rows: Sequence[Row], record: RunRecord) -> Iterator[Text]:
     if len(rows) < record.episode_count:
         missing = f"{record.episode_count - len(rows):,} of the {record.episode_count:,} planned episodes"
         yield plain(f"Incomplete: {missing} have not been played. The same command resumes the run.", "red")
+    if record.stopping and record.stopping.ending:
+        yield plain(record.stopping.sentence)
+    if record.failed_in:
+        yield plain(f"Only tasks that failed in {record.failed_in} were played, which is a biased sample.", "yellow")
     for suite in {source.kind: source for source in record.sources if source.kind in GENERATED_SUITES}.values():
         identity = f"version {suite.version}, seed {suite.suite_seed}, digest {(suite.digest or '')[:12]}"
         identity += f", level {' and '.join(map(str, suite.levels))}" if suite.levels else ""
