@@ -33,7 +33,7 @@ def by_difficulty(entries: Sequence[Entry], scores: Scores) -> dict[str, list[Ba
 def _band(entries: Sequence[Entry], scores: Scores, values: Sequence[float | None], is_in: Sequence[bool]) -> Band:
     inside = [value for value, is_kept in zip(values, is_in, strict=True) if is_kept and value is not None]
     part = scores.only(is_in)
-    intervals = rate_intervals(part.rates, part.scored, part.layout)
+    intervals = rate_intervals(part.rates, part.scored, part.layout, part.level_share)
     ends = (f"{value:,}" if isinstance(value, int) else f"{value:.0%}" for value in (min(inside), max(inside)))
     return Band(
         label=" to ".join(dict.fromkeys(ends)),
