@@ -3,10 +3,15 @@
 Run it from the project's folder: python -m benchmarks.early_stopping
 """
 
-import numpy as np
+from math import comb
 
+import numpy as np
+from scipy import special
+
+from are_arena.statistics.clustered import clustered_means
+from are_arena.statistics.intervals import ALPHA
 from benchmarks.interval_coverage import REGIMES
-from tests.support.simulated_stopping import gain_for, play
+from tests.support.simulated_stopping import gain_for, play, printed_gap
 from tests.support.simulated_studies import Regime
 
 EQUAL_STUDIES = 10_000
@@ -23,33 +28,40 @@ PLANS = {
 COLUMNS = (
     "False win",
     "Saved, equal arms",
-    "Found at 1x",
-    "The same without the rule",
-    "Found at 2x",
-    "Covered at 2x",
-    "Saved at 2x",
+    "Found at d",
+    "Without the rule",
+    "Saved at 2d",
+    "Covered at 2d",
+    "Saved at twice the printed gap",
 )
 
 
 def measure(regime: Regime, arms: int, seed: int) -> list[float]:
     random = np.random.default_rng(seed)
 
-    def draw(times: int, studies: int) -> np.ndarray:
-        return regime.draw([gain_for(regime, arms, times)] + [0] * (arms - 1), studies, random)
+    def draw(gap: float) -> np.ndarray:
+        return regime.draw([gain_for(regime, gap)] + [0] * (arms - 1), UNEQUAL_STUDIES, random)
 
-    equal, detectable = play(regime, draw(0, EQUAL_STUDIES)), draw(1, UNEQUAL_STUDIES)
-    twice = play(regime, draw(2, UNEQUAL_STUDIES))
-    gap = regime.true_rate(gain_for(regime, arms, 2)) - regime.true_rate()
+    equal_rates = regime.draw([0] * arms, EQUAL_STUDIES, random)
+    gap = _detectable_gap(regime, equal_rates)
+    equal, detectable, twice = play(regime, equal_rates), draw(gap), play(regime, draw(2 * gap))
     low, high = twice.first_interval.T
     return [
         equal.any_difference.mean(),
         1 - equal.played.mean(),
         play(regime, detectable).first_wins.mean(),
         play(regime, detectable, stops=False).first_wins.mean(),
-        twice.first_wins.mean(),
-        np.mean((low <= gap) & (gap <= high)),
         1 - twice.played.mean(),
+        np.mean((low <= 2 * gap) & (2 * gap <= high)),
+        1 - play(regime, draw(2 * printed_gap(regime, arms))).played.mean(),
     ]
+
+
+def _detectable_gap(regime: Regime, equal_rates: np.ndarray) -> float:
+    """As `--dry-run` computes it, but with the simulated noise in place of its assumptions."""
+    means = clustered_means(equal_rates[0] - equal_rates[1], regime.layout())
+    level = ALPHA / comb(len(equal_rates), 2)
+    return means.value.std() * special.stdtrit(means.degrees_of_freedom[0], [1 - level / 2, 0.8]).sum()
 
 
 def main() -> None:

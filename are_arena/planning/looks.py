@@ -13,7 +13,7 @@ from are_arena.store.stopping import Look, StoppingRule
 from are_core.base.seeds import digest
 from are_core.errors import InputError
 
-_LOOKS = 5
+_LOOKS = 8
 
 
 def require_rivals(arms: Sequence[Arm]) -> None:

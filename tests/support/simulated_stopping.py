@@ -22,9 +22,13 @@ def tasks_of(regime, arms):
     ]
 
 
-def gain_for(regime, arms, times):
-    """The gain in logits that makes a gap of so many times the one that `--dry-run` calls detectable."""
-    gap = times * detectable_difference(tasks_of(regime, arms)).value
+def printed_gap(regime, arms):
+    """The gap that `--dry-run` calls detectable."""
+    return detectable_difference(tasks_of(regime, arms)).value
+
+
+def gain_for(regime, gap):
+    """The gain in logits that makes a gap in pass rates."""
     return optimize.brentq(lambda gain: regime.true_rate(gain) - regime.true_rate() - gap, -1, 30)
 
 

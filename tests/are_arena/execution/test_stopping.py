@@ -13,7 +13,7 @@ from are_arena.planning.looks import plan_looks
 from are_arena.statistics import sequential
 from are_arena.store.record import Task
 from tests.support.shared import ROOT
-from tests.support.simulated_stopping import gain_for, play, tasks_of
+from tests.support.simulated_stopping import gain_for, play, printed_gap, tasks_of
 from tests.support.simulated_studies import Regime
 from tests.support.synthetic_runs import row, synthetic_run
 
@@ -58,7 +58,7 @@ def test_false_wins_are_rare_and_a_clear_gap_saves_episodes():
     random = np.random.default_rng(0)
 
     assert play(FORTY, FORTY.draw([0, 0], 2000, random)).any_difference.mean() <= 0.05
-    clear = play(FORTY, FORTY.draw([gain_for(FORTY, 2, times=2), 0], 300, random))
+    clear = play(FORTY, FORTY.draw([gain_for(FORTY, 2 * printed_gap(FORTY, 2)), 0], 300, random))
     assert clear.played.mean() <= 0.6
     assert clear.first_wins.mean() > 0.98
 
@@ -118,18 +118,18 @@ def test_every_look_has_whole_clusters_of_every_capability(places, seed):
 
 
 def test_the_order_follows_the_seed_and_balances_capabilities():
-    tasks = tasks_of(Regime((1,) * 50, nested=True), 2)
+    tasks = tasks_of(Regime((1,) * 80, nested=True), 2)
     capability = {task.cluster: task.capability for task in tasks}
 
     rule = plan_looks(tasks, 2, seed=0)
 
     assert rule != plan_looks(tasks, 2, seed=1)
-    assert [set(Counter(map(capability.get, look.clusters)).values()) for look in rule.looks] == [{2}] * 5
+    assert [set(Counter(map(capability.get, look.clusters)).values()) for look in rule.looks] == [{2}] * 8
 
 
 def test_a_run_stops_early_resumes_under_its_rule_and_stays_stopped(are, scenarios, tmp_path):
     def interrupt(_):
-        if len(open_run(tmp_path / "run").rows) == 15:
+        if len(open_run(tmp_path / "run").rows) == 14:
             raise KeyboardInterrupt
 
     settings = {"model": ["oracle", "idle"], "out": tmp_path / "run", "report": False}
@@ -144,7 +144,7 @@ def test_a_run_stops_early_resumes_under_its_rule_and_stays_stopped(are, scenari
         status, output = are("run", scenarios, *flags)
         run = open_run(tmp_path / "run")
         assert (status, len(run.rows), len(run.record.unplayed)) == (0, 24, 18)
-        assert "Stopped early as planned, at look 2 of 5" in output
+        assert "Stopped early as planned, at look 3 of 8" in output
         assert "Incomplete" not in output
     assert are("compare", "run", "--fail-under", 0)[0] == 1
 
