@@ -71,7 +71,8 @@ def _events(call: Call, tag: str, period: Period) -> Iterator[Row]:
     start, end = period.bounds
     found = call("Calendar__get_calendar_events_from_to", start_datetime=start, end_datetime=end, limit=_EVERYTHING)
     for event in (each for each in found["events"] if tag in ("", each["tag"])):
-        begins, (venue, _, address) = moment(event["start_datetime"]), event["location"].partition(", ")
+        # An event that the task itself has added may have no location.
+        begins, (venue, _, address) = moment(event["start_datetime"]), (event["location"] or "").partition(", ")
         day = spelt(begins.date())
         yield _row(
             event["event_id"],
