@@ -1,12 +1,21 @@
 // The topology with the edges that were used, what each agent spent, and the work that they passed to each other.
 
+const CHAT_MANAGER = "chat-manager";
+
 function topologyGraph({ trace }) {
   const { entry, nodes, topology } = trace.team;
   const passes = [...trace.delegations, ...(trace.handoffs ?? [])];
-  // A framework also passes work where the file has no edge: back again, or through its own manager.
-  const pairs = [...(topology.edges ?? []), ...passes.map((each) => ({ from: each.caller, to: each.node }))];
-  const edges = [...new Map(pairs.filter(({ from, to }) => from in nodes && to in nodes).map((edge) => [`${edge.from} ${edge.to}`, edge])).values()];
-  const columns = new Map([[entry, 0]]);
+  // In a group chat all work passes through the manager, whatever the file's edges.
+  const root = CHAT_MANAGER in nodes ? CHAT_MANAGER : entry;
+  const given = root === entry ? topology.edges ?? [] : Object.keys(nodes).filter((to) => to !== root).map((to) => ({ from: root, to }));
+  const edges = [];
+  const has = (from, to) => edges.some((edge) => edge.from === from && edge.to === to);
+  // Handing back is drawn on the edge that the work came along.
+  const isOnEdge = (from, to) => has(from, to) || (Boolean(trace.handoffs) && has(to, from));
+  for (const { from, to } of [...given, ...passes.map((each) => ({ from: each.caller, to: each.node }))]) {
+    if (from in nodes && to in nodes && !isOnEdge(from, to)) edges.push({ from, to });
+  }
+  const columns = new Map([[root, 0]]);
   for (const [name, column] of columns) {
     for (const edge of edges) if (edge.from === name && !columns.has(edge.to)) columns.set(edge.to, column + 1);
   }
@@ -17,11 +26,12 @@ function topologyGraph({ trace }) {
     tone: name === trace.blame?.node ? "bad" : worked.has(name) ? "good" : "plain",
   }));
   const lines = edges.map(({ from, to }) => {
-    const uses = passes.filter((each) => each.caller === from && each.node === to).length;
-    return { from, to, tone: uses ? "used" : "unused", label: uses > 0 && `×${uses}` };
+    const times = (caller, node) => passes.filter((each) => each.caller === caller && each.node === node).length;
+    const [uses, returns] = [times(from, to), has(to, from) ? 0 : times(to, from)];
+    return { from, to, tone: uses + returns ? "used" : "unused", label: uses + returns > 0 && `×${uses}${returns ? ` ←${returns}` : ""}` };
   });
   return html("div.card", graph("Who may pass work to whom", boxes, lines),
-    note("A solid edge was used as often as it says; a dashed one was not.", trace.blame && " The verdict points at the agent marked ✕."));
+    note("A solid edge was used as often as it says; a dashed one was not.", trace.handoffs && " ← counts the times that work was handed back.", trace.blame && " The verdict points at the agent marked ✕."));
 }
 
 function nodeTable({ trace, row }) {
