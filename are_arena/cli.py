@@ -13,8 +13,6 @@ from are_arena.text import plain
 from are_core.base.json_text import encodable
 from are_core.errors import InputError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
@@ -22,7 +20,6 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _are(
     _version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
@@ -31,7 +28,7 @@ def _are(
     """Compare agent frameworks on Gaia2-style scenarios, in one simulated world with one verifier."""
 
 
-for _name in (
+_COMMANDS = (
     "run",
     "profile",
     "compare",
@@ -44,8 +41,16 @@ for _name in (
     "check",
     "list",
     "serve",
-):
-    app.command(_name)(import_module(f"are_arena.commands.{_name}").command)
+)
+
+
+def build_app(command: str | None = None) -> typer.Typer:
+    """Return the command line. If it is known which command is wanted, the others are not imported."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_are)
+    for name in [command] if command in _COMMANDS else _COMMANDS:
+        app.command(name)(import_module(f"are_arena.commands.{name}").command)
+    return app
 
 
 def main() -> None:
@@ -56,7 +61,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         _require_decoded(sys.argv[1:])
-        app(prog_name="are")
+        build_app(*sys.argv[1:2])(prog_name="are")
     except (InputError, OSError) as error:
         Console(stderr=True).print(plain(f"Error: {error}", "red"), soft_wrap=True)
         raise SystemExit(2 if isinstance(error, InputError) else 1) from None

@@ -121,7 +121,7 @@ def kill_runs(folder: Path, kills: int, seed: int = 0, workers: int = 0, scenari
     write_scenarios(folder / "scenarios", scenarios)
     # Forked from a process that has done the imports, so that the kills fall into the run and not into those.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__spec__.name, "are_arena.evaluation", "are_core.servers.http_transport"])
+    context.set_forkserver_preload(["are_arena.authoring", "are_arena.evaluation", "are_core.servers.http_transport"])
     while counts["kills"] < kills:
         out, kill_times = folder / f"run{counts['runs']}", []
         with Model() as model:

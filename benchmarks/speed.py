@@ -1,15 +1,17 @@
 """How much CPU, time and memory does an episode take, beside Meta ARE 1.2.0?
 
-    python -m benchmarks.speed [--peer PEER_BIN] [--rounds N] [--only cpu|flight|memory]
+    python -m benchmarks.speed [--peer PEER_BIN] [--rounds N] [--only cpu|start|flight|memory] [--agent NAME]...
 
-PEER_BIN is the `bin` folder of a separate environment with Meta ARE. Each case runs the real command on a small and a
-large number of scenarios, and divides the difference in CPU time, which leaves start-up out. Linux only.
+PEER_BIN is the `bin` folder of a separate environment with Meta ARE. Each case runs the real command, with the journal
+on. For CPU it runs a small and a large number of scenarios and divides the difference, which leaves start-up out.
+`--agent` chooses the cases for cpu and flight: an agent's name, or for cpu also `scripted` or `litellm`. Linux only.
 """
 
 import argparse
 import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,15 +22,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import psutil
+
+from are_arena.store.run_folder import JOURNAL_FILE
 from benchmarks.speed_workload import STEPS, LoopbackModel, write_scenarios, write_script
 
 FRAMEWORKS = ("langgraph", "autogen", "smolagents")
 NATIVE = tuple(f"{framework}-native" for framework in FRAMEWORKS)
+_NO_AGENTS = ("scripted", "litellm")
 FEW, MANY = 20, 120
 # A scripted episode is so short that a hundred would drown in the spread of start-up times.
 SCRIPTED_MANY = 290
 PEER_FEW, PEER_MANY = 2, 10
-IN_FLIGHT, WAVES = 32, 3
+IN_FLIGHT, WAVES = 128, 3
+MEMORY_FEW = 32
+STARTS = 5
 BARE_CALLS = """
 import json, sys, time
 from are_core.servers.catalogue import load_litellm
@@ -55,10 +63,10 @@ class Usage:
 
 
 class Bench:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, count: int) -> None:
         self.folder = folder
-        self.scenarios = write_scenarios(folder / "scenarios", 10 * IN_FLIGHT)
-        self.script = write_script(folder / "script.jsonl", len(self.scenarios))
+        self.scenarios = write_scenarios(folder / "scenarios", count)
+        self.script = write_script(folder / "script.jsonl", count)
         self.model = LoopbackModel()
         self._runs = itertools.count()
 
@@ -71,6 +79,8 @@ class Bench:
         usage = measure([*command, *flags, "--out", str(out)], dict(os.environ))
         rows = [json.loads(line) for line in (out / "results.jsonl").read_bytes().splitlines()]
         assert len(rows) >= count and all(row["passed"] and row["model_calls"] == len(STEPS) for row in rows), rows[0]
+        assert "--api-base" not in flags or (out / JOURNAL_FILE).exists()
+        shutil.rmtree(out)
         return usage
 
     def peer(self, peer_bin: Path, count: int) -> Usage:
@@ -90,7 +100,9 @@ class Bench:
 
     def bare_calls(self) -> float:
         """Twelve litellm calls with the very requests that `react` made, and one parse of the file."""
-        (self.folder / "requests.json").write_text(json.dumps(self.model.requests), encoding="utf-8")
+        model = LoopbackModel()
+        self.ours([*self.over_http(model), "--no-report"], 1)
+        (self.folder / "requests.json").write_text(json.dumps(model.requests), encoding="utf-8")
         arguments = [self.model.url, str(self.folder / "requests.json"), str(self.scenarios[0])]
         return float(subprocess.check_output([sys.executable, "-c", BARE_CALLS, *arguments]))
 
@@ -109,15 +121,17 @@ def cpu_for_an_episode(run: Callable[[int], Usage], few: int = FEW, many: int = 
     return (run(many).cpu_seconds - run(few).cpu_seconds) / (many - few)
 
 
-def report_cpu(bench: Bench, peer_bin: Path | None, rounds: int) -> None:
+def report_cpu(bench: Bench, agents: Sequence[str], peer_bin: Path | None, rounds: int) -> None:
     cases: dict[str, Callable[[], float]] = {}
-    for agent in ("react", *FRAMEWORKS, *NATIVE):
-        cases[f"{agent} over HTTP"] = partial(
-            cpu_for_an_episode, partial(bench.ours, ["--agent", agent, *bench.over_http()])
-        )
-    scripted = partial(bench.ours, ["--model", f"script:{bench.script}"])
-    cases["react, scripted"] = partial(cpu_for_an_episode, scripted, FEW, SCRIPTED_MANY)
-    cases["Twelve bare litellm calls and one JSON parse"] = bench.bare_calls
+    for agent in agents:
+        if agent == "scripted":
+            scripted = partial(bench.ours, ["--model", f"script:{bench.script}"])
+            cases["react, scripted"] = partial(cpu_for_an_episode, scripted, FEW, SCRIPTED_MANY)
+        elif agent == "litellm":
+            cases["Twelve bare litellm calls and one JSON parse"] = bench.bare_calls
+        else:
+            over_http = partial(bench.ours, ["--agent", agent, *bench.over_http()])
+            cases[f"{agent} over HTTP"] = partial(cpu_for_an_episode, over_http)
     if peer_bin:
         cases["Meta ARE"] = partial(cpu_for_an_episode, partial(bench.peer, peer_bin), PEER_FEW, PEER_MANY)
     samples: dict[str, list[float]] = {name: [] for name in cases}
@@ -128,12 +142,29 @@ def report_cpu(bench: Bench, peer_bin: Path | None, rounds: int) -> None:
         has_ratio = peer_bin and name != "Meta ARE"
         ratio = f", {seconds['Meta ARE'] / seconds[name]:.1f} times less than Meta ARE" if has_ratio else ""
         print(f"{name}: {seconds[name] * 1000:.0f} ms ({min(values) * 1000:.0f} to {max(values) * 1000:.0f}){ratio}")
-    floor = seconds["Twelve bare litellm calls and one JSON parse"]
-    print(f"react over HTTP takes {seconds['react over HTTP'] / floor:.2f} times the bare calls and parse")
 
 
-def report_flight(bench: Bench) -> None:
-    for agent in ("react", *FRAMEWORKS):
+def report_start(folder: Path) -> None:
+    """From starting the command to its first request. The first start also compiles, so it is dropped."""
+    model, seconds, cpu_seconds = LoopbackModel(latency_seconds=60), [], []
+    command = [sys.executable, "-m", "are_arena", "run", "builtin", "--limit", "1", "--model", "m"]
+    for number in range(1 + STARTS):
+        model.has_request.clear()
+        started = time.monotonic()
+        flags = ["--api-base", model.url, "--out", str(folder / f"start{number}")]
+        with subprocess.Popen([*command, *flags], stderr=subprocess.DEVNULL) as process:
+            has_asked = model.has_request.wait(120)
+            seconds.append(time.monotonic() - started)
+            cpu_seconds.append(sum(psutil.Process(process.pid).cpu_times()[:2]))
+            process.kill()
+        assert has_asked, "the command made no request"
+    wall, cpu = seconds[1:], statistics.median(cpu_seconds[1:])
+    spread = f"{min(wall):.2f} to {max(wall):.2f}"
+    print(f"Start to first request: {statistics.median(wall):.2f} s ({spread}), with {cpu:.2f} s of CPU")
+
+
+def report_flight(bench: Bench, agents: Sequence[str]) -> None:
+    for agent in agents:
         slow = LoopbackModel(latency_seconds=1.0)
         bench.ours(["--agent", agent, *bench.over_http(slow), "--concurrency", str(IN_FLIGHT)], IN_FLIGHT * WAVES)
         wall = max(end for _, end in slow.times) - min(start for start, _ in slow.times)
@@ -142,10 +173,10 @@ def report_flight(bench: Bench) -> None:
 
 def report_memory(bench: Bench) -> None:
     for name, flags in {
-        "react, scripted": ["--model", f"script:{bench.script}"],
-        "three frameworks over HTTP": [*(f"--agent={agent}" for agent in FRAMEWORKS), *bench.over_http()],
+        "react over HTTP": bench.over_http(),
+        "three frameworks over HTTP": [*(f"--agent={agent}" for agent in FRAMEWORKS), *bench.over_http(), "--no-share"],
     }.items():
-        few, many = (bench.ours(flags, count).peak_megabytes for count in (IN_FLIGHT, 10 * IN_FLIGHT))
+        few, many = (bench.ours(flags, count).peak_megabytes for count in (MEMORY_FEW, 10 * MEMORY_FEW))
         print(f"{name}: {few:.0f} MB, and {many:.0f} MB ({many / few:.2f} times) with ten times the episodes")
 
 
@@ -153,17 +184,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--peer", type=Path, metavar="PEER_BIN")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=["cpu", "flight", "memory"])
+    parser.add_argument("--only", choices=["cpu", "start", "flight", "memory"])
+    parser.add_argument("--agent", action="append", choices=["react", *FRAMEWORKS, *NATIVE, *_NO_AGENTS])
     options = parser.parse_args()
-    started = time.monotonic()
+    agents, started = options.agent or ["react", *FRAMEWORKS], time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch))
-        size = statistics.mean(path.stat().st_size for path in bench.scenarios)
-        print(f"Scenarios of {size / 1e6:.2f} MB, {len(STEPS)} steps, {os.cpu_count()} cores.", flush=True)
+        if options.only in (None, "start"):
+            report_start(Path(scratch))
+        if options.only != "start":
+            is_small = options.only == "cpu" and "scripted" not in agents
+            bench = Bench(Path(scratch), MANY if is_small else IN_FLIGHT * WAVES)
+            size = statistics.mean(path.stat().st_size for path in bench.scenarios)
+            print(f"Scenarios of {size / 1e6:.2f} MB, {len(STEPS)} steps, {os.cpu_count()} cores.", flush=True)
         if options.only in (None, "cpu"):
-            report_cpu(bench, options.peer and options.peer.absolute(), options.rounds)
+            report_cpu(bench, agents, options.peer and options.peer.absolute(), options.rounds)
         if options.only in (None, "flight"):
-            report_flight(bench)
+            report_flight(bench, [agent for agent in agents if agent not in _NO_AGENTS])
         if options.only in (None, "memory"):
             report_memory(bench)
     print(f"Measured in {(time.monotonic() - started) / 60:.0f} minutes.")

@@ -99,15 +99,19 @@ class LoopbackModel(ThreadingHTTPServer):
         times: When each request came in and when it was answered.
     """
 
-    request_queue_size = 128
+    request_queue_size = 1024
 
     def __init__(self, latency_seconds: float = 0.0) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.latency_seconds = latency_seconds
         self.requests: list[dict[str, Any]] = []
+        self.has_request = threading.Event()
         self.times: list[tuple[float, float]] = []
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def handle_error(self, *_: object) -> None:
+        """The case that times the start kills its client. Any other fault shows as an episode that did not pass."""
 
     def reply(self, body: dict[str, Any]) -> dict[str, Any]:
         if len(self.requests) < len(STEPS):
@@ -128,7 +132,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         arrived = time.monotonic()
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.has_request.set()
+        body = orjson.loads(self.rfile.read(int(self.headers["Content-Length"])))
         choice = {"index": 0, "message": self.server.reply(body), "finish_reason": "stop"}
         # A fixed count would look like a server that truncates the larger requests.
         read = int(self.headers["Content-Length"]) // 4

@@ -12,7 +12,7 @@ import pytest
 import typer
 
 from are_arena import Row, evaluate
-from are_arena.cli import app
+from are_arena.cli import build_app
 from tests.support.model_server import in_dialect
 from tests.support.shared import ROOT
 
@@ -94,7 +94,10 @@ def test_what_is_derived_from_the_settings_is_up_to_date():
 def test_every_flag_and_row_field_is_documented():
     manual = "".join(PAGES.values())
     flags = [
-        name for each in typer.main.get_command(app).commands["run"].params for name in each.opts if name[0] == "-"
+        name
+        for each in typer.main.get_command(build_app()).commands["run"].params
+        for name in each.opts
+        if name[0] == "-"
     ]
 
     assert [name for name in (*flags, *Row.model_fields) if f"`{name}" not in manual] == []

@@ -7,6 +7,7 @@ from rich.console import Group
 from rich.table import Table
 
 from are_arena.arms import Arm
+from are_arena.commands.estimate_view import describe_estimate
 from are_arena.planning.plan import Plan
 from are_arena.text import plain
 
@@ -32,7 +33,7 @@ def describe_plan(plan: Plan) -> Group:
         *([plan.stopping.sentence] if plan.stopping else []),
         "Nothing was run or written.",
     ]
-    return Group(table, "", *map(plain, lines))
+    return Group(table, "", *describe_estimate(plan), *map(plain, lines))
 
 
 def _agents(arm: Arm) -> str:

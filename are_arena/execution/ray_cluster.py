@@ -27,6 +27,8 @@ from are_core.journal.link import Link, Send
 
 _POLL_SECONDS = 1.0
 _ANSWER_SECONDS = 120.0
+# About a second apart. On a busy node an actor takes long to start again, and jobs sent to it before then are lost.
+_RESTART_TRIES = 60
 
 
 class _Actor(ThisProcess):
@@ -86,7 +88,7 @@ class _RayBackend:
         except ray.exceptions.RayError as error:
             cause = shorten(" ".join(str(error).split()), 300)
             with suppress(ray.exceptions.RayError):
-                ray.get(self._actor.__ray_ready__.options(max_task_retries=5).remote())
+                ray.get(self._actor.__ray_ready__.options(max_task_retries=_RESTART_TRIES).remote())
             raise BackendLost(f"The Ray worker that played it was lost: {cause}") from None
         return result
 

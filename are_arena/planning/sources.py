@@ -114,7 +114,7 @@ def _open_suite(named: SourceName, options: SourceOptions) -> tuple[SourceRecord
         from scenarios import suite
 
         parts = _parts(name, list(suite.SUBSETS), lambda subset: suite.documents(subset, seed))
-        identity: dict[str, Any] = {"version": suite.SUITE_VERSION, "digest": suite.suite_digest(seed)}
+        identity: dict[str, Any] = {"version": suite.SUITE_VERSION, "digest": suite.recorded_digest(seed)}
     else:
         from scenarios import composed
 

@@ -16,7 +16,7 @@ from are_core.base.seeds import digest
 def identical_arms_warnings(arms: Sequence[Arm]) -> list[str]:
     """Return a warning for each group of stock arms that send the same requests under the same conditions."""
     rivals = defaultdict(list)
-    for arm in filter(_is_stock, arms):
+    for arm in filter(is_stock, arms):
         rivals[digest([_conditions(arm), _make_up(arm)])].append(arm)
     sent: dict[str, str | None] = {}
     copies = defaultdict(list)
@@ -29,13 +29,13 @@ def identical_arms_warnings(arms: Sequence[Arm]) -> list[str]:
                 copies[setting, sent[agent]].append(arm.name)
     return [
         f"{listed(names)} send identical requests in a scripted rehearsal, so any gap between them is chance. "
-        "Unless you want that as a control, keep one. `are profile` shows how arms differ."
+        "Unless you want that as a control, with --no-share, keep one. `are profile` shows how arms differ."
         for names in copies.values()
         if len(names) > 1
     ]
 
 
-def _is_stock(arm: Arm) -> bool:
+def is_stock(arm: Arm) -> bool:
     """A user's agent is not rehearsed: a dry run starts none of the user's code."""
     agents = [node.framework for node in arm.nodes.values()]
     return arm.adapter is None and all(isinstance(each, str) and each.lower() in BUILT_IN_AGENTS for each in agents)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,7 +29,10 @@ def read_document(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
         content = stream.read(expected)
         if len(content) == expected:
             content += stream.read(max_bytes + 1 - expected)
-        text, _ = webencodings.decode(within_limit(content, str(path), max_bytes), webencodings.UTF8, _KEEP_BAD_BYTES)
+        # Decoding a real scenario takes longer than parsing it, and nearly all are UTF-8 already.
+        if not within_limit(content, str(path), max_bytes).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+            return content
+        text, _ = webencodings.decode(content, webencodings.UTF8, _KEEP_BAD_BYTES)
         return text.encode(errors=_KEEP_BAD_BYTES)
 
 

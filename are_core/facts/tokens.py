@@ -252,4 +252,5 @@ _WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
 @cache
 def _forms() -> list[tuple["regex.Pattern[str]", Callable[[_Match], _Reading | None]]]:
     """Compiling them takes long enough to be felt at every start of the command."""
-    return [(regex.compile(pattern, regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]
+    # Without full case folding, which would triple that. `plain_text` has already spelled out ligatures.
+    return [(regex.compile(f"(?-f){pattern}", regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]

@@ -1,11 +1,13 @@
 """Reaching a run's journal from wherever an episode is played."""
 
+import io
 import secrets
 import socket
 import socketserver
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import orjson
@@ -33,7 +35,7 @@ class Link:
     def __reduce__(self) -> tuple[Any, ...]:
         with self._lock:
             self._server = self._server or _Server(self._send)
-        return _Client, (self._server.server_address[1], self._server.token)
+        return _client, (self._server.server_address[1], self._server.token)
 
     def close(self) -> None:
         if self._server:
@@ -41,19 +43,40 @@ class Link:
             self._server.server_close()
 
 
-@dataclass(frozen=True)
 class _Client:
-    port: int
-    token: bytes = field(repr=False)
+    """Keeps a connection for each message in flight, since the journal may hold one back."""
+
+    def __init__(self, port: int, token: bytes) -> None:
+        self._port = port
+        self._token = token
+        self._idle: list[io.BufferedRWPair] = []
 
     def __call__(self, message: dict[str, Any]) -> dict[str, Any]:
         try:
-            with socket.create_connection((_LOOPBACK, self.port)) as connection, connection.makefile("rb") as answers:
-                connection.sendall(self.token + dump_json(message) + b"\n")
-                answer: dict[str, Any] = orjson.loads(answers.readline())
+            stream = self._stream()
+            stream.write(dump_json(message) + b"\n")
+            stream.flush()
+            answer: dict[str, Any] = orjson.loads(stream.readline())
         except (OSError, orjson.JSONDecodeError) as error:
             raise InfraError(f"The run's journal could not be reached: {error}.") from None
+        self._idle.append(stream)
         return answer
+
+    def _stream(self) -> io.BufferedRWPair:
+        with suppress(IndexError):
+            return self._idle.pop()
+        # The socket stays open for as long as its stream does.
+        with socket.create_connection((_LOOPBACK, self._port)) as connection:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            stream = connection.makefile("rwb")
+        stream.write(self._token)
+        return stream
+
+
+@cache
+def _client(port: int, token: bytes) -> _Client:
+    """One for all the episodes of a worker."""
+    return _Client(port, token)
 
 
 class _Server(socketserver.ThreadingTCPServer):
@@ -69,10 +92,11 @@ class _Server(socketserver.ThreadingTCPServer):
 
 class _Handler(socketserver.StreamRequestHandler):
     server: _Server
+    disable_nagle_algorithm = True
 
     def handle(self) -> None:
-        try:
+        # A worker can be killed in the middle of a message.
+        with suppress(OSError, orjson.JSONDecodeError):
             if secrets.compare_digest(self.rfile.read(len(self.server.token)), self.server.token):
-                self.wfile.write(dump_json(self.server.send(orjson.loads(self.rfile.readline()))) + b"\n")
-        except (OSError, orjson.JSONDecodeError):
-            return  # The worker was killed in the middle of its message.
+                for line in self.rfile:
+                    self.wfile.write(dump_json(self.server.send(orjson.loads(line))) + b"\n")

@@ -4,9 +4,10 @@ import json
 import os
 import re
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import httpx
@@ -57,7 +58,7 @@ class HttpTransport:
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
         if provider == "openai" and (organization := os.environ.get("OPENAI_ORGANIZATION")):
             self._headers["OpenAI-Organization"] = organization
-        self._client = _client(os.getpid(), os.environ.get("SSL_VERIFY", "true"))
+        self._clients = _clients(os.getpid(), os.environ.get("SSL_VERIFY", "true"))
         self._says_reasoning = False
 
     def send(self, request: ModelRequest, timeout_seconds: float) -> ServerReply:
@@ -95,9 +96,12 @@ class HttpTransport:
     def _post(self, body: bytes, headers: Any, seconds: float) -> tuple[httpx.Response, bytearray]:
         deadline, content = time.monotonic() + seconds, bytearray()
         try:
-            with self._client.stream(
-                "POST", self._url, content=body, headers=self._headers | (headers or {}), timeout=seconds
-            ) as response:
+            with (
+                self._clients.borrowed() as client,
+                client.stream(
+                    "POST", _parsed(self._url), content=body, headers=self._headers | (headers or {}), timeout=seconds
+                ) as response,
+            ):
                 for chunk in response.iter_bytes():
                     content += chunk
                     if time.monotonic() > deadline:
@@ -111,10 +115,31 @@ class HttpTransport:
         return response, content
 
 
+class _Clients:
+    """A client for each call in flight. One that they all shared would poll its every connection for each request."""
+
+    def __init__(self, ssl_verify: str) -> None:
+        # `SSL_VERIFY` is read as litellm does.
+        verify = {"true": True, "false": False}.get(ssl_verify.lower(), ssl_verify)
+        self._new = partial(httpx.Client, verify=httpx.create_ssl_context(verify=verify), follow_redirects=True)
+        self._idle = [self._new()]
+
+    @contextmanager
+    def borrowed(self) -> Iterator[httpx.Client]:
+        try:
+            client = self._idle.pop()
+        except IndexError:
+            client = self._new()
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
+
+
 @cache
-def _client(_process_id: int, ssl_verify: str) -> httpx.Client:
-    """One for each process, since a forked child must not share connections. `SSL_VERIFY` is read as litellm does."""
-    verify = {"true": True, "false": False}.get(ssl_verify.lower(), ssl_verify)
-    # Without a limit, since waiting for a free connection would be charged as the model's latency.
-    limits = httpx.Limits(max_connections=None, max_keepalive_connections=None)
-    return httpx.Client(verify=verify, limits=limits, follow_redirects=True)
+def _clients(_process_id: int, ssl_verify: str) -> _Clients:
+    """For each process, since a forked child must not share connections."""
+    return _Clients(ssl_verify)
+
+
+_parsed = cache(httpx.URL)

@@ -15,6 +15,9 @@ from scenarios.universe.generate import UNIVERSE_COUNT
 SUITE_VERSION = "2"
 """Raised with any change to what a seed generates."""
 
+KNOWN_DIGESTS = {("2", 0): "2d42b33c2760c775b997466032f3291681b9ab2025b6f4347d970d8c1ad5e071"}
+"""By version and seed. A test holds the default seed's against what is generated."""
+
 SUBSETS: dict[str, range] = {
     "all": range(SUITE_SIZE),
     **{name: range(first, SUITE_SIZE, len(CAPABILITIES)) for first, name in enumerate(CAPABILITIES)},
@@ -29,6 +32,11 @@ def documents(subset: str, suite_seed: int) -> Iterator[Document]:
     if subset not in SUBSETS:
         raise InputError(unknown("built-in subset", subset, SUBSETS))
     return (document_of(Slot(suite_seed, position)) for position in SUBSETS[subset])
+
+
+def recorded_digest(suite_seed: int) -> str:
+    """Return `suite_digest`, without the seconds that it takes if it is known already."""
+    return KNOWN_DIGESTS.get((SUITE_VERSION, suite_seed)) or suite_digest(suite_seed)
 
 
 @lru_cache

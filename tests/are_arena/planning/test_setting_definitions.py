@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from are_arena import evaluate
-from are_arena.cli import app
+from are_arena.cli import build_app
 from are_arena.commands.setting_options import given_settings
 from are_arena.evaluation import plan_run
 from are_arena.planning.options import OPTIONS
@@ -30,7 +30,7 @@ RELEASED = {
 
 @pytest.mark.parametrize("command", RELEASED)
 def test_every_released_flag_still_exists(command):
-    options = typer.main.get_command(app).commands[command].params
+    options = typer.main.get_command(build_app()).commands[command].params
     flags = {name + "+" * each.multiple for each in options for name in (*each.opts, *each.secondary_opts)}
 
     assert set(RELEASED[command].split()) <= flags

@@ -12,7 +12,7 @@ from are_core.apps import GAIA2_APPS
 from are_core.errors import InputError
 from are_core.scenario.loading import load_scenario
 from are_core.scenario.scenario import CAPABILITIES
-from scenarios.suite import SUBSETS, SUITE_VERSION, documents
+from scenarios.suite import KNOWN_DIGESTS, SUBSETS, SUITE_VERSION, documents
 from scenarios.suite.augmentation import tool_names
 from scenarios.suite.drawing import Slot, draw_task, setting
 from scenarios.suite.phrase import Phrase, key_word
@@ -40,7 +40,7 @@ def test_the_digest_is_pinned_in_any_process():
         "PYTHONPATH": os.pathsep.join(sys.path),
     }
     printed = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True)
-    assert printed.stdout.strip() == DIGESTS[SUITE_VERSION]
+    assert printed.stdout.strip() == DIGESTS[SUITE_VERSION] == KNOWN_DIGESTS[SUITE_VERSION, 0]
 
 
 def digest_without_checks():
