@@ -29,7 +29,7 @@ def identical_arms_warnings(arms: Sequence[Arm]) -> list[str]:
                 copies[setting, sent[agent]].append(arm.name)
     return [
         f"{listed(names)} send identical requests in a scripted rehearsal, so any gap between them is chance. "
-        "Unless you want that as a control, with --no-share, keep one. `are profile` shows how arms differ."
+        "Unless you want that as a control (with --no-share), keep one. `are profile` shows how arms differ."
         for names in copies.values()
         if len(names) > 1
     ]
