@@ -14,7 +14,7 @@ from are_arena.statistics.clustered import Floats
 from are_arena.statistics.intervals import ALPHA
 
 # The boundaries are for normal statistics. The rest of the level covers the t test's error in small samples.
-_SPENT_SHARE = 0.8
+_SPENT_SHARE = 0.75
 _LEAST_HOPE = 0.05
 _GRID_CELLS = 400
 _FARTHEST_BOUNDARY = 12.0
