@@ -111,7 +111,7 @@ def check(out: Path, model: Model, scenarios: int, kill_times: list[float]) -> C
     counts = Counter({"episodes": len(run.rows), "calls": len(last)})
     for call in repeated:
         was_sent = call.sent_at is not None and call.sent_at < kill_times[call.life]
-        counts["repeated, reply sent but not yet read" if was_sent else "repeated, unanswered at the kill"] += 1
+        counts["repeated, reply sent but not yet journalled" if was_sent else "repeated, unanswered at the kill"] += 1
     return counts
 
 
