@@ -75,7 +75,7 @@ class OrchestratedTeam:
         # The framework's own nodes, such as a chat's manager, call the entry's model.
         for node in dict.fromkeys(call.node for call in trace.model_calls):
             team.nodes.setdefault(node, team.nodes[entry].model_copy(update={"tools": []}))
-        trace.blame = find_blame(trace, self._roster)
+        trace.blame = find_blame(trace, self._episode.scenario)
         return trace
 
     def _build(self, _tools: Toolbox, gateway: Gateway, _instructions: str) -> Agent:

@@ -69,7 +69,7 @@ class Team:
         self._episode.audience = self._audience
         self._episode.trace.team = team_record(self._roster, self._models)
         trace = play(self._entry, self._role(self._entry))
-        trace.blame = find_blame(trace, self._roster)
+        trace.blame = find_blame(trace, self._episode.scenario)
         return trace
 
     def _role(self, context: AgentContext) -> Role:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from adapters.frameworks import BUILT_IN_TEAMS
 from adapters.registry import load_adapter, load_orchestrator
+from agent2agent.blame import find_blame
 from agent2agent.model_assignment import node_models
 from agent2agent.orchestrated import OrchestratedTeam
 from agent2agent.presets import draw_apps
@@ -77,6 +78,8 @@ class Job:
                 return self.give_up("infra_error", str(error))
             on_start(episode)
             trace = play()
+        # A team from a user's factory is known to be one only now.
+        trace.blame = trace.blame or find_blame(trace, scenario)
         episode.world.release()
         # Here the oracle has been played already, which the report would otherwise do again.
         verifier = episode.verifier if trace.scoring == "oracle" else None

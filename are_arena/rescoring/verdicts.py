@@ -1,7 +1,6 @@
 """What a saved episode's outcome becomes under another verifier."""
 
 from agent2agent.blame import find_blame
-from agent2agent.roster import Roster
 from are_arena.arms import Arm
 from are_core.base.seeds import Seed
 from are_core.episode.episode import scoring_of
@@ -39,8 +38,7 @@ def judged_again(saved: Trace, scenario: Scenario, arm: Arm, judge: Judge | None
     except JudgeError as error:
         trace.status, trace.stop_reason, trace.stop_detail = "judge_error", saved.stop_reason, str(error)
     trace.judge_answers = list(judge.answers.values()) if judge else []
-    if trace.team and (topology := arm.topology(trace.a2a_apps or ())):
-        trace.blame = find_blame(trace, Roster(topology, scenario))
+    trace.blame = find_blame(trace, scenario)
     return trace
 
 

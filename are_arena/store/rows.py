@@ -11,6 +11,7 @@ from are_arena.arms import CONDITIONS, Arm
 from are_arena.store.bad_replies import bad_replies, describe_bad_replies
 from are_arena.store.files import file_name
 from are_core.journal.database import EpisodeKey as EpisodeKey
+from are_core.trace.blame import Cause
 from are_core.trace.review import Review
 from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 
@@ -22,11 +23,12 @@ _SEEN_BY_THE_GATEWAY = ("model_calls", "input_tokens", "output_tokens", "cached_
 
 
 class RowFailure(BaseModel):
-    """Why an episode did not pass. `kind` is the verifier's if the status is `failed`, and else the cause."""
+    """Why an episode did not pass. `kind` is the verifier's if the status is `failed`, and else what ended it."""
 
     kind: str
     message: str
     node: str | None = None
+    cause: Cause | None = None
 
 
 class NodeUse(BaseModel):
@@ -226,6 +228,7 @@ def _failure(trace: Trace) -> RowFailure | None:
         kind=rejection.kind if trace.status == "failed" and rejection else cause,
         message=" ".join(filter(None, sentences)),
         node=blame.node if blame else None,
+        cause=blame.cause if blame else None,
     )
 
 

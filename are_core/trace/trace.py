@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from are_core.base.json_text import dump_json
 from are_core.base.user_files import parse_json
 from are_core.errors import InputError, describe_invalid
+from are_core.trace.blame import Blame
 from are_core.trace.review import Review
 from are_core.trace.verdict import Verdict
 
@@ -200,13 +201,6 @@ class TeamRecord(BaseModel):
     entry: str
     nodes: dict[str, TeamNode]
     topology: dict[str, Any]
-
-
-class Blame(BaseModel):
-    """Where in a team a failed verdict points. It is a hint: the node may have been told to do what it did."""
-
-    node: str
-    message: str
 
 
 class JudgeAnswer(BaseModel):

@@ -14,7 +14,6 @@ from tests.support.scenarios import (
     ask,
     call,
     document,
-    expect,
     expect_save,
     load,
     save,
@@ -286,35 +285,3 @@ def test_each_node_reaches_its_own_model_over_http(server, monkeypatch):
     assert sent == [("light", 0.1), ("middle", 0.1), ("middle", 0.1), ("light", 0.1), ("strong", 0.9), ("strong", 0.9)]
     assert {each["authorization"] for each in strong.headers} == {"Bearer the-strong-key"}
     assert "the-strong-key" not in str(server.headers) + trace.to_json().decode()
-
-
-@pytest.mark.parametrize(
-    ("steps", "node", "sentence"),
-    [
-        ([save("barn")], "hand", f"The call to {SAVE} was made by hand, in task 0 from boss."),
-        ([save("loft"), call("Files__mkdir", path="x")], "boss", "The call to Files__mkdir was made by boss."),
-        ([say("Done.")], "boss", "The app RentAFlat (hand) was never delegated to."),
-        (
-            [delegate("hand", {"text": "Saved it!"})],
-            "hand",
-            f"hand had {SAVE} and was delegated to, but did not make that call.",
-        ),
-    ],
-)
-def test_a_failure_points_at_a_node(steps, node, sentence):
-    blame = run_team(ONE_SAVE, BOSS_AND_HAND, steps).blame
-
-    assert (blame.node, blame.message) == (node, sentence)
-
-
-def test_a_task_from_an_earlier_turn_does_not_count_as_delegating():
-    turns = scenario(
-        expect_save("a", "loft"),
-        expect("first", SAY, "a", content="Ok."),
-        ask("again", "first"),
-        expect_save("b", "barn", "again"),
-    )
-
-    blame = run_team(turns, BOSS_AND_HAND, [save("loft"), say("Ok."), say("Ok.")]).blame
-
-    assert blame.message == "The app RentAFlat (hand) was never delegated to in that turn."

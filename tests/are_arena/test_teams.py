@@ -28,7 +28,7 @@ def test_the_example_teams_pass_under_the_oracle_and_fail_when_idle(tmp_path):
         for total in ("model_calls", "tool_calls", "input_tokens", "output_tokens"):
             assert sum(getattr(use, total) for use in row.nodes.values()) == getattr(row, total)
     idle = next(row for row in rows if row.model == "idle" and row.capability == "execution")
-    assert (idle.failure.node, "never delegated to" in idle.failure.message) == ("planner", True)
+    assert (idle.failure.node, idle.failure.cause) == ("planner", "never_asked")
 
 
 def test_a_graph_with_generated_code_in_it_runs_in_a_worker(tmp_path):

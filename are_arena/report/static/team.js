@@ -31,7 +31,7 @@ function topologyGraph({ trace }) {
     return { from, to, tone: uses + returns ? "used" : "unused", label: uses + returns > 0 && `×${uses}${returns ? ` ←${returns}` : ""}` };
   });
   return html("div.card", graph("Who may pass work to whom", boxes, lines),
-    note("A solid edge was used as often as it says; a dashed one was not.", trace.handoffs && " ← counts the times that work was handed back.", trace.blame && " The verdict points at the agent marked ✕."));
+    note("A solid edge was used as often as it says; a dashed one was not.", trace.handoffs && " ← counts the times that work was handed back.", trace.blame?.node && " The verdict points at the agent marked ✕."));
 }
 
 function nodeTable({ trace, row }) {
