@@ -33,9 +33,14 @@ def episode_tools(framework: str | None = None) -> Any:
     return list(tools) if isinstance(tools, list) else tools
 
 
-def episode_model() -> Any:
-    """Return the run's model, as a factory would be given it. Raises `RuntimeError` outside an episode."""
-    return _tools_and_model(None)[1]
+def episode_model(name: str | None = None) -> Any:
+    """Return the run's model, as a factory would be given it. Raises `RuntimeError` outside an episode.
+
+    Args:
+        name: Return the model that `--model-for` maps this name to.
+    """
+    model = _tools_and_model(None)[1]
+    return model if name is None else model.for_model(name)
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """Which model each node calls, given the run's."""
 
-from agent2agent.topology import Node, Topology
+from agent2agent.topology import Topology
 from are_core.base.config_files import Misplaced
 from are_core.models.provider import ModelSpec
+from are_core.models.settings import ModelSettings
 from are_core.servers.catalogue import is_openai_style
 
 
@@ -21,15 +22,15 @@ def node_models(topology: Topology, run_model: ModelSpec) -> dict[str, ModelSpec
         if run_model.is_scripted:
             models[name] = own if own.is_scripted else ModelSpec(name=run_model.name)
         else:
-            models[name] = _real_model(node, run_model)
+            models[name] = model_beside(run_model, own.name, node)
     return models
 
 
-def _real_model(node: Node, run_model: ModelSpec) -> ModelSpec:
-    name = node.model or run_model.name
+def model_beside(run_model: ModelSpec, name: str, own: ModelSettings) -> ModelSpec:
+    """Return a further model of an arm. It has the run's sampling and server, unless its own settings differ."""
     is_the_runs = name == run_model.name
     api_base = run_model.api_base if run_model.api_base and (is_the_runs or is_openai_style(name)) else None
-    own_base = node.api_base if "api_base" in node.model_fields_set else api_base
+    own_base = own.api_base if "api_base" in own.model_fields_set else api_base
     # The run's key goes only where the run's own requests go.
     is_the_runs_server = own_base == run_model.api_base and (is_the_runs or own_base is not None)
     # A price given for the run's model is not another model's.
@@ -37,6 +38,6 @@ def _real_model(node: Node, run_model: ModelSpec) -> ModelSpec:
     return ModelSpec(
         name=name,
         api_base=own_base,
-        api_key_env=node.api_key_env or (run_model.api_key_env if is_the_runs_server else None),
-        parameters=inherited | node.own_parameters,
+        api_key_env=own.api_key_env or (run_model.api_key_env if is_the_runs_server else None),
+        parameters=inherited | own.own_parameters,
     )

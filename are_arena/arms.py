@@ -1,6 +1,7 @@
 """The contestants of a run: single agents, teams, and agents with some apps replaced by sub-agents."""
 
 from collections.abc import Callable, Sequence
+from operator import not_
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from agent2agent.model_assignment import node_models
 from agent2agent.presets import app_experts
 from agent2agent.topology import NO_ORCHESTRATOR, Node, Topology
 from are_core.base.config_files import Misplaced, Origin
+from are_core.base.redaction import without_secrets
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, unknown
 from are_core.models.provider import ModelSpec
@@ -44,6 +46,11 @@ class AppExperts(BaseModel):
     agent: str | None = None
     model: str | None = None
     api_base: str | None = None
+    model_settings: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
+
+    @field_serializer("model_settings")
+    def _storable(self, settings: dict[str, JsonValue]) -> Any:
+        return without_secrets(settings)
 
 
 class Arm(BaseModel):
@@ -52,6 +59,8 @@ class Arm(BaseModel):
     Attributes:
         agent: An adapter's name, or what a team is called.
         model: The run's model, which a team's nodes may override.
+        model_for: The model for each name that its agents may ask for. A scripted `model` plays them all.
+        shares_budget: Whether a sub-agent may use all the calls that its team has left, unless its node has a limit.
         options: The framework's own options.
         instructions: Added to the briefing.
         factors: Its level on each axis of the experiment's grid, such as `agent`, `model`, `noise`, `time` or
@@ -72,6 +81,8 @@ class Arm(BaseModel):
     options: dict[str, JsonValue] = Field(default_factory=dict)
     instructions: str = ""
     factors: dict[str, str] = Field(default_factory=dict)
+    model_for: dict[str, ModelSpec] = Field(default_factory=dict, exclude_if=not_)
+    shares_budget: bool = Field(default=False, exclude_if=not_)
     team: InstanceOf[LoadedTopology] | None = None
     experts: AppExperts | None = None
     code_digest: str | None = None
@@ -102,8 +113,9 @@ class Arm(BaseModel):
     def models(self) -> list[ModelSpec]:
         """The models that it may call, the entry's among them. Raises `InputError`."""
         topology = self._any_topology()
+        named = () if self.model.is_scripted else self.model_for.values()
         try:
-            return list(node_models(topology, self.model).values()) if topology else [self.model]
+            return [*(node_models(topology, self.model).values() if topology else [self.model]), *named]
         except Misplaced as error:
             raise (
                 self.team.origin.error(error.place, str(error)) if self.team else InputError(f"--a2a-model: {error}.")
@@ -111,9 +123,19 @@ class Arm(BaseModel):
 
     def topology(self, drawn_apps: Sequence[str]) -> Topology | None:
         """Return the team that plays, given the apps drawn for an episode; None for a single agent."""
+        team = self._team(drawn_apps)
+        if team is None or not self.shares_budget:
+            return team
+        calls = self.settings.limits.team_model_calls
+        agents = {
+            name: node.model_copy(update={"max_calls": node.max_calls or calls}) for name, node in team.agents.items()
+        }
+        return team.model_copy(update={"agents": agents})
+
+    def _team(self, drawn_apps: Sequence[str]) -> Topology | None:
         if self.experts is None or not drawn_apps:
             return self.team.topology if self.team else None
-        own = self.experts.model_dump(include={"model", "api_base"}, exclude_none=True)
+        own = self.experts.model_dump(include={"model", "api_base"}, exclude_none=True) | self.experts.model_settings
         main = self._main_node
         agent = (
             {"framework": self.experts.agent}

@@ -15,7 +15,7 @@ from are_arena.execution.runner import run_plan
 from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment, judge_warnings
 from are_arena.planning.plan import Plan
-from are_arena.planning.run_settings import ModelEntry, canonical_keys, from_flags
+from are_arena.planning.run_settings import AgentEntry, ModelEntry, canonical_keys, from_flags
 from are_arena.planning.sources import Source, open_source
 from are_arena.store.run import Run
 from are_arena.store.run_folder import RECORD_FILE
@@ -58,7 +58,11 @@ class Service:
         _require_writable(settings.out or Path("runs"))
         self.has_model = bool(settings.model)
         unused = {} if self.has_model else {"model": [ModelEntry(model="idle")]}
-        whole = Experiment.from_settings(settings.model_copy(update=unused))
+        if any(len(models) > 1 for models in settings.model_for.values()):
+            raise InputError("--model-for: one episode has one model for each name. Give each name once.")
+        # The run's own `model_for` passes over a stock agent, which stands in for the client here.
+        stand_in = {"agent": [AgentEntry(agent="react", model_for=settings.model_for)], "model_for": {}}
+        whole = Experiment.from_settings(settings.model_copy(update={**unused, **stand_in}))
         (arm,), (opened,) = whole.arms, whole.sources
         document = _choose(opened, scenario_id)
 

@@ -14,22 +14,30 @@ from adapters.accessors import episode_model, episode_tools, giving
 from adapters.autogen.gateways import GatewayClient
 from adapters.json_agents import providers_in
 from are_core.base.redaction import redact
+from are_core.episode.model_choice import SHAPES_THE_REPLY
 from are_core.errors import InputError, describe_exception, describe_invalid, shorten
 
+# What AutoGen's clients send with each request. The rest of their settings say how to reach a server.
+_CREATE_ARGS = SHAPES_THE_REPLY | {
+    *("temperature", "top_p", "top_k", "max_tokens", "seed", "frequency_penalty", "presence_penalty", "logit_bias"),
+    *("reasoning_effort", "thinking", "stop_sequences", "options"),
+}
 
-class _NoSettings(BaseModel):
-    pass
+
+class _Asked(BaseModel):
+    model: str | None = None
+    create_args: dict[str, Any]
 
 
-class RunModel(GatewayClient, Component[_NoSettings]):
+class RunModel(GatewayClient, Component[_Asked]):
     """Stands in a component for each of its model clients."""
 
     component_type = "model"
-    component_config_schema = _NoSettings
+    component_config_schema = _Asked
 
     @classmethod
-    def _from_config(cls, config: _NoSettings) -> Any:
-        return episode_model()
+    def _from_config(cls, config: _Asked) -> Any:
+        return episode_model().for_model(config.model, **config.create_args)
 
 
 class EpisodeWorkbench(StaticStreamWorkbench):
@@ -74,7 +82,9 @@ def _rewired(value: Any, key: str = "") -> Any:
     if not isinstance(value, dict):
         return value
     if "provider" in value and (key == "model_client" or value.get("component_type") == "model"):
-        return _component(f"{__name__}.{RunModel.__name__}")
+        given = value["config"] if isinstance(value.get("config"), dict) else {}
+        asked = {name: each for name, each in given.items() if name in _CREATE_ARGS}
+        return _component(f"{__name__}.{RunModel.__name__}", model=given.get("model"), create_args=asked)
     copy = {name: _rewired(each, name) for name, each in value.items()}
     if str(copy.get("provider")).endswith(".AssistantAgent") and isinstance(config := copy.get("config"), dict):
         own = config.get("workbench") or []

@@ -37,10 +37,15 @@ class GatewayClient(ChatCompletionClient):
         unanswered: The names of the tools that the last reply called and that have not run yet.
     """
 
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, gateway: Gateway, **create_args: Any) -> None:
         self.unanswered: list[str] = []
         self._gateway = gateway
+        self._create_args = create_args
         self._usage = RequestUsage(0, 0)
+
+    def for_model(self, name: str | None, **create_args: Any) -> "GatewayClient":
+        """Return a client of the model that the run maps this name to."""
+        return GatewayClient(self._gateway, model=name, **create_args)
 
     async def create(
         self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = (), **options: Any
@@ -48,7 +53,7 @@ class GatewayClient(ChatCompletionClient):
         request = _request(messages, tools)
         if members := active_members():
             members.turn_to(acting_member())
-        fields = _request_options(bool(tools), **options)
+        fields = self._create_args | _request_options(bool(tools), **options)
         reply = await without_blocking(partial(self._gateway.complete, request.messages, request.tools, **fields))
         if options.get("tool_choice") == "none":
             reply = Reply(reply.text, usage=reply.usage)  # AutoGen would crash on a call that it had forbidden.

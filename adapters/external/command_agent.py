@@ -53,7 +53,7 @@ class CommandAgent:
                     if isinstance(request, QueuedToolCall):
                         self._call_tool(request)
                     else:
-                        request.carry_out(self._model, self._instructions, repr(self._command.name))
+                        request.carry_out(self._model, self._instructions)
             finally:
                 process.end()
                 queue.close()

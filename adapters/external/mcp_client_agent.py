@@ -44,7 +44,7 @@ class _Session:
         told, is_untold = [self.queue.instructions, message], True
         for request in self.queue.requests(self.tools):
             if isinstance(request, QueuedModelCall):
-                request.carry_out(self.model, self.briefing, "the client")
+                request.carry_out(self.model, self.briefing)
                 continue
             if request.name == _TASK_TOOL.name:
                 result = ToolResult("\n\n".join(told))

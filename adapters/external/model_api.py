@@ -1,9 +1,7 @@
 """A model server's logic without the server: a request goes in, and a response or a call for the gateway comes out."""
 
 import json
-import logging
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import orjson
@@ -75,11 +73,12 @@ class ModelApi:
         return AcceptedCall(asked, protocol, path, fields)
 
 
-def call_gateway(model: Gateway, asked: ClientRequest, agent: str) -> Reply:
+def call_gateway(model: Gateway, asked: ClientRequest) -> Reply:
     """Get a client's reply, and warn of all that it asked for in vain. Raises what the gateway raises."""
-    for setting in asked.overruled if asked.model == MODEL_NAME else ["model", *asked.overruled]:
-        _warn_once(agent, shorten(setting, 60))
-    return model.complete(asked.history, asked.tools, **asked.options)
+    for setting in asked.overruled:
+        model.note_overruled(setting)
+    name = None if asked.model == MODEL_NAME else asked.model
+    return model.complete(asked.history, asked.tools, model=name, **asked.options)
 
 
 def refusal(path: str, status: int, code: str, message: str) -> HttpResponse:
@@ -103,12 +102,3 @@ def _parse(content: bytes) -> Any:
         raise ValueError("nested too deeply")
     # Through orjson and back, so that no number gets in that a trace could not hold.
     return orjson.loads(json.dumps(fields))
-
-
-@cache
-def _warn_once(agent: str, setting: str) -> None:
-    logging.getLogger("are_arena").warning(
-        "Warning: %s asks for its own %r, which is ignored: the run's model and sampling hold, as for any other arm.",
-        agent,
-        setting,
-    )

@@ -30,13 +30,13 @@ class QueuedModelCall:
     asked: ClientRequest
     outcome: Future[Reply | None] = field(default_factory=Future)
 
-    def carry_out(self, model: Gateway, briefing: str, agent: str) -> None:
+    def carry_out(self, model: Gateway, briefing: str) -> None:
         """Call the model and set the outcome, whatever becomes of the call. Raises what the gateway raises."""
         reply = None
         # Only now, since an agent that never calls has had the briefing by other ways.
         model.add_briefing(briefing)
         try:
-            reply = call_gateway(model, self.asked, agent)
+            reply = call_gateway(model, self.asked)
         finally:
             self.outcome.set_result(reply)
 

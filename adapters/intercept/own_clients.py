@@ -75,7 +75,7 @@ class WatchedAgent:
         reply = None
         # An SDK would take an exception for a broken connection, and try again.
         with suppress(EpisodeOver, DelegationCapped):
-            reply = call_gateway(self._model, call.asked, repr(self._label))
+            reply = call_gateway(self._model, call.asked)
         return call.response(reply)
 
 

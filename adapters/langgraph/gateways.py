@@ -53,6 +53,10 @@ class GatewayChatModel(BaseChatModel):
     def _llm_type(self) -> str:
         return "are-arena-gateway"
 
+    def for_model(self, name: str) -> "GatewayChatModel":
+        """Return the model that the run maps this name to."""
+        return GatewayChatModel(gateway=self.gateway.for_model(name))
+
     def bind_tools(
         self, tools: Sequence[Any], *, tool_choice: Any = None, **options: Any
     ) -> Runnable[LanguageModelInput, AIMessage]:

@@ -83,6 +83,10 @@ class GatewayModel(smolagents.Model):
         self._gateway = gateway
         self._calls_in_text = 0
 
+    def for_model(self, name: str) -> "GatewayModel":
+        """Return the model that the run maps this name to."""
+        return GatewayModel(self._gateway.for_model(name))
+
     def generate(
         self,
         messages: list[smolagents.ChatMessage],

@@ -32,6 +32,7 @@ _LINGER_SECONDS = 1.0
         "help": "Also serve this model, in OpenAI's, Anthropic's and Gemini's protocols",
         "default": "none",
     },
+    model_for={"group": "Server"},
     api_base={"group": "Server", "help": "The URL of that model's server"},
     intercept={"group": "Server", "help": "Also print the variables of the Anthropic and Gemini SDKs"},
     out={"group": "Server"},

@@ -42,8 +42,15 @@ def given_settings(flags: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in flags.items() if value not in (None, (), [])}
     for name, value in given.items():
         if get_origin(OPTIONS[name].type) is dict:
-            given[name] = dict(_assignment(OPTIONS[name], each) for each in value)
+            pairs = [_assignment(OPTIONS[name], each) for each in value]
+            given[name] = dict(pairs)
+            if _takes_lists(OPTIONS[name]):
+                given[name] = {key: [each for other, each in pairs if other == key] for key, _ in pairs}
     return nested(given)
+
+
+def _takes_lists(option: Option) -> bool:
+    return get_origin(get_args(option.type)[1]) is list
 
 
 def _parameter(option: Option) -> inspect.Parameter:
@@ -65,6 +72,6 @@ def _assignment(option: Option, text: str) -> tuple[str, Any]:
         example = f", such as {option.flag.example}" if option.flag.example else ""
         raise InputError(f"{option.spelling} {name}: expected NAME=VALUE{example}.")
     try:
-        return name, value if get_args(option.type)[1] is str else orjson.loads(value)
+        return name, value if get_args(option.type)[1] is str or _takes_lists(option) else orjson.loads(value)
     except orjson.JSONDecodeError:
         return name, value

@@ -118,6 +118,8 @@ class Job:
             episode.trace.a2a_apps = draw_apps(episode.scenario, episode.world.seed, arm.experts.a2a, episode.apps)
         topology = arm.topology(episode.trace.a2a_apps or ())
         open_model = self.models.providers(episode, topology)
+        for asked, spec in arm.model_for.items():
+            episode.model_choice.offer(asked, None if arm.model.is_scripted else open_model(spec))
         if topology and (name := topology.orchestrator):
             orchestrator, models = (
                 load_orchestrator(name, topology.orchestrator_options),

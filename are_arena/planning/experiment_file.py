@@ -1,5 +1,6 @@
 """Reading an experiment file, and laying flags over it."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_origin
@@ -17,6 +18,8 @@ _KEYS_OF_EXPERIMENTS = {"model", "repeats", "judge"}
 _KEYS_OF_TOPOLOGIES = {"entry", "edges", "preset"}
 # A flag changes one entry of these, and leaves the file's other entries.
 _BLOCKS = {each.block or each.key for each in OPTIONS.values() if each.block or get_origin(each.type) is dict}
+# A flag also goes before what an agent's block says of these.
+_ALSO_IN_AGENTS = {"model", "a2a", "a2a_agent", "a2a_model"}
 _PATHS = {each.key for each in OPTIONS.values() if each.flag.is_path}
 
 
@@ -44,8 +47,12 @@ def read_experiment(path: Path, overrides: Mapping[str, Any]) -> RunSettings:
     # On its own first, so that an error points at the file only if the file is at fault.
     checked = Origin(origin.name, lines).validate(RunSettings, canonical_keys(content))
     merged = _located(checked.model_dump(exclude_unset=True), path.parent)
-    if "model" in overrides:
-        merged["agent"] = [entry | {"model": []} for entry in merged.get("agent", [{"agent": "react"}])]
+    for entry in merged.get("agent", ()):
+        for name in overrides.keys() & _ALSO_IN_AGENTS:
+            entry.pop(name, None)
+    if isinstance(mapped := overrides.get("model_for"), Mapping):
+        for holder, name in itertools.product((merged, *merged.get("agent", ())), mapped):
+            holder.get("model_for", {}).pop(str(name).strip().casefold(), None)
     for name, value in overrides.items():
         is_block = name in _BLOCKS and isinstance(value, Mapping)
         merged[name] = merged.get(name, {}) | dict(value) if is_block else value
@@ -66,8 +73,11 @@ def _located(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
         agent = entry["agent"]
         located = beside(agent) if is_topology_file(agent) else anchored(agent, folder)
         entry.update(agent=located, name=entry.get("name") or agent)
+        if entry.get("a2a_agent"):
+            entry["a2a_agent"] = anchored(entry["a2a_agent"], folder)
     for holder in (settings, *settings.get("agent", ())):
-        for entry in holder.get("model", ()):
+        axes = [holder.get("model", ()), holder.get("a2a_model", ()), *holder.get("model_for", {}).values()]
+        for entry in itertools.chain(*axes):
             if entry["model"].startswith(SCRIPT_PREFIX):
                 script = SCRIPT_PREFIX + beside(entry["model"].removeprefix(SCRIPT_PREFIX))
                 entry.update(model=script, name=entry.get("name") or entry["model"])

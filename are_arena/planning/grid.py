@@ -15,10 +15,12 @@ from adapters.json_agents import is_agent_file
 from adapters.registry import agent_digest, load_orchestrator
 from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, from_settings, load_topology
 from agent2agent.topology import NO_ORCHESTRATOR, Topology
-from are_arena.arms import AppExperts, Arm, check_orchestrator
+from are_arena.arms import Arm, check_orchestrator
 from are_arena.planning.agent_code import code_fields
+from are_arena.planning.budget import within_budget
 from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
-from are_core.base.agent_names import agent_label, is_a2a, is_command, is_external
+from are_arena.planning.variants import NEEDS_A_RATIO, Variant, Variants
+from are_core.base.agent_names import agent_label, is_a2a, is_command, is_external, is_named
 from are_core.base.config_files import Origin
 from are_core.base.seeds import digest
 from are_core.episode.settings import EpisodeSettings
@@ -48,19 +50,28 @@ class _Contestant:
     def node_models(self) -> dict[str, str | None]:
         return {name: node.model for name, node in self.team.topology.agents.items()} if self.team else {}
 
+    @property
+    def agents(self) -> list[Any]:
+        return [node.framework for node in self.team.topology.agents.values()] if self.team else [self.entry.agent]
+
+    def asks_by_name(self, run: RunSettings) -> bool:
+        """Tell whether any of its agents is the user's own, which may ask for a model by name."""
+        sub_agent = None if self.team else self.entry.a2a_agent or run.a2a_agent
+        return not all(map(is_named, filter(None, [*self.agents, sub_agent])))
+
+    def variants(self, run: RunSettings) -> Variants:
+        return Variants(self.entry, run, is_team=self.team is not None, asks_by_name=self.asks_by_name(run))
+
 
 def build_arms(run: RunSettings) -> list[Arm]:
     """Return every arm of a run. Raises `InputError`."""
-    ratios: Sequence[float | None] = run.a2a or (None,)
-    conditions = list(itertools.product(ratios, run.noise, run.time))
+    conditions = list(itertools.product(run.noise, run.time))
     _require_few(len(conditions) * sum(math.prod(map(len, each.node_models.values())) for each in run.agent))
     contestants = [contestant for entry in run.agent for contestant in _contestants(entry)]
     contestants = _under_orchestrators(contestants, run.orchestrator)
+    _require_a_use_for_settings(contestants, run)
     pairs = [(each, model) for each in contestants for model in _models(each, contestants, run)]
-    _require_few(len(pairs) * len(conditions))
-    if (team := next((each for each in contestants if each.team), None)) and (run.a2a or run.has_full_protocol):
-        what = "--a2a" if run.a2a else "the Agent2Agent part of the full protocol"
-        raise InputError(f"{what} builds a team around a single agent, and {team.label} is a team already.")
+    _require_few(sum(each.variants(run).count for each, _ in pairs) * len(conditions))
     if run.pass_env and not any(is_command(each.label) for each in contestants):
         raise InputError("--pass-env is for cmd: agents, and there is none. A team's node has pass_env in its options.")
     if run.listen and not any(is_a2a(each.label) for each in contestants):
@@ -68,17 +79,16 @@ def build_arms(run: RunSettings) -> list[Arm]:
     judge = _judge(run, [model.model for _, model in pairs])
     shared = run.for_episodes
     shared["allow"] = Permissions(mcp=run.allow_mcp, hosts=sorted(set(run.allow_host)), env=sorted(set(run.allow_env)))
+    shared["limits"] = within_budget(shared["limits"], run.budget)
     arms = []
-    for (contestant, model), (ratio, noise, time) in itertools.product(pairs, conditions):
-        varied = {"a2a": f"{ratio:g}"} if ratio is not None and len(run.a2a) > 1 else {}
-        varied |= {"noise": noise} if len(run.noise) > 1 else {}
-        varied |= {"time": time} if len(run.time) > 1 else {}
-        settings = EpisodeSettings(
-            **shared, judge=judge, time=time, noise=None if noise == "off" else noise, apps=run.apps or None
-        )
-        arms.append(
-            _with_experts(_arm(contestant, model, varied, run), ratio, run).model_copy(update={"settings": settings})
-        )
+    for contestant, model in pairs:
+        for variant, (noise, time) in itertools.product(contestant.variants(run), conditions):
+            varied = variant.levels | ({"noise": noise} if len(run.noise) > 1 else {})
+            varied |= {"time": time} if len(run.time) > 1 else {}
+            settings = EpisodeSettings(
+                **shared, judge=judge, time=time, noise=None if noise == "off" else noise, apps=run.apps or None
+            )
+            arms.append(_arm(contestant, model, variant, varied, run).model_copy(update={"settings": settings}))
     name, count = Counter(arm.name for arm in arms).most_common(1)[0]
     if count > 1:
         raise InputError(f"the arm {name!r} is given {count} times. Use repeats to run it again, or give each a name.")
@@ -96,6 +106,24 @@ def is_topology_file(agent: str) -> bool:
 def _require_few(arm_count: int) -> None:
     if arm_count > MAX_ARMS:
         raise InputError(f"the grid has {arm_count:,} arms or more, and the limit is {MAX_ARMS:,}.")
+
+
+def _require_a_use_for_settings(contestants: Sequence[_Contestant], run: RunSettings) -> None:
+    """The run's ratios are for its single agents, and its topologies stand beside them as they are."""
+    has_single_agents = not all(each.team for each in contestants)
+    for team in (each for each in contestants if each.team):
+        is_asked = team.entry.a2a or team.entry.a2a_agent or team.entry.a2a_model or (run.a2a and not has_single_agents)
+        if is_asked or run.has_full_protocol:
+            what = "--a2a" if is_asked else "the Agent2Agent part of the full protocol"
+            raise InputError(f"{what} builds a team around a single agent, and {team.label} is a team already.")
+    has_ratio = run.has_full_protocol or any(each.variants(run).ratios for each in contestants)
+    if (run.a2a_agent or run.a2a_model or run.a2a_api_base) and not has_ratio:
+        raise InputError(NEEDS_A_RATIO)
+    if run.model_for and not any(each.asks_by_name(run) for each in contestants):
+        raise InputError(
+            "--model-for is for your own agents, which ask for models by name, and there is none. "
+            "Sub-agents have --a2a-model, and a topology's nodes have a model each."
+        )
 
 
 def _contestants(entry: AgentEntry) -> Iterator[_Contestant]:
@@ -170,6 +198,10 @@ def _models(contestant: _Contestant, everyone: Sequence[_Contestant], run: RunSe
         return given
     named = [model for each in everyone for model in each.node_models.values() if model]
     named += [model.model for each in everyone for model in each.entry.model]
+    own = contestant.variants(run)
+    if any(not ModelSpec(name=each.model).is_scripted for each in own.sub_models):
+        raise InputError("a scripted model plays the sub-agents too, so --a2a-model needs a real --model beside it.")
+    named += [model.model for axis in own.model_for.values() for model in axis]
     if all(ModelSpec(name=name).is_scripted for name in named):
         return [ModelEntry(model="oracle")]
     lacking = next((f"the node {name} of " for name, model in contestant.node_models.items() if not model), "")
@@ -194,19 +226,21 @@ def _judge(run: RunSettings, models: Sequence[str]) -> ModelSpec | None:
     return ModelSpec(**dict(judge) | {"api_base": run.judge_api_base or judge.api_base})
 
 
-def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str], run: RunSettings) -> Arm:
+def _arm(
+    contestant: _Contestant, model: ModelEntry, variant: Variant, conditions: dict[str, str], run: RunSettings
+) -> Arm:
     entry, team = contestant.entry, contestant.team
     if contestant.orchestrator and len(run.orchestrator) > 1:
         conditions = {"orchestrator": contestant.orchestrator} | conditions
     spec = model.applied_to(entry.applied_to(run.applied_to(ModelSpec(name=model.model))))
     levels = [model.label] if len(entry.model or run.model) > 1 else []
-    levels += [f"{axis}={level}" for axis, level in (contestant.levels | conditions).items()]
+    levels += [f"{axis.removeprefix('model_for.')}={level}" for axis, level in (contestant.levels | conditions).items()]
     label = entry.name or contestant.label
     by_node = {f"{'executor' if key == 'executors' else key}.model": each for key, each in contestant.levels.items()}
     has_own_models = team is not None and all(contestant.node_models.values())
     options: dict[str, Any] = {"pass_env": run.pass_env} if run.pass_env and is_command(contestant.label) else {}
     options |= {"listen": run.listen} if run.listen and is_a2a(contestant.label) else {}
-    agents = [node.framework for node in team.topology.agents.values()] if team else [entry.agent]
+    agents = contestant.agents
     script = script_of(spec)
     code = [*filter(None, map(agent_digest, agents)), *([script.digest] if script else [])]
     return Arm(
@@ -221,20 +255,9 @@ def _arm(contestant: _Contestant, model: ModelEntry, conditions: dict[str, str],
         | by_node
         | conditions,
         team=team,
+        experts=variant.experts,
+        model_for=variant.named_models(spec),
+        shares_budget=run.budget is not None,
         code_digest=digest(code) if code else None,
-        **code_fields([*agents, *filter(None, [run.a2a_agent])]),
+        **code_fields([*agents, *filter(None, [variant.experts.agent if variant.experts else None])]),
     )
-
-
-def _with_experts(arm: Arm, ratio: float | None, run: RunSettings) -> Arm:
-    has_settings = bool(run.a2a_agent or run.a2a_model or run.a2a_api_base)
-    if ratio is None and not has_settings:
-        return arm
-    if ratio is None and not run.has_full_protocol:
-        raise InputError(
-            "the settings for sub-agents have no effect without --a2a RATIO. Pass it too, such as --a2a 1."
-        )
-    if run.a2a_model and arm.model.is_scripted and not ModelSpec(name=run.a2a_model).is_scripted:
-        raise InputError("a scripted model plays the sub-agents too, so --a2a-model needs a real --model beside it.")
-    experts = AppExperts(a2a=ratio or 0, agent=run.a2a_agent, model=run.a2a_model, api_base=run.a2a_api_base)
-    return arm.model_copy(update={"experts": experts})

@@ -30,6 +30,8 @@ class Keywords(TypedDict, total=False):
     """An adapter (see are list agents), TEAM.yaml, FILE.py:FACTORY, cmd:COMMAND or a2a:URL (default: react)."""
     model: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
     """A litellm name, or scripted: oracle, idle or script:FILE (default: oracle, unless a team names its models)."""
+    model_for: Mapping[str, Any] | None
+    """The model for a name that an agent asks for."""
     orchestrator: str | Sequence[str] | None
     """A framework's own team that runs each topology, or none for plain delegation (default: the topology's)."""
     pass_env: str | Sequence[str] | None
@@ -44,7 +46,7 @@ class Keywords(TypedDict, total=False):
     """The share of apps that are replaced by sub-agents."""
     a2a_agent: str | None
     """The sub-agents' framework (default: the main agent's)."""
-    a2a_model: str | None
+    a2a_model: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
     """The sub-agents' model (default: the main agent's)."""
     a2a_api_base: str | None
     """The URL of the sub-agents' server (default: the main agent's)."""
@@ -82,6 +84,8 @@ class Keywords(TypedDict, total=False):
     """A host for the browser, or for a server's URL."""
     allow_env: str | Sequence[str] | None
     """A variable that servers may ask for."""
+    budget: str | None
+    """The same budget for one agent as for a whole team: N calls, N tokens or N usd."""
     out: str | PathLike[str] | None
     """The run's folder (default: one in runs/)."""
     report: bool | None

@@ -221,13 +221,14 @@ class Plan:
         played = arm.under("agent2agent") if arm.experts else arm
         if arm.team:
             self.warnings += arm.team.warnings
-            named = {node.model for node in arm.team.topology.agents.values() if node.model}
-            if replaced := sorted(named - {model.name for model in arm.models}):
-                self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
         elif arm.adapter is None:
             for node in played.nodes.values():
                 with importing_agents(intercept=arm.settings.intercept):
                     load_adapter(node.framework, node.options)
+        named = {node.model for node in played.nodes.values() if node.model}
+        named |= {model.name for model in arm.model_for.values()}
+        if replaced := sorted(named - {model.name for model in played.models}):
+            self.warnings.append(f"{arm.model.name} plays {arm.agent} in place of {', '.join(replaced)}.")
         for model in played.models:
             is_real = not model.is_scripted
             has_price = is_real and self._opened(model).has_price

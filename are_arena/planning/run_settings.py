@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, JsonValu
 from pydantic.fields import FieldInfo
 
 from agent2agent.topology import LowerCase
+from are_arena.planning.budget import parse_budget
 from are_arena.planning.sources import FULL
 from are_arena.store.source_names import GENERATED_SUITES, parse_name
 from are_core.base.config_files import Origin, Place
@@ -83,12 +84,29 @@ class ModelEntry(ModelSettings):
 _Model = Annotated[ModelEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"model": given})]
 
 
+def _by_folded_name(models: dict[str, Item]) -> dict[str, Item]:
+    folded = {name.strip().casefold(): each for name, each in models.items()}
+    if "" in folded or len(folded) < len(models):
+        raise ValueError("each name should be given once, in any letter case, and none may be empty")
+    return folded
+
+
+def _budget(text: str) -> str:
+    parse_budget(text)
+    return text
+
+
+_ModelFor = Annotated[dict[str, _Axis[_Model]], AfterValidator(_by_folded_name)]
+_Ratios = OneOrMany[Annotated[float, Field(ge=0, le=1)]]
+
+
 class AgentEntry(ModelSettings):
     """One level of a grid's agent axis.
 
     Attributes:
         model: Its own models, in place of the run's.
         node_models: For a team, a further axis for each node or group of nodes.
+        model_for, a2a, a2a_agent, a2a_model: Its own, in place of the run's.
     """
 
     agent: Annotated[Any, AfterValidator(_agent)]
@@ -97,6 +115,10 @@ class AgentEntry(ModelSettings):
     instructions: str = ""
     model: OneOrMany[_Model] = Field(default_factory=list)
     node_models: dict[str, _Axis[_Model]] = Field(default_factory=dict)
+    model_for: _ModelFor = Field(default_factory=dict)
+    a2a: _Ratios = Field(default_factory=list)
+    a2a_agent: str | None = None
+    a2a_model: OneOrMany[_Model] = Field(default_factory=list)
 
 
 _Agent = Annotated[AgentEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"agent": given})]
@@ -127,7 +149,7 @@ _ONE_MODEL = "str | Mapping[str, Any]"
 class RunSettings(_WithEpisodeFields):
     """A run's own settings, beside those of `ModelSettings` and the flags of `EpisodeSettings`.
 
-    The lists `agent`, `model`, `orchestrator`, `noise`, `time` and `a2a` are crossed.
+    The lists `agent`, `model`, `model_for`, `orchestrator`, `noise`, `time`, `a2a` and `a2a_model` are crossed.
     """
 
     version: Literal[1] = 1
@@ -212,6 +234,19 @@ class RunSettings(_WithEpisodeFields):
             python_type=f"{_ONE_MODEL} | Sequence[{_ONE_MODEL}]",
         ),
     ] = Field(default_factory=list)
+    model_for: Annotated[
+        _ModelFor,
+        Flag(
+            "Arms",
+            "The model for a name that [an agent asks for](custom-agents.md#several-models)",
+            "NAME=MODEL",
+            details="With several for one name, each is an arm",
+            also=("serve",),
+            type=dict[str, list[str]],
+            python_type="Mapping[str, Any]",
+            example="worker=openai/gpt-5",
+        ),
+    ] = Field(default_factory=dict)
     orchestrator: Annotated[
         OneOrMany[str],
         Field(exclude_if=lambda names: not names),
@@ -231,11 +266,22 @@ class RunSettings(_WithEpisodeFields):
         Flag("Arms", "An address of this machine that `a2a:` agents can reach", "ADDRESS", default="127.0.0.1"),
     ] = None
     a2a: Annotated[
-        OneOrMany[Annotated[float, Field(ge=0, le=1)]],
+        _Ratios,
         Flag("Agent2Agent", "The share of apps that are [replaced by sub-agents](teams.md#presets)", "RATIO"),
     ] = Field(default_factory=list)
     a2a_agent: Annotated[str | None, Flag("Agent2Agent", "The sub-agents' framework", default=_MAIN_AGENTS)] = None
-    a2a_model: Annotated[str | None, Flag("Agent2Agent", "The sub-agents' model", default=_MAIN_AGENTS)] = None
+    a2a_model: Annotated[
+        OneOrMany[_Model],
+        Flag(
+            "Agent2Agent",
+            "The sub-agents' model",
+            "MODEL",
+            default=_MAIN_AGENTS,
+            details="A file or `evaluate` may list several, and each is an arm",
+            type=str,
+            python_type=f"{_ONE_MODEL} | Sequence[{_ONE_MODEL}]",
+        ),
+    ] = Field(default_factory=list)
     a2a_api_base: Annotated[
         str | None, Flag("Agent2Agent", "The URL of the sub-agents' server", "URL", default=_MAIN_AGENTS)
     ] = None
@@ -311,6 +357,16 @@ class RunSettings(_WithEpisodeFields):
             "URL",
             details="`--api-base` does not apply to it",
             also=("serve", "gym"),
+        ),
+    ] = None
+
+    budget: Annotated[
+        Annotated[str, BeforeValidator(str), AfterValidator(_budget)] | None,
+        Flag(
+            "Limits for each episode",
+            "[The same budget](team-study.md#the-same-budget) for one agent as for a whole team: "
+            "`N calls`, `N tokens` or `N usd`",
+            "AMOUNT",
         ),
     ] = None
 

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from are_arena.arms import CONDITIONS, Arm
 from are_arena.store.bad_replies import bad_replies, describe_bad_replies
 from are_arena.store.files import file_name
+from are_arena.store.model_use import ModelUse, use_by_model
+from are_arena.store.model_use import total_cost as total_cost
 from are_core.journal.database import EpisodeKey as EpisodeKey
 from are_core.trace.blame import Cause
 from are_core.trace.review import Review
@@ -69,6 +71,8 @@ class Measurements(BaseModel):
     accommodations: list[str] | None = None
     bad_replies: dict[str, int] | None = None
     nodes: dict[str, NodeUse] | None = None
+    models: dict[str, ModelUse] | None = None
+    overruled: list[str] | None = None
 
 
 class Outcome(BaseModel):
@@ -171,6 +175,8 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         repairs=Counter(name for call in trace.model_calls for name in call.repairs),
         accommodations=sorted({name for call in trace.model_calls for name in call.accommodations}),
         bad_replies=bad_replies(trace),
+        models=None if trace.unmetered else use_by_model(trace),
+        overruled=trace.overruled,
         nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
     )
     return row.model_copy(update=dict.fromkeys(_SEEN_BY_THE_GATEWAY)) if trace.unmetered else row
@@ -202,12 +208,6 @@ def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:
         cost_usd=None if trace.scripted else total_cost([call.usage.cost_usd for call in calls]),
         sim_seconds=round(sum(call.sim_seconds for call in calls), 3),
     )
-
-
-def total_cost(costs: Sequence[float | None]) -> float | None:
-    """Add up costs. If one is unknown, so is the total."""
-    known = [cost for cost in costs if cost is not None]
-    return round(sum(known), 10) if len(known) == len(costs) else None
 
 
 def _failure(trace: Trace) -> RowFailure | None:

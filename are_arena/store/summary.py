@@ -12,6 +12,7 @@ from rich.text import Text
 
 from are_arena.arms import CONDITIONS
 from are_arena.store.bad_replies import describe_bad_replies
+from are_arena.store.model_use import ModelUse, describe_requests
 from are_arena.store.record import RunRecord
 from are_arena.store.rows import NodeUse, Row
 from are_arena.store.run_folder import RESULTS_FILE
@@ -47,9 +48,11 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path, spent_usd: f
         usage,
         "",
         *teams,
+        *(part for arm, arm_rows in by_arm.items() for part in _by_model(arm, arm_rows)),
         *_about_the_run(rows, record),
         *map(plain, describe_spending(rows, spent_usd)),
         *_about_the_servers(rows),
+        *_about_the_requests(by_arm, record),
         *_notes(rows, by_arm),
         *_crashes(by_arm),
         plain(f"Results: {folder / RESULTS_FILE}"),
@@ -139,7 +142,34 @@ def _by_node(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
         yield from (table, "")
 
 
-def _means(uses: Sequence[Row | NodeUse], rows: Sequence[Row]) -> list[str]:
+def _by_model(arm: str, rows: Sequence[Row]) -> Iterator[Table | str]:
+    """Yield a table of what each model was used for, if the arm called several."""
+    measured = [row for row in rows if row.models is not None]
+    uses: dict[str, list[ModelUse]] = {}
+    for row in measured:
+        for model, use in (row.models or {}).items():
+            uses.setdefault(model, []).append(use)
+    if len(uses) > 1:
+        table = _table(f"By model: {arm}", *_USAGE_COLUMNS, first="model")
+        for model, model_uses in uses.items():
+            names = ", ".join(sorted({name for use in model_uses for name in use.asked_as}))
+            table.add_row(plain(f"{model} (as {names})" if names else model), *_means(model_uses, measured))
+        yield from (table, "")
+
+
+def _about_the_requests(by_arm: dict[str, list[Row]], record: RunRecord) -> Iterator[Text]:
+    arms_by_remark: dict[str, list[str]] = {}
+    for arm, rows in by_arm.items():
+        uses = [use for row in rows for use in (row.models or {}).values()]
+        unused = record.arm(rows[0].arm).model_for.keys() - {name for use in uses for name in use.asked_as}
+        overruled = {setting for row in rows for setting in row.overruled or ()}
+        for remark in describe_requests(overruled, unused if uses else set()):
+            arms_by_remark.setdefault(remark, []).append(arm)
+    for remark, arms in arms_by_remark.items():
+        yield plain(f"{shorten(', '.join(arms), 200)}: {remark}", "yellow")
+
+
+def _means(uses: Sequence[Row | NodeUse | ModelUse], rows: Sequence[Row]) -> list[str]:
     """Spread what was used over the episodes that were measured."""
 
     def mean(field: str, template: str) -> str:

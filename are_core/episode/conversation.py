@@ -17,10 +17,12 @@ class Conversation:
     def __init__(self) -> None:
         self._timeline = Timeline()
         # For each reply, oldest first, since two can say the same for different reasons.
-        self._reasoning: dict[str, list[dict[str, Any]]] = {}
-        self._call_extras: dict[str, dict[str, Any]] = {}
+        self._reasoning: dict[str, list[tuple[str, dict[str, Any]]]] = {}
+        self._call_extras: dict[str, dict[str, dict[str, Any]]] = {}
 
-    def complete_history(self, history: Sequence[Message], notifications: str, briefing: str = "") -> list[Message]:
+    def complete_history(
+        self, history: Sequence[Message], notifications: str, briefing: str = "", model: str = ""
+    ) -> list[Message]:
         """Return the messages to send for a framework's history. Notifications come last, and stay in later ones."""
         messages: list[Message] = []
         restored = []
@@ -29,14 +31,14 @@ class Conversation:
         for message in reversed(self._timeline.with_notifications(history, notifications)):
             if message["role"] == "assistant":
                 identity = _identity(message)
-                message = self.with_reasoning(message, later_twins[identity])
+                message = self.with_reasoning(message, model, later_twins[identity])
                 later_twins[identity] += 1
             restored.append(message)
         for message in reversed(restored):
             _append(messages, message)
         return _briefed(messages, briefing) if briefing else messages
 
-    def accept(self, completion: Completion) -> Reply:
+    def accept(self, completion: Completion, model: str = "") -> Reply:
         """Turn the model's answer into a reply that every framework can take, and remember what that leaves out."""
         calls = []
         for raw in completion.message.get("tool_calls") or ():
@@ -44,24 +46,27 @@ class Conversation:
             # Some servers give no ids, or the same ones in every reply.
             if not call_id or call_id in self._call_extras:
                 call_id = f"c{len(self._call_extras):08}"
-            self._call_extras[call_id] = {
-                key: raw[key] for key in ("provider_specific_fields", "extra_content") if raw.get(key)
-            }
+            extras = {key: raw[key] for key in ("provider_specific_fields", "extra_content") if raw.get(key)}
+            self._call_extras[call_id] = {model: extras}
             function = raw.get("function") or {}
             calls.append(
                 RequestedCall(call_id, legal_name(function.get("name")), parse_arguments(function.get("arguments")))
             )
         reply = Reply(completion.text, tuple(calls), completion.usage)
         reasoning = {key: value for key, value in completion.message.items() if key not in _PLAIN_FIELDS}
-        self._reasoning.setdefault(_identity(reply.as_message()), []).append(reasoning)
+        self._reasoning.setdefault(_identity(reply.as_message()), []).append((model, reasoning))
         return reply
 
-    def with_reasoning(self, message: Message, later_twins: int = 0) -> Message:
-        """Restore the reasoning and signatures of an assistant message, after which so many equal ones came."""
+    def with_reasoning(self, message: Message, model: str, later_twins: int = 0) -> Message:
+        """Restore the reasoning and signatures of an assistant message, after which so many equal ones came.
+
+        Only the model that wrote them gets them back: another would refuse the signatures.
+        """
         known = self._reasoning.get(_identity(message), [])
-        restored = message | (known[-1 - later_twins] if later_twins < len(known) else {})
+        author, reasoning = known[-1 - later_twins] if later_twins < len(known) else (model, {})
+        restored = message | (reasoning if author == model else {})
         if calls := message.get("tool_calls"):
-            restored["tool_calls"] = [call | self._call_extras.get(call["id"], {}) for call in calls]
+            restored["tool_calls"] = [call | self._call_extras.get(call["id"], {}).get(model, {}) for call in calls]
         return restored
 
 

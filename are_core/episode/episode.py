@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from are_core.base.seeds import Seed
+from are_core.episode.model_choice import ModelChoice
 from are_core.episode.mounts import Mounts
 from are_core.episode.notifications import Inbox, announce
 from are_core.episode.offer import offered_apps
@@ -80,6 +81,7 @@ class Episode:
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
+        self.model_choice = ModelChoice(self.trace)
         self.ending: Ending | None = None
         self._ending_lock = threading.Lock()
         self._turns_closed = 0

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from pydantic_core import to_jsonable_python
 
-from are_core.base.redaction import is_secret_name, redact, without_secrets
+from are_core.base.redaction import redact, without_secrets
 from are_core.episode.context import AgentContext
 from are_core.episode.conversation import Conversation
 from are_core.episode.members import Members
@@ -28,6 +28,7 @@ class Gateway:
         self._ids = StableIds()
         self._member: str | None = None
         self._member_briefing = ""
+        self._asked_model: str | None = None
 
     @property
     def members(self) -> Members:
@@ -39,6 +40,16 @@ class Gateway:
         view = copy.copy(self)
         view._member, view._provider, view._member_briefing = name, provider or self._provider, briefing
         return view
+
+    def for_model(self, name: str) -> "Gateway":
+        """Return a view whose calls go to the model that the run maps this name to, or else to the agent's own."""
+        view = copy.copy(self)
+        view._asked_model = name
+        return view
+
+    def note_overruled(self, setting: str) -> None:
+        """Record in the trace, and warn, that the agent asked for a setting that is not sent."""
+        self._episode.model_choice.overrule(setting)
 
     @property
     def _conversation(self) -> Conversation:
@@ -71,7 +82,8 @@ class Gateway:
         Args:
             messages: The whole history, in OpenAI's format. Notifications are added here and need not be kept.
             tools: Tool schemas in OpenAI's format.
-            **options: Further request fields, such as `stop` or `tool_choice`.
+            **options: `stop`, `tool_choice`, `parallel_tool_calls` and `response_format` are sent on, and `model` is a
+                name as for `for_model`. Any other is ignored with a warning, since the run chooses the sampling.
 
         Raises:
             EpisodeOver: The episode has ended. Let it propagate.
@@ -85,14 +97,21 @@ class Gateway:
             if self._member is not None:
                 self.members.turn_to(self._member)
             self._enforce_limits()
+            choice, asked = self._episode.model_choice, options.pop("model", None) or self._asked_model
+            provider, options = choice.provider(asked and str(asked), self._provider), choice.allowed(options)
+            model = provider.spec.name
             notifications = self._context.notifications_for_model(messages)
             briefing = self._member_briefing or self._context.briefing
-            history = self._conversation.complete_history(self._ids.applied_to(messages), notifications, briefing)
+            history = self._conversation.complete_history(
+                self._ids.applied_to(messages), notifications, briefing, model
+            )
             request = ModelRequest(history, tools, options, *self._context.caller())
-            completion = self._ask_provider(request)
-            reply = self._conversation.accept(completion)
-            call = self._record(request)
-            call.reply = self._episode.transcript.message_index(self._conversation.with_reasoning(reply.as_message()))
+            completion = self._ask_provider(provider, request)
+            reply = self._conversation.accept(completion, model)
+            call = self._record(provider, request)
+            call.reply = self._episode.transcript.message_index(
+                self._conversation.with_reasoning(reply.as_message(), model)
+            )
             call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
             call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
             call.raw_reply, call.repairs = completion.raw_message, list(completion.repairs)
@@ -127,30 +146,30 @@ class Gateway:
         if self._episode.wall_clock.charged_seconds >= limit:
             self._end("wall_limit", f"The limit of {limit:g} s of real time was reached.")
 
-    def _ask_provider(self, request: ModelRequest) -> Completion:
+    def _ask_provider(self, provider: Provider, request: ModelRequest) -> Completion:
         try:
             # Only a call that succeeds is charged, so that a server's faults never use up the agent's time.
             with self._episode.wall_clock.paused():
-                completion = self._provider.complete(request)
+                completion = provider.complete(request)
             self._episode.wall_clock.charge(completion.wall_seconds)
         except ScriptEnded:
             self._end("script_ended")
         except ContextOverflow as error:
-            self._fail(request, "context_overflow", str(error))
+            self._fail(provider, request, "context_overflow", str(error))
         except InfraError as error:
-            self._fail(request, "infra_error", str(error))
+            self._fail(provider, request, "infra_error", str(error))
         except Exception as error:  # noqa: BLE001 - whatever fails below the gateway is not the agent's fault
-            self._fail(request, "infra_error", redact(f"{self._provider.spec.name} failed: {error!r}"))
+            self._fail(provider, request, "infra_error", redact(f"{provider.spec.name} failed: {error!r}"))
         self._context.require_running()
         return completion
 
-    def _fail(self, request: ModelRequest, reason: StopReason, detail: str) -> NoReturn:
+    def _fail(self, provider: Provider, request: ModelRequest, reason: StopReason, detail: str) -> NoReturn:
         self._context.require_running()
-        self._record(request).error = detail
+        self._record(provider, request).error = detail
         self._end(reason, detail)
 
-    def _record(self, request: ModelRequest) -> ModelCall:
-        transcript, spec = self._episode.transcript, self._provider.spec
+    def _record(self, provider: Provider, request: ModelRequest) -> ModelCall:
+        transcript, spec = self._episode.transcript, provider.spec
         call = ModelCall(
             **self._context.stamp(),
             model=spec.name,
@@ -167,7 +186,6 @@ class Gateway:
 
 
 def _storable(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A user's agent can pass anything with a request: a class as the response format, or a key."""
-    shown = {name: value for name, value in options.items() if not is_secret_name(name) and "headers" not in name}
-    stored: dict[str, Any] = to_jsonable_python(shown, fallback=lambda value: getattr(value, "__name__", "..."))
+    """A user's agent can pass a class as the response format."""
+    stored: dict[str, Any] = to_jsonable_python(options, fallback=lambda value: getattr(value, "__name__", "..."))
     return stored

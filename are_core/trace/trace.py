@@ -226,6 +226,8 @@ class Trace(BaseModel):
         scoring: Whether `status` follows from the oracle's `verdict` or from the rubric's `review`.
         matched_share: The share of the oracle's writes that were matched.
         difficulty: What makes a generated task hard, as its scenario states it.
+        asked_models: The mapped names that agents asked for, each with the model that answered.
+        overruled: The settings that agents asked for and did not get. A name that is not mapped is `model=NAME`.
         images: By a digest of each. Those that came after the episode's limit on their size are missing.
     """
 
@@ -264,6 +266,8 @@ class Trace(BaseModel):
     model_calls: list[ModelCall] = Field(default_factory=list)
     delegations: list[Delegation] = Field(default_factory=list)
     handoffs: list[Handoff] = Field(default_factory=list, exclude_if=lambda handoffs: not handoffs)
+    asked_models: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    overruled: list[str] = Field(default_factory=list, exclude_if=not_)
     framework_limits: list[str] = Field(default_factory=list, exclude_if=lambda limits: not limits)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
     images: dict[str, Image] = Field(default_factory=dict)

@@ -134,5 +134,6 @@ def test_what_an_agent_passes_with_a_request_is_stored_without_keys():
 
     trace = play(ONE_SAVE, work)
 
-    assert trace.model_calls[0].options == {"response_format": "Exception", "max_tokens": 5}
+    assert trace.model_calls[0].options == {"response_format": "Exception"}
+    assert trace.overruled == ["api_key", "extra_headers", "max_tokens"]
     assert b"hidden" not in trace.to_json()

@@ -56,7 +56,7 @@ class A2aAgent:
                 if isinstance(request, QueuedToolCall):
                     request.outcome.set_result(self._tools.call(request.name, request.arguments))
                 else:
-                    request.carry_out(self._model, self._queue.instructions, repr(self._remote.name))
+                    request.carry_out(self._model, self._queue.instructions)
         finally:
             abandon()
         if self._tools.is_closed:

@@ -11,10 +11,9 @@ from adapters.external.protocols.openai_style import HARMLESS_FIELDS, OnlyFuncti
 from adapters.external.protocols.protocol import EVENT_STREAM, MODEL_NAME, Body, ClientRequest
 from adapters.external.protocols.translation import Fields, refuse_hosted_tool
 from are_core.base.json_text import dump_json
+from are_core.episode.model_choice import SHAPES_THE_REPLY
 from are_core.models.provider import Message
 from are_core.models.reply import Reply
-
-_SHAPES_THE_REPLY = {"stop", "tool_choice", "parallel_tool_calls", "response_format"}
 
 
 class _Function(BaseModel):
@@ -92,7 +91,7 @@ class _ChatRequest(_Delivery):
     @property
     def options(self) -> dict[str, Any]:
         """What the agent needs in order to read the reply."""
-        options = self.model_dump(include=_SHAPES_THE_REPLY, exclude_none=True)
+        options = self.model_dump(include=set(SHAPES_THE_REPLY), exclude_none=True)
         return options | ({"stop": [self.stop]} if isinstance(self.stop, str) else {})
 
 

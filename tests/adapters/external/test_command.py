@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from adapters.external.recap import Recap
 from adapters.registry import load_adapter
 from are_arena import evaluate
+from are_core.episode.model_choice import warn_once
 from are_core.episode.settings import Limits
 from are_core.errors import InputError
 from tests.support.commands import EXAMPLES, eventually, program
@@ -102,15 +103,16 @@ def test_a_call_that_the_client_drops_does_not_hold_up_the_rest(tmp_path, monkey
 def test_the_runs_model_and_sampling_hold_and_the_user_is_told(tmp_path, server, caplog):
     agent = program(tmp_path, "loop(model='gpt-mine', temperature=1.5, top_p=0.1, stop='END', user='me')")
 
+    warn_once.cache_clear()
     run(ONE_TURN, served(server, temperature=0.25), agent)
 
     (sent,) = server.requests
     assert (sent["model"], sent["temperature"], sent["stop"]) == ("local-model", 0.25, ["END"])
     assert "top_p" not in sent
     assert [record.args[1] for record in caplog.records if record.name == "are_arena"] == [
-        "model",
         "temperature",
         "top_p",
+        "gpt-mine",
     ]
 
 
