@@ -36,6 +36,7 @@ _COMMANDS = (
     "show",
     "judge",
     "replay",
+    "fork",
     "export",
     "review",
     "check",

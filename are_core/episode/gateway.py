@@ -107,6 +107,8 @@ class Gateway:
             )
             request = ModelRequest(history, tools, options, *self._context.caller())
             completion = self._ask_provider(provider, request)
+            # In a fork, another model may have answered.
+            model = provider.spec.name
             reply = self._conversation.accept(completion, model)
             call = self._record(provider, request)
             call.reply = self._episode.transcript.message_index(

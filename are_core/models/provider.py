@@ -139,7 +139,8 @@ class Completion:
 class Provider(Protocol):
     """A model that can be called."""
 
-    spec: ModelSpec
+    @property
+    def spec(self) -> ModelSpec: ...
 
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError`, `ContextOverflow` or `ScriptEnded`."""

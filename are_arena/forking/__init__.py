@@ -1,0 +1,1 @@
+"""Forks: replaying an episode up to a point, changing one thing, and letting its models go on."""
