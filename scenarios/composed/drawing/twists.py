@@ -176,5 +176,7 @@ def _variants(draft: Draft, chain: Chain, trail: list[list[Row]]) -> Iterator[tu
 
 
 def _can_be_named(rows: list[Row]) -> bool:
-    labels = {row["label"] for row in rows}
-    return len(labels) == len(rows) and all(map(is_latin, labels)) and all(distinctive_names(rows))
+    """Tell whether the plain way to name each row has a word that tells it from the others."""
+    named = zip((row["label"] for row in rows), distinctive_names(rows), strict=True)
+    is_told_apart = all(is_latin(label) and any(name in label for name in names) for label, names in named)
+    return is_told_apart and len({row["label"] for row in rows}) == len(rows)

@@ -12,6 +12,7 @@ import pytest
 
 from are_arena.planning.sources import SourceOptions, open_source
 from are_core.errors import InputError
+from are_core.facts.matching import fact_objection
 from are_core.scenario.loading import Document, load_scenario
 from scenarios.composed import LEVELS, SUBSETS, SUITE_VERSION, documents, suite_digest
 from scenarios.composed.tasks import TWINNED, Slot
@@ -96,6 +97,13 @@ def test_only_the_troubled_twin_has_writes_after_its_first_message(level):
         events = task_at(slot).script.outline()["events"]
         calls = [event["action"]["function"] for event in events if event["event_type"] == "AGENT"]
         assert bool(calls[calls.index("send_message_to_user") + 1 : -1]) == slot.is_troubled, slot.id
+
+
+def test_candidates_that_only_a_price_tells_apart_are_not_asked_about():
+    """This draw meets three pans that share their brands, colours and sizes."""
+    scenario = scenario_at(Slot(0, 3, 469))
+    question = next(event for event in scenario.events.values() if event.closes_turn)
+    assert fact_objection(question.fact_checks[0], question.arguments["content"]) is None
 
 
 def test_level_3_has_the_breadth_of_gaia2():
