@@ -52,12 +52,18 @@ def follow(history: History, value: Difference, output: Passage, later: Sequence
             return follow(history, value, misleading[-1], chain)
     if not value.wrong and (source := _omitted_by(history, value, task, reports, output)):
         return follow(history, value, source, chain)
+    shown = [each for each in observations if each.carries]
     unclear = [each for each in reports if each.carries == "both"]
-    is_doubtful = any(each.carries in ("wrong", "both") for each in orders)
+    if output.kind == "answer" and stating_right(orders) and any(each.carries != "right" for each in shown):
+        # Asked about one value, an agent may truthfully answer with another, as in "no, but 4 pm is free".
+        return undetermined(f"{node} may have reported what its tools showed", [*orders, *shown, *chain])
+    is_doubtful = unclear or misleading or any(each.carries in ("wrong", "both") for each in orders)
+    # An answer need not repeat all that its tools showed, and a task may leave the choice to its reader.
+    is_binding = output.kind == "write" or (output.kind != "task" and bool(value.wrong))
     if known := stating_right(orders) or [each for each in (*reports, *orders) if each.carries == "right"][:1]:
         if stating_right(known) or not unclear:
             return at_fault("it had been given the right value", [*known, *stating_right(observations)])
-    elif (seen := stating_right(observations)) and output.kind != "task" and not (unclear or misleading or is_doubtful):
+    elif (seen := stating_right(observations)) and is_binding and not is_doubtful:
         return at_fault("its tools had shown it the right value", seen)
     if not unclear and _has_the_request(history, orders, output):
         # Relaying a value that the user gave, such as the time to move a meeting from, need not be a mistake.

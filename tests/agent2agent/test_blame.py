@@ -6,9 +6,9 @@ import pytest
 
 from agent2agent.blame import find_blame
 from are_core.trace.trace import read_trace
-from tests.support.scenarios import SAY, ask, call, expect, expect_save, save, say, scenario, wait
+from tests.support.scenarios import SAY, ask, call, document, expect, expect_save, load, save, say, scenario, wait
 from tests.support.shared import ROOT
-from tests.support.teams import delegate, run_team, team
+from tests.support.teams import by_name, delegate, run_team, team
 
 ONE_SAVE = scenario(expect_save("save", "loft"))
 NODES = {
@@ -49,10 +49,15 @@ def found(*steps, task=ONE_SAVE, topology=TEAM, **settings):
         ([hand("Save the loft.", save("loft"), save("barn"))], "hand", "carried_out_wrongly"),
         ([hand("Save the loft.", save("loft")), hand("Save the barn.", save("barn"))], "boss", "asked_wrongly"),
         ([save("loft"), call("Files__mkdir", path="x")], "boss", "carried_out_wrongly"),
-        ([scout("Find the loft's id.", "It is barn."), hand("Save barn.", save("barn"))], "scout", "misreported_fact"),
+        ([scout("Find the loft's id.", "It is shed."), hand("Save shed.", save("shed"))], "scout", "misreported_fact"),
         ([scout("Which is best?", "The loft."), hand("Save the barn.", save("barn"))], "boss", "asked_wrongly"),
         ([hand("Save the loft.", text("Saved it!"))], "hand", "falsely_reported_done"),
         ([hand("Save the loft.", *[call("Calendar__get_all_tags")] * 4)], "hand", "stopped_at_limit"),
+        (
+            [scout("Is the loft nice?", "The barn is nicer."), hand("Save the barn.", save("barn"))],
+            None,
+            "undetermined",
+        ),
         ([hand("See to the flat.", text("Fine."))], None, "undetermined"),
         ([hand("Save the nicest one.", save("barn"))], None, "undetermined"),
         ([hand("Save the loft or the barn.", save("barn"))], None, "undetermined"),
@@ -65,17 +70,18 @@ def test_the_node_and_the_cause(steps, node, cause):
 
 
 def test_the_steps_lead_from_the_mistake_to_the_write():
-    steps = [scout("Find the loft's id.", "It is barn."), hand("Save barn.", save("barn")), DONE]
+    steps = [scout("Find the loft's id.", "It is shed."), hand("Save shed.", save("shed")), DONE]
 
     trace = run_team(ONE_SAVE, TEAM, steps)
 
     assert [(each.kind, each.node, each.delegation, each.carries) for each in trace.blame.steps] == [
         ("task", "boss", 0, "right"),
+        ("tool_result", "scout", 0, "right"),
         ("answer", "scout", 0, "wrong"),
         ("task", "boss", 1, "wrong"),
         ("write", "hand", 1, "wrong"),
     ]
-    assert trace.blame.steps[-1].sequence == trace.verdict.failure.closest_call
+    assert trace.blame.steps[-1].sequence == next(each.sequence for each in trace.tool_calls if each.error)
     assert "scout's answer to task 0 (wrong value)" in trace.blame.message
 
 
@@ -136,6 +142,14 @@ def test_members_who_hand_off_share_one_conversation(said, node):
         each.delegation = None
 
     assert find_blame(trace, ONE_SAVE).node == node
+
+
+@pytest.mark.parametrize(("orchestrator", "silent"), [("langgraph-supervisor", "planner"), ("autogen-selector", None)])
+def test_the_members_of_a_frameworks_own_team_are_nodes(orchestrator, silent):
+    task = load(document(ask(content="Save the loft."), expect_save("save", "loft")))
+
+    assert found(save("barn"), task=task, topology=by_name(orchestrator)) == ("services", "carried_out_wrongly")
+    assert found(task=task, topology=by_name(orchestrator)) == (silent, "never_asked")
 
 
 def test_injected_faults_are_found_and_never_pinned_on_another_node(monkeypatch):

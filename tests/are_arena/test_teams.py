@@ -22,12 +22,12 @@ def run(tmp_path, name, **options):
 def test_the_example_teams_pass_under_the_oracle_and_fail_when_idle(tmp_path):
     rows = run(tmp_path, "run", agent=sorted(LIGHT.parent.glob("*.yaml")), model=["oracle", "idle"]).rows
 
-    assert len(rows) == 30
+    assert len(rows) == 10 * len(list(LIGHT.parent.glob("*.yaml")))
     assert all(row.passed == (row.model == "oracle") for row in rows)
     for row in rows:
         for total in ("model_calls", "tool_calls", "input_tokens", "output_tokens"):
             assert sum(getattr(use, total) for use in row.nodes.values()) == getattr(row, total)
-    idle = next(row for row in rows if row.model == "idle" and row.capability == "execution")
+    idle = next(row for row in rows if row.model == "idle" and row.capability == "execution" and "light" in row.arm)
     assert (idle.failure.node, idle.failure.cause) == ("planner", "never_asked")
 
 
