@@ -13,13 +13,13 @@ from are_arena.store.rows import Row
 _MOST_POINTS = 41
 
 
-def _tokens(row: Row) -> float | None:
+def tokens_of(row: Row) -> float | None:
     return None if row.input_tokens is None or row.output_tokens is None else row.input_tokens + row.output_tokens
 
 
 _USE: dict[Resource, Callable[[Row], float | None]] = {
     "model_calls": attrgetter("model_calls"),
-    "tokens": _tokens,
+    "tokens": tokens_of,
     "cost_usd": attrgetter("cost_usd"),
     "sim_seconds": attrgetter("sim_seconds"),
 }

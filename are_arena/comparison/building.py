@@ -15,6 +15,8 @@ from are_arena.comparison.measures import arm_results
 from are_arena.comparison.notes import method_of, notes_on, notes_on_copies, suite_of
 from are_arena.comparison.overlap import request_overlaps
 from are_arena.comparison.result import ArmResult, Pair, RunSummary
+from are_arena.comparison.teamwork import teamwork
+from are_arena.comparison.trade_offs import pareto_front, ratio_sweeps
 from are_arena.store.record import SourceRecord
 from are_arena.store.run import Run
 from are_core.errors import InputError, unknown
@@ -52,6 +54,9 @@ def build_comparison(runs: Sequence[Run], vary: Sequence[str], baseline: str | N
         grids=crossing.grids(scores, arms) if crossing else [],
         by_difficulty=by_difficulty(entries, scores),
         budget_curves=budget_curves(entries, scores),
+        teams=teamwork(contrasts, None if baseline is None else index_of[baseline]),
+        pareto_front=pareto_front(arms),
+        ratio_sweeps=ratio_sweeps(entries),
         differences=listed,
         notes=[*notes_on(entries, ranked, listed), *notes_on_copies(overlaps)],
         method=method_of(pairs, effects, shows_all_pairs=baseline is not None or len(arms) <= MOST_ARMS_FOR_ALL_PAIRS),

@@ -46,7 +46,7 @@ def as_markdown(comparison: Findings, *, brief: bool = False) -> str:
 
 
 def as_csv(comparison: Findings) -> str:
-    """One table, in which `kind` tells the lines for arms, pairs and effects apart."""
+    """One table, in which `kind` tells the lines for arms, pairs, effects and teams apart."""
     lines = [{"suite": comparison.suite} | line for line in _lines(comparison)]
     first = ["kind", "name", "versus", "capability", "value", "low", "high"]
     text = io.StringIO()
@@ -93,6 +93,10 @@ def _lines(comparison: Findings) -> Iterator[dict[str, Any]]:
             yield {"kind": "pair"} | names | _of_contrast(contrast)
     for effect in comparison.effects:
         yield {"kind": "effect", "name": effect.label, "capability": "overall"} | _of_contrast(effect.contrast)
+    for team in comparison.teams:
+        line = {"kind": "team", "name": team.arm, "versus": team.single, "capability": "overall"}
+        figures = team.model_dump(exclude={"arm", "single", "gain", "failures"})
+        yield line | figures | (_of_contrast(team.gain) if team.gain else {})
 
 
 def _of_arm(arm: ArmResult, measures: Measures) -> dict[str, Any]:

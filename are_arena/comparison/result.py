@@ -223,6 +223,52 @@ class BudgetCurves(_Frozen):
     rates: dict[str, list[float]]
 
 
+class NodeFailures(_Frozen):
+    """How many of a team's episodes first went wrong at a node, in one way. `node` is None if none was singled out."""
+
+    node: str | None
+    cause: str
+    count: int
+
+
+class Teamwork(_Frozen):
+    """A team beside a single agent, or that agent beside itself. Means are for an episode, and weighted as pass@1 is.
+
+    Attributes:
+        gain: The team's pass@1 minus the single agent's.
+        overhead: The team's model calls over the single agent's, less 1, on the tasks that both have a score on.
+        efficiency: Its pass@1 on those tasks, over 1 + `overhead`.
+        coordination_share: Of all its tokens.
+    """
+
+    arm: str
+    single: str | None
+    gain: Contrast | None
+    overhead: float | None
+    efficiency: float | None
+    passes_per_million_tokens: float | None
+    coordination_tokens: float | None
+    coordination_share: float | None
+    repeated_reads: float | None
+    failures: list[NodeFailures]
+
+
+class ParetoFront(_Frozen):
+    """The mean use of each arm that can be placed, and the `arms` that no other dominates, both from the cheapest."""
+
+    resource: Resource
+    amounts: dict[str, float]
+    arms: list[str]
+
+
+class RatioSweep(_Frozen):
+    """The `arms` that differ only in the share of apps behind sub-agents, each at its ratio."""
+
+    label: str
+    ratios: list[float]
+    arms: list[str]
+
+
 class Difference(_Frozen):
     """A setting that is not the same for all arms, and its value for each."""
 
@@ -269,6 +315,9 @@ class Findings(_Frozen):
     grids: list[Grid]
     by_difficulty: dict[str, list[Band]] = {}
     budget_curves: list[BudgetCurves]
+    teams: list[Teamwork] = []
+    pareto_front: ParetoFront | None = None
+    ratio_sweeps: list[RatioSweep] = []
     differences: list[Difference]
     notes: list[str]
     method: str

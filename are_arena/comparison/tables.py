@@ -1,13 +1,14 @@
 """A comparison as tables of text, for the terminal and for Markdown."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_uppercase
 from typing import TypeVar
 
 from are_arena.comparison import wording
 from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findings, Grid, Measures, RequestOverlap
+from are_arena.comparison.team_tables import team_tables
+from are_arena.comparison.text_table import TextTable as TextTable
 from are_arena.comparison.wording import UNKNOWN, amount, money, percent
 from are_core.errors import shorten
 
@@ -18,24 +19,9 @@ INDENT = "  "
 _BUDGETS_SHOWN = 4
 _MOST_CLUSTERS_SHOWN = 12
 _LONGEST_LABEL = 20
-_WIDTH = 80
 _MOST_PAIRS_BY_CAPABILITY = 6
 _RESOURCES = {"cost_usd": "cost", "tokens": "tokens", "model_calls": "model calls", "sim_seconds": "simulated seconds"}
 _CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
-
-
-@dataclass(frozen=True)
-class TextTable:
-    """The columns that `prose` lists hold words, and the others figures. A row may start with `INDENT`."""
-
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    prose: Sequence[int] = (0,)
-
-    @property
-    def fits(self) -> bool:
-        return sum(max(map(len, column)) + 2 for column in zip(self.columns, *self.rows, strict=True)) <= _WIDTH
 
 
 _NOTHING = TextTable("", [], [])
@@ -73,6 +59,7 @@ def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
             if brief
             else [*_budgets(comparison.budget_curves, labels), _clusters(arms, labels), _endings(arms, labels)]
         ),
+        *team_tables(comparison, labels, brief=brief),
         _differences(comparison, labels),
     ]
     return [table for table in tables if table.rows]

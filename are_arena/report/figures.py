@@ -7,11 +7,13 @@ from matplotlib.axes import Axes
 
 from are_arena.comparison.formats import Comparison
 from are_arena.comparison.result import ArmResult, Contrast, Resource
-from are_arena.report import plots
+from are_arena.comparison.trade_offs import mean_use
+from are_arena.report import plots, team_plots
 from are_arena.report.canvas import label, plot_style, to_file, to_svg, with_footnote, without_folders
 
 _MOST_FOREST_ROWS = 28
 _MOST_GRIDS = 6
+_MOST_TEAMS = 12
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,13 @@ def _plots(comparison: Comparison, arms: list[ArmResult]) -> Iterator[tuple[str,
     spending: Resource = "cost_usd" if any(arm.overall.mean.cost_usd is not None for arm in arms) else "tokens"
     resources: list[Resource] = [spending, "sim_seconds"]
     for resource in resources:
-        amounts = {arm.name: amount for arm in arms if (amount := _mean(arm, resource)) is not None}
+        amounts = {arm.name: amount for arm in arms if (amount := mean_use(arm, resource)) is not None}
         if len(arms) > 1 and amounts:
             noun = plots.RESOURCES[resource]
             title = f"Success against {noun}{_left_out(len(arms) - len(amounts))}"
-            yield "use", f"success-{noun.replace(' ', '-')}", title, plots.success_against(arms, resource, amounts)
+            best = front.arms if (front := comparison.pareto_front) and front.resource == resource else []
+            axes = plots.success_against(arms, resource, amounts, best)
+            yield "use", f"success-{noun.replace(' ', '-')}", title, axes
     for curves in comparison.budget_curves:
         if curves.budgets and (known := sum(arm.name in curves.rates for arm in arms)):
             noun = plots.RESOURCES[curves.resource]
@@ -73,6 +77,11 @@ def _plots(comparison: Comparison, arms: list[ArmResult]) -> Iterator[tuple[str,
             yield "budgets", f"budget-{noun.replace(' ', '-')}", title, plots.budget(arms, curves)
     if kinds := failure_kinds(arms):
         yield "failures", "failure-kinds", "Kinds of failure by arm", plots.failure_kinds(arms, kinds)
+    if sweeps := comparison.ratio_sweeps:
+        yield "ratios", "ratio-sweep", "Success by Agent2Agent ratio", team_plots.ratio_curves(arms, sweeps)
+    if failing := [team for team in comparison.teams if team.failures]:
+        title = "Causes of failure by node" + f": the first {_MOST_TEAMS} teams" * (len(failing) > _MOST_TEAMS)
+        yield "causes", "failure-causes", title, team_plots.failure_causes(arms, failing[:_MOST_TEAMS])
 
 
 def _differences(comparison: Comparison) -> list[tuple[str, Contrast]]:
@@ -85,13 +94,6 @@ def _differences(comparison: Comparison) -> list[tuple[str, Contrast]]:
         if len(comparison.pairs) == 1 and len(pair.by_capability) > 1:
             rows += pair.by_capability.items()
     return [(name, contrast) for name, contrast in rows if contrast.estimate]
-
-
-def _mean(arm: ArmResult, resource: Resource) -> float | None:
-    use = arm.overall.mean
-    if resource != "tokens":
-        return use.cost_usd if resource == "cost_usd" else use.sim_seconds
-    return None if use.input_tokens is None or use.output_tokens is None else use.input_tokens + use.output_tokens
 
 
 def _left_out(arms: int) -> str:

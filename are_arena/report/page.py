@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from are_arena.comparison import wording
 from are_arena.comparison.formats import Comparison
+from are_arena.comparison.team_tables import team_tables
 from are_arena.report.figures import Figure, failure_kinds
 from are_arena.store.run import Run
 
@@ -30,6 +31,7 @@ def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[F
         lstrip_blocks=True,
     )
     environment.globals |= {"wording": wording, "episodes": _episodes_link, "number": _number}
+    names = {arm.name: arm.name + " (scripted)" * arm.scripted for arm in comparison.arms}
     return environment.get_template("index.html").render(
         comparison=comparison,
         figures=figures,
@@ -37,6 +39,7 @@ def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[F
         episode_count=sum(len(run.rows) for run in runs),
         warnings=[warning for run in runs for warning in run.record.warnings],
         kinds=failure_kinds(comparison.arms),
+        team_tables=team_tables(comparison, names),
         meanings=_FAILURE_MEANINGS,
     )
 

@@ -95,8 +95,10 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     return axes
 
 
-def success_against(arms: Sequence[ArmResult], resource: Resource, amounts: Mapping[str, float]) -> Axes:
-    """Each arm's pass@1 against its mean use of a resource."""
+def success_against(
+    arms: Sequence[ArmResult], resource: Resource, amounts: Mapping[str, float], front: Sequence[str] = ()
+) -> Axes:
+    """Each arm's pass@1 against its mean use of a resource, with a line through the arms of the Pareto front."""
     axes = _keyed(arms, set(amounts), has_lines=False)
     for position, arm in enumerate(arms):
         if arm.name in amounts and (estimate := arm.overall.pass_at_1):
@@ -104,6 +106,11 @@ def success_against(arms: Sequence[ArmResult], resource: Resource, amounts: Mapp
             if estimate.low is not None and estimate.high is not None:
                 axes.plot([amounts[arm.name]] * 2, [estimate.low, estimate.high], color=look["color"], linewidth=1.1)
             axes.plot(amounts[arm.name], estimate.value, **look, markersize=6, clip_on=False)
+    if heights := {arm.name: each.value for arm in arms if arm.name in front and (each := arm.overall.pass_at_1)}:
+        steps = [amounts[name] for name in front], [heights[name] for name in front]
+        axes.plot(*steps, drawstyle="steps-post", color=MUTED, linestyle=_DASHES[1], linewidth=1, zorder=1)
+        axes.plot(*steps, "o", color=MUTED, markerfacecolor="none", markersize=12, clip_on=False)
+        axes.set_title("Circled: the Pareto front", loc="right", y=0.02, pad=4, fontsize=8.5, color=MUTED)
     _resource_axis(axes, resource, list(amounts.values()), f"Mean {RESOURCES[resource]} for each episode")
     return axes
 
@@ -113,7 +120,7 @@ def budget(arms: Sequence[ArmResult], curves: BudgetCurves) -> Axes:
     axes = _keyed(arms, set(curves.rates), has_lines=True)
     for position, arm in enumerate(arms):
         if arm.name in curves.rates:
-            look: dict[str, Any] = _look(position) | {"linestyle": _DASHES[position % len(_DASHES)], "markevery": [-1]}
+            look: dict[str, Any] = line_look(position) | {"markevery": [-1]}
             axes.plot(curves.budgets, curves.rates[arm.name], drawstyle="steps-post", linewidth=1.5, **look)
     _resource_axis(axes, curves.resource, curves.budgets, f"Budget of {RESOURCES[curves.resource]} for each episode")
     return axes
@@ -148,21 +155,25 @@ def heat_map(grid: Grid) -> Axes:
 
 
 def failure_kinds(arms: Sequence[ArmResult], kinds: Sequence[str]) -> Axes:
-    """A panel for each kind of failure, so that no kind is told apart by colour."""
-    axes = _rows([arm_label(arm, arms) for arm in arms], row_inches=0.3, top=0.35)
-    shares = {
-        (row, position): (count, count / arm.overall.scored)
-        for row, arm in enumerate(arms)
-        for position, kind in enumerate(kinds)
-        if (count := arm.overall.failures.get(kind))
-    }
-    scale = 0.62 / max(share for _, share in shares.values())
-    for (row, position), (_, share) in shares.items():
-        axes.add_patch(Rectangle((position, row - 0.28), share * scale, 0.56, facecolor=SERIES[5], linewidth=0))
-        axes.text(position + share * scale + 0.02, row, f"{share:.1%}", va="center", fontsize=8.5)
-    for position, kind in enumerate(kinds):
-        write(axes, label(kind.replace("_", " ")), (position, -0.5), shift=(0, 10))
-    axes.vlines(range(len(kinds)), -0.5, len(arms) - 0.5, color=FAINT, linewidth=0.8)
+    """A row for each arm, and a panel for each kind of failure."""
+    shares = [{kind: count / arm.overall.scored for kind, count in arm.overall.failures.items()} for arm in arms]
+    return share_panels([arm_label(arm, arms) for arm in arms], shares, kinds)
+
+
+def share_panels(names: list[str], shares: Sequence[Mapping[str, float]], kinds: Sequence[str]) -> Axes:
+    """Shares of scored episodes by row, in a panel for each kind, so that no kind is told apart by colour."""
+    headings = [label(kind.replace("_", " "), 36 if len(kinds) < 5 else 12) for kind in kinds]
+    heading_inches = label_inches(headings)[1]
+    axes = _rows(names, row_inches=0.3, top=0.18 + heading_inches)
+    scale = (0.62 if len(kinds) < 6 else 0.4) / max(share for each in shares for share in each.values())
+    for row, each in enumerate(shares):
+        for kind, share in each.items():
+            left = kinds.index(kind)
+            axes.add_patch(Rectangle((left, row - 0.28), share * scale, 0.56, facecolor=SERIES[5], linewidth=0))
+            axes.text(left + share * scale + 0.02, row, f"{share:.1%}", va="center", fontsize=8.5)
+    for position, heading in enumerate(headings):
+        write(axes, heading, (position, -0.5), shift=(0, 4 + 36 * heading_inches))
+    axes.vlines(range(len(kinds)), -0.5, len(names) - 0.5, color=FAINT, linewidth=0.8)
     axes.set(xlim=(-0.02, len(kinds)), xticks=[], xlabel="Share of the arm's scored episodes")
     axes.spines["bottom"].set_visible(False)
     return axes
@@ -198,9 +209,18 @@ def _look(position: int) -> dict[str, Any]:
     return {"color": SERIES[position % len(SERIES)], "marker": _MARKERS[position % len(_MARKERS)]}
 
 
+def line_look(position: int) -> dict[str, Any]:
+    return _look(position) | {"linestyle": _DASHES[position % len(_DASHES)]}
+
+
 def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Axes:
-    """Return axes of pass@1 with a key below. An arm looks the same in every plot."""
+    """An arm looks the same in every plot."""
     names = {position: arm_label(arm, arms, 68) for position, arm in enumerate(arms) if arm.name in shown}
+    return keyed_axes(arms, names, has_lines=has_lines)
+
+
+def keyed_axes(arms: Sequence[ArmResult], names: Mapping[int, str], *, has_lines: bool) -> Axes:
+    """Return axes that hold the arms' pass@1, with a key below. `names` go by the position that gives their look."""
     width, height = label_inches(list(names.values()))
     columns = max(1, min(int((_HALF - 0.3) // (width + 0.45)), len(names)))
     key_inches = -(-len(names) // columns) * (height + 0.2 * LINE_INCHES)

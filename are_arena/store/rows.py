@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from are_arena.arms import CONDITIONS, Arm
 from are_arena.store.bad_replies import bad_replies, describe_bad_replies
+from are_arena.store.coordination import coordination_tokens, repeated_reads
 from are_arena.store.files import file_name
 from are_arena.store.model_use import ModelUse, use_by_model
 from are_arena.store.model_use import total_cost as total_cost
@@ -71,6 +72,8 @@ class Measurements(BaseModel):
     accommodations: list[str] | None = None
     bad_replies: dict[str, int] | None = None
     nodes: dict[str, NodeUse] | None = None
+    coordination_tokens: int | None = None
+    repeated_reads: int | None = None
     models: dict[str, ModelUse] | None = None
     overruled: list[str] | None = None
 
@@ -175,6 +178,8 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         repairs=Counter(name for call in trace.model_calls for name in call.repairs),
         accommodations=sorted({name for call in trace.model_calls for name in call.accommodations}),
         bad_replies=bad_replies(trace),
+        coordination_tokens=None if trace.unmetered else coordination_tokens(trace),
+        repeated_reads=repeated_reads(trace),
         models=None if trace.unmetered else use_by_model(trace),
         overruled=trace.overruled,
         nodes={name: _node_use(trace, name, node) for name, node in trace.team.nodes.items()} if trace.team else None,
