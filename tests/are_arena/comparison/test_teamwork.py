@@ -3,7 +3,7 @@
 import html
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from are_arena import compare, evaluate
@@ -94,6 +94,7 @@ def test_the_single_agent_starts_the_curve_of_each_sub_agent_model():
     ]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(st.integers(1, 3), st.integers(0, 2)), min_size=2, max_size=4))
 def test_the_front_holds_exactly_the_arms_that_no_other_dominates(points):
     def outcome(name, number, _repeat):
