@@ -61,7 +61,7 @@ def test_flags_change_single_entries_of_a_files_blocks(tmp_path):
 
 
 def test_the_signature_of_evaluate_names_every_setting_and_no_other():
-    names = inspect.signature(evaluate).parameters.keys() - {"progress", "settings"}
+    names = inspect.signature(evaluate).parameters.keys() - {"progress", "on_row", "settings"}
 
     assert {"agents", "noise_level", "limits"} <= names
     assert canonical_keys(dict.fromkeys(names, 1)).keys() == RunSettings.model_fields.keys() - {"version"}
