@@ -71,7 +71,7 @@ def test_an_unknown_subset_or_level_is_refused_at_once():
     with pytest.raises(InputError, match="smoke"):
         documents("smok", 0, 3)
     with pytest.raises(InputError, match="levels 1 to 5"):
-        open_source("composed:smoke", SourceOptions(level=0))
+        open_source("composed:smoke", SourceOptions(levels=[0]))
 
 
 @pytest.mark.parametrize("capability", TWINNED)
