@@ -19,12 +19,12 @@ def state():
 gc.set_threshold(701, 11, 12)
 states = {"before": state(), "during": []}
 gc.callbacks.append(lambda *_: states["during"].append(state()))
-evaluate("builtin:smoke", limit=1, model="local", api_base=sys.argv[1], report=False)
+evaluate("builtin:smoke", limit=1, model="openai/gpt-5.2", api_base=sys.argv[1], report=False)
 gc.callbacks.clear()
 states["after"] = state()
 
-litellm_provider._warm_up.cache_clear()
-sys.argv[:] = ["are", "run", "builtin:smoke", "--limit=1", "--model=local", "--no-report", "--api-base", sys.argv[1]]
+litellm_transport._warm_up.cache_clear()
+sys.argv[:1] = ["are", "run", "builtin:smoke", "--limit=1", "--model=openai/gpt-5.2", "--no-report", "--api-base"]
 try:
     main()
 finally:

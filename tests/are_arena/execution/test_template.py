@@ -40,7 +40,15 @@ def arm(file, text, model="idle"):
 def facts(backend, file):
     source = Document("one", json.dumps(document(ask(), expect("answer", SAY, content="No."))).encode())
     result = backend.run(
-        Job(source, "search", arm(file, REPORTS), 1, 1, LiveModels(file, None, None), has_report=False)
+        Job(
+            source,
+            "search",
+            arm(file, REPORTS),
+            1,
+            1,
+            LiveModels(file, None, ("one", "search", "arm", 1)),
+            has_report=False,
+        )
     )
     return json.loads(Trace.model_validate_json(result.files[result.row.trace]).tool_calls[0].arguments["content"])
 
