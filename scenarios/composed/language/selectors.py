@@ -119,7 +119,8 @@ class Top(Operator):
         text = f"[Of these, take|From these, pick|Then take] {chosen}"
         if not self.tie_break:
             return text
-        winner = self.tie_break.extreme(1, is_highest=True)
+        # With the noun, since "the oldest one" could also be the person with the oldest record.
+        winner = self.tie_break.extreme(1, noun and them.kind.one, is_highest=True)
         return f"{text} ([in a tie, {winner} goes first|if it's a tie, prefer {winner}])"
 
     @property
