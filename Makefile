@@ -15,7 +15,7 @@ run: $(VENV)/.frameworks
 	$(BIN)/are profile $(NATIVE_AGENTS) --brief
 
 test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
-	$(BIN)/pytest -q -n auto --maxprocesses 8
+	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
 quick: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 8 -m quick

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import time
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from are_arena.cli import main
+from are_arena.execution.memory import tune_own_process
 from tests.support.model_server import ModelServer
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -28,6 +30,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(QUICK):
             item.add_marker("quick")
+
+
+def pytest_collection_finish():
+    """With every framework imported, each full collection would take about a second."""
+    tune_own_process()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

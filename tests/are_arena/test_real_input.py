@@ -20,7 +20,7 @@ FRAMEWORKS = ["langgraph", "autogen", "smolagents"]
 def test_the_oracle_passes_every_task_and_idling_none(tmp_path, agent, model, status):
     task_count = sum(1 for source in SOURCES for _ in documents_at(source))
 
-    rows = evaluate(SOURCES, agent=agent, model=model, out=tmp_path, progress=False).rows
+    rows = evaluate(SOURCES, agent=agent, model=model, out=tmp_path, report=False, progress=False).rows
 
     assert Counter(row.status for row in rows) == {status: task_count}
 
@@ -32,7 +32,7 @@ def test_real_runs_get_their_recorded_verdicts(tmp_path):
         recorded[row["scenario_id"], repeats[row["scenario_id"]]] = row["passed"]
     model = f"script:{SHARED / 'gaia2/real_runs.jsonl'}"
 
-    rows = evaluate(SOURCES, agent=FRAMEWORKS, model=model, out=tmp_path, progress=False).rows
+    rows = evaluate(SOURCES, agent=FRAMEWORKS, model=model, out=tmp_path, report=False, progress=False).rows
 
     for agent in FRAMEWORKS:
         assert {(row.scenario_id, row.repeat): row.passed for row in rows if row.arm == agent} == recorded
@@ -41,7 +41,7 @@ def test_real_runs_get_their_recorded_verdicts(tmp_path):
 def test_a_three_level_team_of_three_frameworks_passes_every_task(tmp_path):
     team = hierarchy({"framework": "langgraph"}, {"framework": "smolagents"}, lead={"framework": "autogen"})
 
-    run = evaluate(SOURCES, agent=team, model="oracle", out=tmp_path, progress=False)
+    run = evaluate(SOURCES, agent=team, model="oracle", out=tmp_path, report=False, progress=False)
 
     assert {row.status for row in run.rows} == {"passed"}
     assert {use.framework for row in run.rows for use in row.nodes.values() if use.tool_calls} == set(FRAMEWORKS)
