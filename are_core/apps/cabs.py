@@ -118,7 +118,8 @@ class CabApp(App[Rides]):
     def order_ride(
         self, start_location: str, end_location: str, service_type: str, ride_time: str | None = None
     ) -> Ride:
-        """Book a ride and return it. Only one ride can be booked at a time, even for different days.
+        """Book a ride, add it to the history and return it. It is quoted afresh, so its price and times can differ from
+        an earlier quote's. Only one ride can be booked at a time, even for different days.
 
         Args:
             start_location: The pickup address.
@@ -137,13 +138,13 @@ class CabApp(App[Rides]):
 
     @write({}, notice=_CANCELLED)
     def user_cancel_ride(self) -> str:
-        """Cancel the ride that is currently booked."""
+        """Cancel the ride that is currently booked. It stays in the history as CANCELLED. Fails if there is none."""
         return self.cancel_ride("user")
 
     @read()
     def get_current_ride_status(self) -> Ride:
-        """Get the ride that is currently booked, with its status and delay (minutes until pickup). Fails if there
-        is none.
+        """Get the ride that is currently booked, with its status and delay (minutes until pickup). Fails if there is
+        none. Rides from before this conversation are only in the history.
         """
         ride = self._require_ride()
         history = ride.delay_history or []

@@ -68,8 +68,8 @@ class CalendarApp(App[Calendar]):
         location: str | None = None,
         attendees: list[str] | None = None,
     ) -> str:
-        """Add an event to the calendar and return its id. Overlaps are not checked. Events cannot be edited: to
-        change one, delete it and add it again.
+        """Add an event to the calendar and return its id. Attendees are not told, and overlaps are not checked. Events
+        cannot be edited: to change one, delete it and add it again.
 
         Args:
             title: The event's name.

@@ -83,8 +83,8 @@ class EmailClientV2(App[Mailbox]):
 
     @read()
     def get_email_by_id(self, email_id: str, folder_name: str = "INBOX") -> Email:
-        """Get one email and mark it read: email_id, sender, recipients, cc, subject, content, parent_id,
-        attachments ({file name: base64}), timestamp and is_read.
+        """Get one email and mark it read: email_id, sender, recipients, cc, subject, content, parent_id, attachments
+        ({file name: base64, or only the size of a large file}), timestamp and is_read.
 
         Args:
             email_id: The email's id.
@@ -134,7 +134,7 @@ class EmailClientV2(App[Mailbox]):
         cc: list[str] | None = None,
         attachment_paths: list[str] | None = None,
     ) -> str:
-        """Send a new email from the user and return its id.
+        """Send a new email from the user, keep it in SENT and return its id.
 
         Args:
             recipients: Email addresses, spelled exactly as you found them.
@@ -150,7 +150,9 @@ class EmailClientV2(App[Mailbox]):
     def reply_to_email(
         self, email_id: str, folder_name: str = "INBOX", content: str = "", attachment_paths: list[str] | None = None
     ) -> str:
-        """Reply to an email's sender alone, and return the reply's id.
+        """Reply to an email's sender alone, keep the reply in SENT and return its id. Its subject is the original's
+        after "Re: ". A reply to the user's own email goes to the last other person who wrote before it in the thread,
+        or else to the user.
 
         Args:
             email_id: The id of the email to answer.
@@ -165,7 +167,9 @@ class EmailClientV2(App[Mailbox]):
 
     @write({"email_id": equal, "folder_name": equal, "recipients": same_set})
     def forward_email(self, email_id: str, recipients: list[str] | None = None, folder_name: str = "INBOX") -> str:
-        """Forward an email with its attachments, and return the new email's id.
+        """Forward an email with its attachments, and mark the original read. The new email has "FWD: " before the
+        subject and "> " before the body. It does not name the original's sender, and no text can be added. It is kept
+        in SENT, and its id is returned.
 
         Args:
             email_id: The id of the email to forward.

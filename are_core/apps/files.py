@@ -99,7 +99,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
     @read(lenient=True)
     def display(self, path: str) -> bool:
-        """Tell whether a file exists. This shows none of its content; use read_document for that.
+        """Tell whether a file or directory exists. This shows none of its content; use read_document for that.
 
         Args:
             path: The file's path.
@@ -157,8 +157,8 @@ class SandboxLocalFileSystem(App[StoredTree]):
         compression: str | None = None,
         **_ignored: Any,
     ) -> str:
-        """Open a file; mode w creates or empties it. This gives no way to read or write content, and counts as a
-        change in any mode. To read a file, use read_document or cat.
+        """Open a file. Modes w, a and x create it if it is missing, and w empties it. This gives no way to read or
+        write content, and counts as a change in any mode. To read a file, use read_document or cat.
 
         Args:
             path: The file's path.
@@ -180,7 +180,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
     @write({"path": same_path}, lenient=True)
     def mkdir(self, path: str, create_parents: bool = True, **_ignored: Any) -> None:
-        """Create a directory. Fails if it exists. One call is enough for a nested path.
+        """Create a directory. Fails if it exists. One call is enough for a nested path. Returns null on success.
 
         Args:
             path: The new directory's path.
@@ -194,7 +194,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
     @write({"path": same_path}, counts_as="mkdir", lenient=True)
     def makedirs(self, path: str, exist_ok: bool = False) -> None:
-        """Create a directory and any missing directories above it.
+        """Create a directory and any missing directories above it. Returns null on success.
 
         Args:
             path: The new directory's path.
@@ -205,7 +205,7 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
     @write({"path1": same_path, "path2": same_path}, lenient=True)
     def mv(self, path1: str, path2: str, recursive: bool = False, maxdepth: int | None = None, **_ignored: Any) -> None:
-        """Move or rename a file or directory.
+        """Move or rename a file or directory. A file replaces any file at its new path. Returns null on success.
 
         Args:
             path1: What to move.
@@ -231,7 +231,8 @@ class SandboxLocalFileSystem(App[StoredTree]):
 
     @write({"path": same_path, "recursive": equal}, lenient=True)
     def rm(self, path: str, recursive: bool = False, maxdepth: int | None = None) -> None:
-        """Delete a file, or a directory with its content.
+        """Delete a file, or a directory with its content. There is no trash to restore it from. Returns null on
+        success.
 
         Args:
             path: What to delete.

@@ -94,7 +94,8 @@ class MessagingAppV2(App[Conversations]):
 
     @write({"user_id": equal, "attachment_path": same_path}, _MESSAGE_TEXT)
     def send_message(self, user_id: str, content: str = "", attachment_path: str | None = None) -> str:
-        """Send a message to one person, starting a conversation if needed. Returns the conversation's id.
+        """Send a message to one person. It goes to the conversation that is titled with their name, which is started if
+        there is none. Returns the conversation's id.
 
         Args:
             user_id: The recipient's id in this app, exactly as the app gives it. Where ids are phone numbers, a
@@ -177,7 +178,8 @@ class MessagingAppV2(App[Conversations]):
         offset_recent_messages_per_conversation: int = 0,
         limit_recent_messages_per_conversation: int = 5,
     ) -> list[Conversation]:
-        """List the conversations that a person is in, groups included, each with its latest messages.
+        """List the conversations that a person is in, groups included, in no order of time. Each has conversation_id,
+        title, participant_ids, last_updated and its latest messages, newest first.
 
         Args:
             user_id: The person's id in this app.
@@ -202,8 +204,10 @@ class MessagingAppV2(App[Conversations]):
         max_date: str | None = None,
     ) -> dict[str, Any]:
         """Read a conversation a page at a time, newest message first. Returns {messages, metadata: {message_range,
-        conversation_length, conversation_id, conversation_title}}. A message has message_id, sender_id, timestamp
-        (Unix seconds) and content.
+        conversation_length, conversation_id, conversation_title}}. conversation_length counts the messages between
+        min_date and max_date, so it is the whole conversation's only without them. A message has message_id, sender_id,
+        timestamp (Unix seconds), content and, if a file is attached, attachment_name. The members are not shown:
+        list_recent_conversations and list_conversations_by_participant give them, as participant_ids.
 
         Args:
             conversation_id: The conversation's id.
@@ -249,7 +253,7 @@ class MessagingAppV2(App[Conversations]):
 
     @write({"conversation_id": equal, "user_id": equal})
     def add_participant_to_conversation(self, conversation_id: str, user_id: str) -> str:
-        """Add a person to a conversation and return its id.
+        """Add a person to a conversation and return its id. A title that is the members' names changes with them.
 
         Args:
             conversation_id: The conversation's id.
@@ -262,7 +266,8 @@ class MessagingAppV2(App[Conversations]):
 
     @write({"conversation_id": equal, "user_id": equal})
     def remove_participant_from_conversation(self, conversation_id: str, user_id: str) -> str:
-        """Remove a person from a conversation and return its id.
+        """Remove a person from a conversation and return its id. Their messages stay. A title that is the members'
+        names changes with them.
 
         Args:
             conversation_id: The conversation's id.
@@ -286,7 +291,8 @@ class MessagingAppV2(App[Conversations]):
 
     @write(None)
     def download_attachment(self, conversation_id: str, message_id: str, download_path: str = "Downloads/") -> str:
-        """Save a message's attachment as a file on the phone and return its path. This changes the user's files.
+        """Save a message's attachment as a file on the phone, replacing a file of the same name. Returns its path. This
+        changes the user's files.
 
         Args:
             conversation_id: The conversation's id.

@@ -57,7 +57,7 @@ class ShoppingApp(App[Shop]):
     @read(lenient=True)
     def list_all_products(self, offset: int = 0, limit: int = 10) -> dict[str, Any]:
         """List the catalogue by name, a page at a time. Returns {products: {name: product_id}, metadata: {range,
-        total}}.
+        total}}. Of products that share a name only one is listed, but `total` counts them all.
 
         Args:
             offset: How many products to skip.
@@ -96,7 +96,8 @@ class ShoppingApp(App[Shop]):
 
     @write({"item_id": equal, "quantity": equal})
     def add_to_cart(self, item_id: str, quantity: int = 1) -> str:
-        """Put an available item in the cart and return its id. Add all units of an item in one call.
+        """Put an available item in the cart and return its id. The units are added to any that are there, and the cart
+        keeps the price at which the first was added. Add all units of an item in one call.
 
         Args:
             item_id: The item_id of a product's variant, not the product_id.

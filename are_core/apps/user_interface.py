@@ -42,7 +42,8 @@ class AgentUserInterface(App[Chat]):
 
     @write({}, FreeText(("content",), ("sanity", "user_message")))
     def send_message_to_user(self, content: str = "") -> None:
-        """Send the user your answer, report or question. This ends your turn, so finish everything else first.
+        """Send the user your answer, report or question. This ends your turn, so finish everything else first. Returns
+        null.
 
         Args:
             content: The text of the message.

@@ -43,7 +43,15 @@ def test_what_models_are_told_has_not_changed():
     assert all(
         each["description"] and each["type"] for tool in tools for each in tool.parameters["properties"].values()
     )
-    assert digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12] == "4b8c21494ecf"
+    assert digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12] == "fe606c0f4f1c"
+
+
+def test_a_tool_that_returns_nothing_says_so():
+    specs = [tool.spec for tool in SCENARIO.tools.values() if tool.spec.for_agent]
+    silent = [spec for spec in specs if spec.method.__annotations__["return"] is None]
+
+    assert {"rm", "mv"} < {spec.method.__name__ for spec in silent}
+    assert all("Returns null" in spec.signature.description for spec in silent)
 
 
 @given(st.data())
