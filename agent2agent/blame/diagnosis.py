@@ -82,7 +82,7 @@ class _Diagnosis:
         history, tool = self._history, event.tool
         if event.kind != "oracle":
             closings = [call for call in history.closings if call.sequence in self._turn]
-            reason = f"the turn ended before the event {event.id!r}"
+            reason = f"the turn ended before the event {tool.name}"
             cited = [history.write(call) for call in closings]
             yield blame(cited[0].node, "carried_out_wrongly", reason, cited) if cited else undetermined(reason)
             return

@@ -91,7 +91,11 @@ def _steps(trace: Trace) -> list[_Step]:
 
 
 def _outcome(trace: Trace) -> dict[str, Any]:
-    return trace.model_dump(include={"a2a_apps", "delegations", "handoffs", "end_time", "status", "verdict"})
+    """A failure's wording is left out, since a later release may word it better."""
+    return trace.model_dump(
+        include={"a2a_apps", "delegations", "handoffs", "end_time", "status", "verdict"},
+        exclude={"verdict": {"failure": {"message": True, "misses": {"__all__": {"message"}}}}},
+    )
 
 
 def _summary(step: _Step | None, trace: Trace) -> str:

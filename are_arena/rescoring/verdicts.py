@@ -19,7 +19,7 @@ def judged_again(saved: Trace, scenario: Scenario, arm: Arm, judge: Judge | None
     rules = arm.settings.rules
     scoring = arm.settings.model_dump(include={"rules", "judge", "rubric"})
     cleared = dict.fromkeys(("verdict", "review", "blame", "rules_disagree"))
-    trace = saved.model_copy(update={**cleared, "settings": saved.settings | scoring})
+    trace = saved.model_copy(update={**cleared, "lost_calls": [], "settings": saved.settings | scoring})
     trace.scoring = scoring_of(scenario, arm.settings)
     if saved.status == "judge_error" and not (trace.scoring == "rubric" and saved.stop_reason == "judge_error"):
         trace.stop_detail = None

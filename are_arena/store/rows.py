@@ -26,12 +26,19 @@ _SEEN_BY_THE_GATEWAY = ("model_calls", "input_tokens", "output_tokens", "cached_
 
 
 class RowFailure(BaseModel):
-    """Why an episode did not pass. `kind` is the verifier's if the status is `failed`, and else what ended it."""
+    """Why an episode did not pass. `kind` is the verifier's if the status is `failed`, and else what ended it.
+
+    Attributes:
+        injected_fault: Whether noise swallowed the deciding call. None in rows of earlier releases.
+        missed_window: Whether the closest call came too early or too late. None in rows of earlier releases.
+    """
 
     kind: str
     message: str
     node: str | None = None
     cause: Cause | None = None
+    injected_fault: bool | None = None
+    missed_window: bool | None = None
 
 
 class NodeUse(BaseModel):
@@ -222,9 +229,11 @@ def _failure(trace: Trace) -> RowFailure | None:
         return _rubric_failure(trace, trace.review)
     rejection, blame = trace.verdict.failure if trace.verdict else None, trace.blame
     cause = trace.stop_reason if trace.status == "budget" else trace.status
+    lost = sorted(trace.lost_calls, key=lambda each: not (each.injected_fault and each.is_deciding))[:1]
     sentences = [
         trace.stop_detail,
         *trace.framework_limits,
+        *(each.message for each in lost),
         rejection.message if rejection else None,
         blame.message if blame else None,
     ]
@@ -234,6 +243,8 @@ def _failure(trace: Trace) -> RowFailure | None:
         message=" ".join(filter(None, sentences)),
         node=blame.node if blame else None,
         cause=blame.cause if blame else None,
+        injected_fault=any(each.injected_fault and each.is_deciding for each in lost),
+        missed_window=rejection is not None and any(miss.kind == "timing" for miss in rejection.misses),
     )
 
 

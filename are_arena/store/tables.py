@@ -93,7 +93,8 @@ def _episode_columns(record: RunRecord) -> dict[str, type]:
         "judge",
         *(f"factor.{name}" for arm in record.arms for name in arm.factors),
     ]
-    return own | {"earlier_cost_usd": float} | dict.fromkeys(added, str)
+    flags = dict.fromkeys(("failure_injected_fault", "failure_missed_window"), bool)
+    return own | {"earlier_cost_usd": float} | dict.fromkeys(added, str) | flags
 
 
 def _episodes(run: StoredRun) -> Iterator[_Line]:

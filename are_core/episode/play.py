@@ -19,6 +19,7 @@ from are_core.review.reviewer import review
 from are_core.scenario.rubric import Rubric
 from are_core.trace.trace import MAIN_NODE, Status, StopReason, Trace
 from are_core.trace.verdict import Verdict
+from are_core.verifier.lost_calls import lost_calls
 from are_core.verifier.verify import Verifier
 
 _UNWIND_REAL_SECONDS = 1.0
@@ -135,6 +136,7 @@ def give_verdict(trace: Trace, verifier: Verifier, settings: EpisodeSettings) ->
     _set_status(trace, verifier, settings)
     is_scored = trace.scoring == "oracle" and trace.status not in ("infra_error", "judge_error")
     trace.matched_share = verifier.matched_share(trace, settings.rules) if is_scored else None
+    trace.lost_calls = lost_calls(trace, verifier.reference)
 
 
 def _set_status(trace: Trace, verifier: Verifier, settings: EpisodeSettings) -> None:

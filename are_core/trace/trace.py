@@ -15,7 +15,7 @@ from are_core.base.user_files import parse_json
 from are_core.errors import InputError, describe_invalid
 from are_core.trace.blame import Blame
 from are_core.trace.review import Review
-from are_core.trace.verdict import Verdict
+from are_core.trace.verdict import LostCall, Verdict
 
 MAIN_NODE = "main"
 FRAMEWORK_MODE = "framework"
@@ -224,6 +224,7 @@ class Trace(BaseModel):
         briefed: False if an agent opted out of the briefing.
         deterministic: False if the scenario has real apps.
         scoring: Whether `status` follows from the oracle's `verdict` or from the rubric's `review`.
+        lost_calls: The failed calls that the verdict's failure goes back to.
         matched_share: The share of the oracle's writes that were matched.
         difficulty: What makes a generated task hard, as its scenario states it.
         asked_models: The mapped names that agents asked for, each with the model that answered.
@@ -254,6 +255,7 @@ class Trace(BaseModel):
     stop_detail: str | None = None
     traceback: str | None = None
     verdict: Verdict | None = None
+    lost_calls: list[LostCall] = Field(default_factory=list, exclude_if=not_)
     review: Review | None = None
     blame: Blame | None = None
     rules_disagree: bool | None = None

@@ -41,6 +41,22 @@ class Failure(BaseModel):
     misses: list[Miss] = Field(default_factory=list)
 
 
+class LostCall(BaseModel):
+    """A call that failed, and that a `Failure` goes back to. It is no part of the verdict.
+
+    Attributes:
+        call: Its `sequence`.
+        expected_event: The id of the oracle's write that it was a try at; None for a read or a wait.
+        is_deciding: For a write, whether it had the expected arguments. A read is listed only if the mistake came next.
+    """
+
+    call: int
+    expected_event: str | None = None
+    injected_fault: bool
+    is_deciding: bool
+    message: str
+
+
 class Verdict(BaseModel):
     """The outcome of verification.
 

@@ -53,9 +53,7 @@ class CallChecks:
         yield from self._timing_misses(expected, call, matches)
         for parent in expected.parents:
             if matches[parent].sequence >= call.sequence:
-                yield Miss(
-                    kind="order", message=f"it came before {matches[parent].tool} ({parent}), and must follow it"
-                )
+                yield Miss(kind="order", message=f"it came before {self._dated(matches[parent])}, and must follow it")
 
     def argument_misses(self, expected: Expected, call: Action, matches: Matches) -> Iterator[Miss]:
         """Yield the arguments that fail their hard checks."""
@@ -104,7 +102,7 @@ class CallChecks:
         if window is None:
             return
         anchor = None if window.anchor is None else matches[window.anchor]
-        since = f"{anchor.tool} ({window.anchor})" if anchor else "the start"
+        since = self._dated(anchor) if anchor else "the start"
         due, actual = window.due, round(call.time - (anchor.time if anchor else self.reference.scenario.start_time), 5)
         early = 0.0 if window.earliest is None else round(window.earliest - actual, 5)
         late = 0.0 if window.latest is None else round(actual - window.latest, 5)
@@ -115,6 +113,9 @@ class CallChecks:
             yield Miss(
                 kind="timing", message=message, expected=due, actual=actual, seconds=-early if early > 0 else late
             )
+
+    def _dated(self, action: Action) -> str:
+        return f"{action.tool} (at {round(action.time - self.reference.scenario.start_time, 2):g} s)"
 
 
 def quote(value: Any) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from are_core.trace.trace import Action
+from are_core.trace.trace import Action, ToolCall
 from are_core.trace.verdict import Failure, Miss
 from are_core.verifier.call_checks import CallChecks, Matches, quote
 from are_core.verifier.matching import ObservedTurn
@@ -49,7 +49,7 @@ class TurnFailures:
         if missing and missing.is_agents:
             message += f" Missing: {self._describe(missing, matches)}."
         elif missing:
-            message += f" The event {missing.event.id!r} ({missing.event.tool.name}) did not happen before it ended."
+            message += f" The turn ended before the scenario's event {missing.event.tool.name}."
         if extra:
             message += f" Not expected: {self._describe_call(extra)}."
         return self._failure(
@@ -66,7 +66,7 @@ class TurnFailures:
         message = f"no match for {self._describe(expected, matches)}."
         if not free:
             return self._failure("unmatched", message, expected_event=expected.event.id)
-        closest = min(free, key=lambda call: self._distance(expected, call, matches))
+        closest = min(free, key=lambda call: distance(self._checks, expected, call, matches))
         misses = self._misses(expected, closest, matches)
         message += f" Closest call: {self._describe_call(closest)}: {'; '.join(miss.message for miss in misses)}."
         return self._failure(
@@ -79,37 +79,54 @@ class TurnFailures:
         soft = self._checks.soft_checks.miss(expected, self._checks.arguments(expected, matches), call)
         return [soft] if soft else []
 
-    def _distance(self, expected: Expected, call: Action, matches: Matches) -> tuple[int, float]:
-        wrong_arguments = sum(1 for _ in self._checks.argument_misses(expected, call, matches))
-        wanted = self._checks.arguments(expected, matches)
-        return wrong_arguments, -fuzz.ratio(str(wanted)[:2000], str(call.arguments)[:2000])
-
     def _leftovers(self, keys: Sequence[str], matches: Matches) -> tuple[Expected | None, Action | None]:
-        """Pair actions and calls by likeness alone, and return the first of each that is left over."""
+        """Return the first action or event that did not happen, and the first call that is one too many."""
         expected = [each for each in self._expected if each.event.tool.key in keys]
         calls = [call for key in keys for call in self._observed.calls.get(key, ())]
-        pairs = [(each, call) for each in expected for call in self._observed.candidates(each)]
-        paired_events: set[str] = set()
-        paired_calls: set[int] = set()
-        for each, call in sorted(pairs, key=lambda pair: self._distance(pair[0], pair[1], matches)):
-            if each.event.id not in paired_events and call.sequence not in paired_calls:
-                paired_events.add(each.event.id)
-                paired_calls.add(call.sequence)
-        return (
-            next((each for each in expected if each.event.id not in paired_events), None),
-            next((call for call in calls if call.sequence not in paired_calls), None),
-        )
+        lacking, extra = leftovers(self._checks, [each for each in expected if each.is_agents], calls, matches)
+        missing = (each for each in expected if each in lacking or not self._observed.candidates(each))
+        return next(missing, None), next(iter(extra), None)
 
     def _describe(self, expected: Expected, matches: Matches) -> str:
         return _signature(expected.event.tool.name, self._checks.arguments(expected, matches))
 
     def _describe_call(self, call: Action) -> str:
-        return f"{_signature(call.tool, call.arguments)} at {round(call.time - self._scenario.start_time, 2):g} s"
+        return describe_call(call, self._scenario.start_time)
 
     def _failure(self, kind: Any, message: str, **details: Any) -> Failure:
         count = self._scenario.turn_count
         sentence = f"Turn {self._turn + 1} of {count}: {message}" if count > 1 else message[0].upper() + message[1:]
         return Failure(kind=kind, message=sentence, turn=self._turn, **details)
+
+
+def distance(checks: CallChecks, expected: Expected, call: Action, matches: Matches) -> tuple[int, float]:
+    """Return a key that sorts the calls most like an expected action first."""
+    wrong_arguments = sum(1 for _ in checks.argument_misses(expected, call, matches))
+    wanted = checks.arguments(expected, matches)
+    return wrong_arguments, -fuzz.ratio(str(wanted)[:2000], str(call.arguments)[:2000])
+
+
+def leftovers(
+    checks: CallChecks, expected: Sequence[Expected], calls: Sequence[ToolCall], matches: Matches
+) -> tuple[list[Expected], list[ToolCall]]:
+    """Pair expected writes and calls by likeness alone, and return those of each that are left over."""
+    tools = checks.reference.scenario.tools
+    pairs = [(each, call) for each in expected for call in calls if tools[call.tool].key == each.event.tool.key]
+    paired_events: set[str] = set()
+    paired_calls: set[int] = set()
+    for each, call in sorted(pairs, key=lambda pair: distance(checks, pair[0], pair[1], matches)):
+        if each.event.id not in paired_events and call.sequence not in paired_calls:
+            paired_events.add(each.event.id)
+            paired_calls.add(call.sequence)
+    return (
+        [each for each in expected if each.event.id not in paired_events],
+        [call for call in calls if call.sequence not in paired_calls],
+    )
+
+
+def describe_call(call: Action, start_time: float) -> str:
+    """Show a call and its time inside a sentence."""
+    return f"{_signature(call.tool, call.arguments)} at {round(call.time - start_time, 2):g} s"
 
 
 def _signature(tool: str, arguments: Mapping[str, Any]) -> str:

@@ -70,7 +70,7 @@ def test_a_failure_names_the_order():
     failure = run(chain, [save("barn"), save("loft")]).verdict.failure
 
     assert [miss.kind for miss in failure.misses] == ["order"]
-    assert "came before RentAFlat__save_apartment (first)" in failure.message
+    assert "came before RentAFlat__save_apartment (at " in failure.message
 
 
 def test_wrong_counts_name_what_is_missing_or_extra():

@@ -1,0 +1,55 @@
+from collections import Counter
+
+import pytest
+
+from are_arena.store.rows import _failure
+from are_core.noise.noise import Noise
+from tests.support.episodes import run
+from tests.support.scenarios import SAY, WAIT, call, expect, expect_save, save, say, scenario, wait
+
+SAVE, LIST = "RentAFlat__save_apartment", "RentAFlat__list_saved_apartments"
+TWO = scenario(expect_save("loft", "loft"), expect_save("barn", "barn"))
+TIMED = scenario(expect_save("loft", "loft", delay=40))
+ANSWER = scenario(expect("answer", SAY, content="None."))
+MAIL = {"recipients": ["tom@example.com"], "subject": "Flat"}
+MAILS = scenario(*(expect(text, "Emails__send_email", content=text, **MAIL) for text in ("Which one?", "Goodbye.")))
+
+
+def mail(content):
+    return call("Emails__send_email", content=content, **MAIL)
+
+
+@pytest.mark.parametrize(
+    ("task", "failing", "steps", "lost", "is_injected", "words"),
+    [
+        (TWO, SAVE, [save("loft"), save("barn")], ["loft"], True, "no later try succeeded"),
+        (TWO, SAVE, [save("barn")], ["barn"], True, 'swallowed RentAFlat__save_apartment(apartment_id="barn")'),
+        (TWO, SAVE, [save("loft"), save("loft")], [], False, "Missing"),
+        (TWO, SAVE, [save("attic"), save("barn")], ["loft"], False, "wrong anyway"),
+        (TWO, SAVE, [call(SAVE, flat=["loft"]), save("barn")], ["loft"], False, "wrong anyway"),
+        (TWO, None, [save("lof"), save("barn")], ["loft"], False, "The agent tried"),
+        (TWO, LIST, [save("loft"), call(LIST)], [None], True, "went on without it"),
+        (TWO, LIST, [call(LIST), save("loft")], [], False, "Missing"),
+        (MAILS, "Emails__send_email", [mail("Which one?"), mail("Goodbye.")], ["Which one?"], True, "no later try"),
+        (MAILS, "Emails__send_email", [mail("Which one?"), mail("Which one?")], [], False, "Missing"),
+        (TIMED, SAVE, [wait(40), save("loft"), wait(60), save("loft")], ["loft"], True, "right arguments and timing"),
+        (TIMED, SAVE, [wait(100), save("loft"), save("loft")], [], False, "too late"),
+        (TIMED, WAIT, [wait(40), save("loft")], [None], True, "too early"),
+        (ANSWER, LIST, [call(LIST)], [None], True, "went on without it"),
+    ],
+)
+def test_a_failure_names_the_fault_only_if_it_goes_back_to_one(
+    monkeypatch, task, failing, steps, lost, is_injected, words
+):
+    uses = Counter()
+
+    def fails_at_first(_noise, tool):
+        uses[tool.name] += 1
+        return tool.name == failing and uses[tool.name] == 1
+
+    monkeypatch.setattr(Noise, "fails_next", fails_at_first)
+    trace = run(task, [*steps, say("Done.")])
+    failure = _failure(trace)
+    assert [each.expected_event for each in trace.lost_calls] == lost
+    assert (failure.injected_fault, failure.missed_window) == (is_injected, task is TIMED)
+    assert words in failure.message
