@@ -24,7 +24,7 @@ from are_core.episode.toolbox import Toolbox
 from are_core.errors import DelegationCapped
 from are_core.models.provider import ModelSpec, ProviderFactory
 from are_core.scenario.scenario import AppTool
-from are_core.trace.trace import Delegation, Notification, Trace
+from are_core.trace.trace import Delegation, Trace
 
 
 def orchestrated_roster(episode: Episode, topology: Topology, coordination: Coordination) -> Roster:
@@ -135,8 +135,7 @@ class _Nodes(Members):
         task.inbox = Inbox(node)
         self._backlogs.get(node, Inbox(node)).pass_on(task.inbox)
         # The framework passes on the task's text alone, without its time.
-        text = f"You were given this task by {task.caller}."
-        task.inbox.put(Notification(sequence=0, time=self._episode.world.now, node=node, kind="app", text=text))
+        task.inbox.remark(self._episode.world.now, f"You were given this task by {task.caller}.")
         self._working.append(task.inbox)
 
     def _close(self, task: Task, record: Delegation) -> None:
@@ -148,6 +147,8 @@ class _Nodes(Members):
             opening = f"{record.node} was stopped at its limit of {task.calls} model calls and may not have finished."
             task.answer = report_changes(opening, [call for call in trace.tool_calls if call.delegation in below])
         super()._close(task, record)
+        callers_inbox = (task.parent and task.parent.inbox) or self._entry.inbox
+        callers_inbox.remark(self._episode.world.now, f"{record.node} gave its answer.")
 
     def _limit(self, node: str) -> int:
         settings = self._roster.topology.agents.get(node)

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from agent2agent.instructions import sub_agent_paragraphs
+from agent2agent.instructions import describe_waiting, introduce_user, sub_agent_paragraphs, what_sub_agents_know
 from agent2agent.roster import Roster
 from are_core.apps.tool import NotificationLevel
 from are_core.base.prompt_files import load_prompt
@@ -31,6 +31,7 @@ class TeamInstructions:
             paragraphs = [self._prompt("team_member", name=node, **facts), self._prompt(f"member_{self._coordination}")]
         if self._coordination in ("delegation", "supervision") and self._topology.graph.out_degree(node):
             paragraphs.append(self._prompt(f"lead_{self._coordination}"))
+            paragraphs.append(self._what_members_know())
         return _joined(*paragraphs, self._topology.agents[node].instructions)
 
     def of_lead(self) -> str:
@@ -40,6 +41,7 @@ class TeamInstructions:
         return _joined(
             write_briefing(self._roster.scenario, self._level, self._roster.notifying_apps[entry]),
             self._prompt(f"lead_{self._coordination}", team=others),
+            self._what_members_know(),
             self._topology.agents[entry].instructions,
         )
 
@@ -56,11 +58,17 @@ class TeamInstructions:
             role if node == self._topology.entry else "",
             f"Can use {', '.join(own)}." if own else "Has no apps of its own.",
             f"Can pass on work for {', '.join(further)}." if further else "",
+            describe_waiting(self._roster, node, self._level) if self._coordination == "delegation" else "",
         ]
         return " ".join(filter(None, sentences))
 
+    def _what_members_know(self) -> str:
+        """Members who share one conversation can read in it what the others know."""
+        return what_sub_agents_know(self._roster) if self._coordination == "delegation" else ""
+
     def _prompt(self, file: str, **fields: str) -> str:
-        return load_prompt(__package__, file).format(entry=self._topology.entry, **fields)
+        user = introduce_user(self._roster)
+        return load_prompt(__package__, file).format(entry=self._topology.entry, user=user, **fields)
 
 
 def _joined(*paragraphs: str) -> str:

@@ -75,11 +75,11 @@ class Team:
     def _role(self, context: AgentContext) -> Role:
         node, serves_user = context.node, context is self._entry
         tools = [self._app_tools[tool] for tool in self._roster.tools[node] if serves_user or not tool.speaks_to_user]
+        level = self._episode.settings.notifications
         tools += [
-            BoundTool(delegation_tool(self._roster, node, callee), partial(self._delegate, callee))
+            BoundTool(delegation_tool(self._roster, node, callee, level), partial(self._delegate, callee))
             for callee in self._topology.graph.successors(node)
         ]
-        level = self._episode.settings.notifications
         return Role(
             self._adapters[node],
             self._providers[node],
@@ -123,8 +123,9 @@ class Team:
         self._delegations.append(delegation)
         self._members[node].open_tasks.append(delegation)
         start_agent(self._episode, node, lambda: self._carry_out(delegation, caller))
-        call.result = self._topology.edge_kind(caller.node, node).on_start(delegation, caller)
-        return str(call.result)
+        shown = self._topology.edge_kind(caller.node, node).on_start(delegation, caller)
+        call.result = shown if delegation.answer is None else delegation.answer
+        return shown
 
     def _carry_out(self, delegation: Delegation, caller: AgentContext) -> None:
         node, member = delegation.node, self._members[delegation.node]

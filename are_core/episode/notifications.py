@@ -15,6 +15,7 @@ class Inbox:
         self.node = node
         self._waiting: list[Notification] = []
         self._received = 0
+        self._remarks: list[Notification] = []
 
     def has_any(self, kind: NotificationKind | None = None) -> bool:
         return any(kind in (None, each.kind) for each in self._waiting)
@@ -22,6 +23,10 @@ class Inbox:
     def put(self, notification: Notification) -> None:
         self._waiting.append(notification)
         self._received += 1
+
+    def remark(self, time: float, text: str) -> None:
+        """Leave a dated line that comes with the next delivery, and wakes nobody."""
+        self._remarks.append(Notification(sequence=0, time=time, node=self.node, kind="app", text=text))
 
     def watch(self) -> Callable[[], bool]:
         """Return a test of whether anything waits now or has come since, even if another branch has taken it."""
@@ -36,7 +41,8 @@ class Inbox:
 
     def take(self) -> str:
         """Empty the inbox and return its content as one message; empty if there is none."""
-        waiting, self._waiting = self._waiting, []
+        waiting = sorted([*self._waiting, *self._remarks], key=lambda each: each.time)
+        self._waiting, self._remarks = [], []
         return render(waiting)
 
 

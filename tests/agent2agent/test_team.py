@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.registry import load_adapter
+from are_core.base.dates import format_date
 from tests.support.episodes import ADAPTERS, served, text_of, writes
 from tests.support.model_server import Fault, ModelServer, in_dialect
 from tests.support.scenarios import (
@@ -56,6 +57,22 @@ def test_each_node_is_offered_only_its_own_tools():
     assert [each.delegation for each in trace.model_calls] == [None, 0, 1, 1, 0]
 
 
+@pytest.mark.parametrize("orchestrator", [None, "smolagents-managed", "langgraph-deep"])
+def test_planner_and_executors_are_told_the_time_the_user_and_who_can_wait(orchestrator):
+    topology = team("boss > hand", "boss > watch", hand=FLATS, watch={"notifications": ["Chats"]})
+
+    trace = run_team(ONE_SAVE, topology.run_by(orchestrator), [save("loft"), say("Done.")])
+
+    first, second = (text_of(request) for request in requests_of(trace, "boss")[:2])
+    offered = first + str(tools_of(trace, "boss"))
+    assert "the date and time of its task and the user's name" in first
+    assert "It cannot wait" in offered
+    assert "It can wait, and is notified by Chats." in offered
+    assert '"Ines Valcourt"' in text_of(requests_of(trace, "hand")[0])
+    assert f"[{format_date(trace.delegations[0].end_time)}]" in second
+    assert "2030" not in trace.delegations[0].answer
+
+
 @pytest.mark.parametrize("framework", ADAPTERS)
 def test_a_node_cannot_reach_what_it_lacks(server, framework):
     nodes = {"boss": {"framework": framework}, "lead": {"framework": framework}, "hand": FLATS}
@@ -92,7 +109,7 @@ def test_asynchronous_jobs_overlap(arrow, ends):
 
     assert [end for _, _, end in spans(trace)] == ends
     seen = text_of(requests_of(trace, "boss")[-1])
-    order = sorted("abc", key=lambda node: seen.index(f'"{node} is done"'))
+    order = sorted("abc", key=lambda node: seen.index(f'{node} is done"'))
     assert order == list("cab" if arrow == ">" else "abc")
 
 
