@@ -37,8 +37,8 @@ def evaluate(
         progress: Whether to show passes, errors and spending by arm on standard error.
         on_row: Called in this thread with each episode's row, once it is stored. Rows that a resumed run already has
             are not passed. If it raises, the run stops and can be resumed.
-        **settings: The command's flags, such as `agent`, `model`, `judge`, `repeats` and `out`; docs/running.md lists
-            them. An agent may also be a `networkx.DiGraph`, or a function that builds your own agent.
+        **settings: The command's flags, such as `agent`, `model`, `judge`, `repeats` and `out`. They are listed in
+            docs/reference/settings.md. An agent may also be a `networkx.DiGraph`, or a function that builds your own.
 
     Raises:
         InputError: A file or setting cannot be used. All but a server's broken set-up are found before

@@ -1,4 +1,4 @@
-"""An adapter in its smallest form. docs/adapters.md shows how to register one."""
+"""An adapter in its smallest form. docs/reference/stock-agents.md shows how to register one."""
 
 from are_arena.adapter import Gateway, Toolbox
 

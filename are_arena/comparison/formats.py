@@ -126,7 +126,7 @@ def _of_estimate(estimate: Estimate | None, bounds: tuple[float, float]) -> dict
 
 
 class Comparison(Findings):
-    """The result of `compare`. Printing it shows the tables of `are compare`, which docs/comparing.md explains."""
+    """The result of `compare`. Printing it shows the tables that docs/reference/statistics.md explains."""
 
     def __rich__(self) -> Group:
         return for_terminal(self)

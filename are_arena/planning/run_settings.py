@@ -174,7 +174,7 @@ class RunSettings(_WithEpisodeFields):
         str | None,
         Flag(
             "Scenarios",
-            "The [content of their files](gaia2.md#files): a folder, or `gaia2`",
+            "The [content of their files](reference/meta-are.md#files): a folder, or `gaia2`",
             "DIR",
             also=("serve", "gym"),
             python_type="str",
@@ -213,9 +213,9 @@ class RunSettings(_WithEpisodeFields):
         _Axis[_Agent],
         Flag(
             "Arms",
-            "An [adapter](adapters.md) (see `are list agents`), [`TEAM.yaml`](teams.md), "
-            "[`FILE.py:FACTORY`](custom-agents.md), [`cmd:COMMAND`](external-agents.md) or "
-            "[`a2a:URL`](external-agents.md#an-a2a-server)",
+            "An [adapter](reference/stock-agents.md) (see `are list agents`), [`TEAM.yaml`](teams.md), "
+            "[`FILE.py:FACTORY`](custom-agents.md), [`cmd:COMMAND`](reference/external-agents.md) or "
+            "[`a2a:URL`](reference/external-agents.md#an-a2a-server)",
             "AGENT",
             default="`react`",
             details="Each is an arm",
@@ -226,7 +226,7 @@ class RunSettings(_WithEpisodeFields):
         OneOrMany[_Model],
         Flag(
             "Arms",
-            "A litellm name, or [scripted](#scripted-models): `oracle`, `idle` or `script:FILE`",
+            "A litellm name, or [scripted](reference/models.md#scripted-models): `oracle`, `idle` or `script:FILE`",
             "MODEL",
             default="`oracle`, unless a team names its models",
             details="With several, arms are named `agent@model`",
@@ -238,7 +238,7 @@ class RunSettings(_WithEpisodeFields):
         _ModelFor,
         Flag(
             "Arms",
-            "The model for a name that [an agent asks for](custom-agents.md#several-models)",
+            "The model for a name that [an agent asks for](reference/python-agents.md#several-models)",
             "NAME=MODEL",
             details="With several for one name, each is an arm",
             also=("serve",),
@@ -252,7 +252,8 @@ class RunSettings(_WithEpisodeFields):
         Field(exclude_if=lambda names: not names),
         Flag(
             "Arms",
-            "A [framework's own team](framework-teams.md) that runs each topology, or `none` for plain delegation",
+            "A [framework's own team](reference/framework-teams.md) that runs each topology, "
+            "or `none` for plain delegation",
             "NAME",
             default="the topology's",
             details="With several, each is an arm",
@@ -290,7 +291,7 @@ class RunSettings(_WithEpisodeFields):
         _Axis[_Noise],
         Flag(
             "World",
-            "Add [failing and renamed tools, and background events](noise.md)",
+            "Add [failing and renamed tools, and background events](reference/noise.md)",
             spelling="--noise/--no-noise",
             details='Python: `noise=True` or `noise="high"`',
             also=("serve", "gym"),
@@ -310,7 +311,7 @@ class RunSettings(_WithEpisodeFields):
         _Axis[_Time],
         Flag(
             "World",
-            "A model call's [time](#time): `measured`, `fixed` (1 s), or tokens a second",
+            "A model call's [time](concepts.md#time): `measured`, `fixed` (1 s), or tokens a second",
             "POLICY",
             also=("serve",),
             python_type="str | float | Sequence[str | float]",
@@ -330,7 +331,7 @@ class RunSettings(_WithEpisodeFields):
     ] = Field(default_factory=list)
 
     allow_mcp: Annotated[
-        bool, Flag("Real apps", "Let scenarios [start and use](open-ended.md#allowing-real-apps) MCP servers")
+        bool, Flag("Real apps", "Let scenarios [start and use](reference/open-ended.md#allowing-real-apps) MCP servers")
     ] = False
     allow_host: Annotated[
         OneOrMany[HostText], Flag("Real apps", "A host for the browser, or for a server's URL", "HOST[:PORT]")
@@ -343,7 +344,7 @@ class RunSettings(_WithEpisodeFields):
         _Model | None,
         Flag(
             "Scoring",
-            "`exact` or a [judge model](scoring.md#the-judge)",
+            "`exact` or a [judge model](reference/scoring.md#the-judge)",
             default="`exact` for scripted models and the built-in suite; otherwise required",
             also=("serve", "gym"),
             python_type=_ONE_MODEL,
@@ -374,7 +375,7 @@ class RunSettings(_WithEpisodeFields):
         _UserPath | None,
         Flag(
             "Run",
-            "The [run's folder](results.md)",
+            "The [run's folder](reference/results.md)",
             "DIR",
             default="one in `runs/`",
             details="One that holds the same run is [resumed](experiments.md#3-run-it)",
@@ -392,14 +393,16 @@ class RunSettings(_WithEpisodeFields):
             details="The judge, earlier attempts and calls by episodes in flight count",
         ),
     ] = None
-    share: Annotated[bool, Flag("Run", "Let arms that make the same request [share its reply](costs.md#sharing)")] = (
-        True
-    )
+    share: Annotated[
+        bool, Flag("Run", "Let arms that make the same request [share its reply](reference/models.md#sharing)")
+    ] = True
     reuse: Annotated[
-        _UserPath | None, Flag("Run", "An earlier run whose [replies are reused](costs.md#reuse)", "DIR", is_path=True)
+        _UserPath | None,
+        Flag("Run", "An earlier run whose [replies are reused](reference/models.md#reuse)", "DIR", is_path=True),
     ] = None
     stop_when_clear: Annotated[
-        bool, Flag("Run", "[Stop early](comparing.md#stopping-early) once one arm has won, or none is likely to")
+        bool,
+        Flag("Run", "[Stop early](reference/statistics.md#stopping-early) once one arm has won, or none is likely to"),
     ] = False
     concurrency: Annotated[
         int | None, Field(ge=1, le=1024), Flag("Run", "Episodes in flight", "N", default="4 with a real model")
@@ -410,7 +413,7 @@ class RunSettings(_WithEpisodeFields):
     workers: Annotated[
         int | None,
         Field(ge=0, le=1024),
-        Flag("Run", "[Worker processes](experiments.md#more-cores-and-machines)", "N", default="as many as pay off"),
+        Flag("Run", "[Worker processes](reference/settings.md#workers)", "N", default="as many as pay off"),
     ] = None
     address: Annotated[str | None, Flag("Run", "The Ray cluster", default="start a local one")] = None
 

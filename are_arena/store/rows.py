@@ -57,7 +57,40 @@ class NodeUse(BaseModel):
 
 
 class Measurements(BaseModel):
-    """What an episode used. Null means unknown."""
+    """What an episode used. Null means unknown.
+
+    Attributes:
+        model_calls: A request that was retried counts once.
+        tool_calls: Refused calls count too.
+        failed_tool_calls: The calls that ended in an error.
+        input_tokens: Summed over all model calls.
+        output_tokens: Summed over all model calls.
+        cached_tokens: The part of the input that came from the provider's prompt cache.
+        tokens_estimated: Whether some tokens were estimated from the size of the text.
+        cost_usd: What the arm would have paid alone. Null if a price is unknown, and for scripted models.
+        spent_usd: What it really paid, with any killed attempts before it. A shared reply is paid for by the arm that
+            asked first.
+        judge_cost_usd: What the judge cost. A cached answer costs nothing.
+        resumed_replies: Replies taken from an earlier attempt. This and the next three are null without a real model.
+        shared_replies: Replies taken from another arm.
+        reused_replies: Replies taken from an earlier run.
+        reused_age_seconds: The age of the oldest reused reply.
+        sim_seconds: The simulated duration.
+        wall_seconds: The real duration.
+        repairs: How often each kind of repair was made to the server's replies.
+        accommodations: The ways in which requests were changed so that the server would take them.
+        bad_replies: How many replies were `cut_off`, `filtered`, `unreadable` or `empty`.
+        nodes: For each agent of a team: its `framework` and `model`, the `delegations` and `handoffs` that it received,
+            its calls, tokens and `cost_usd`, and the `sim_seconds` of its own model calls. The row's own counts are the
+            whole team's.
+        coordination_tokens: The tokens of a team's model calls that led to no call of an app and no message to the
+            user.
+        repeated_reads: Reads that had been made before in the episode, with the same arguments and result.
+        models: For each model that answered: the names that it was `asked_as`, its calls, tokens, `cost_usd` and
+            `sim_seconds`.
+        overruled: The settings that an agent asked for and did not get. A model's name that is not mapped appears as
+            `model=NAME`.
+    """
 
     model_calls: int | None = None
     tool_calls: int | None = None
@@ -86,7 +119,37 @@ class Measurements(BaseModel):
 
 
 class Outcome(BaseModel):
-    """Which episode it was, and how it ended."""
+    """Which episode it was, and how it ended.
+
+    Attributes:
+        version: The version of the row's format.
+        scenario_id: The scenario that was played.
+        capability: The scenario's own, or in the full protocol `agent2agent` or `noise`.
+        cluster: The group of similar tasks that it belongs to, such as a Gaia2 universe or a built-in template.
+        arm: The arm's name. With one model, it is the value of `--agent`.
+        agent: The arm's agent or team.
+        model: The arm's model. In a team, it is the entry's.
+        scripted: Whether the model was scripted.
+        unmetered: Whether the agent used a model that ARE Arena could not see.
+        repeat: Counted from 1.
+        attempt: Counted from 1. Only an unscored episode is attempted again.
+        a2a_apps: The apps that `--a2a` replaced by sub-agents.
+        status: The outcome, which says whose fault a failure was.
+        stop_reason: What ended the episode.
+        passed: Null if the episode is unscored.
+        failure: Null, or a `kind` and a `message`. For `failed` the kind is the verifier's or `rubric`, for `budget` it
+            is the limit, and otherwise it is the status. In a team, `node` and `cause` say whose mistake it was; see
+            docs/blame.md. `injected_fault` is true if noise made the deciding call fail, and `missed_window` if a write
+            came too early or too late.
+        rules_disagree: Whether the other `--rules` decide differently, up to the turn that failed. Null if unknown.
+        used_judge: Whether the verdict needed a judge model.
+        scoring: Whether the `oracle` or a `rubric` decided the status.
+        rubric_passed: The rubric's verdict, even where the oracle decided. Null if there was no review.
+        deterministic: Whether all the apps were simulated.
+        matched_share: The share of the oracle's writes that some call matched, counting on past the first failure.
+            Extra writes do not lower it and no judge is asked, so it is only a secondary figure.
+        trace: The trace's path, relative to the run folder.
+    """
 
     version: Literal[1] = 1
     scenario_id: str
@@ -114,7 +177,16 @@ class Outcome(BaseModel):
 
 
 class TaskDifficulty(BaseModel):
-    """What makes the task hard. Null unless its scenario says so, as those of the composed suite do."""
+    """What makes the task hard. Null unless its scenario says so, as those of the composed suite do.
+
+    Attributes:
+        level: The level of the composed suite. docs/composed.md defines this and the other measures.
+        hops: The joins and aggregates in the task's longest chain.
+        writes: The expected writes.
+        apps: The apps that those writes go to.
+        reading_tokens: The size of the records that have to be read.
+        parallel_share: The share of that reading that a team could do at the same time.
+    """
 
     level: int | None = None
     hops: int | None = None
@@ -125,7 +197,7 @@ class TaskDifficulty(BaseModel):
 
 
 class Row(TaskDifficulty, Measurements, Outcome):
-    """One episode's result. docs/results.md describes each field."""
+    """One episode's result. docs/reference/results.md describes each field."""
 
     model_config = ConfigDict(frozen=True)
 

@@ -31,6 +31,7 @@ class Run:
     Attributes:
         folder: Where the results and traces are.
         rows: The content of `results.jsonl`, in the order in which episodes ended.
+        attempts: The rows of unscored attempts that were tried again.
         unfinished: What the episodes that have no row have paid, because they were killed or are still in flight.
     """
 

@@ -1,4 +1,4 @@
-"""A run as flat tables, for a spreadsheet or a data frame. docs/exporting.md describes them."""
+"""A run as flat tables, for a spreadsheet or a data frame. docs/reference/exports.md describes them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -81,14 +81,14 @@ class EpisodeSettings(BaseModel):
         _AnyCase,
         Flag(
             "World",
-            "The level of [notifications](scenarios.md#notifications): `low`, `medium` or `high`",
+            "The level of [notifications](reference/scenarios.md#notifications): `low`, `medium` or `high`",
             also=("serve", "gym"),
         ),
     ] = "medium"
     noise: Annotated[Literal["low", "medium", "high"] | None, _AnyCase] = None
     apps: list[str] | None = None
     rules: Annotated[
-        Rules, _AnyCase, Flag("Scoring", "`gaia2` or [`strict`](scoring.md#rules)", also=("serve", "gym"))
+        Rules, _AnyCase, Flag("Scoring", "`gaia2` or [`strict`](reference/scoring.md#rules)", also=("serve", "gym"))
     ] = "gaia2"
     judge: ModelSpec | None = None
     rubric: Rubric | Literal["own"] | None = None
@@ -109,7 +109,7 @@ class EpisodeSettings(BaseModel):
         Field(exclude_if=lambda intercept: not intercept),
         Flag(
             "Arms",
-            "Have the run's model answer [an agent's own clients](external-agents.md#its-own-clients)",
+            "Have the run's model answer [an agent's own clients](reference/python-agents.md#its-own-clients)",
             also=("serve",),
         ),
     ] = False
@@ -117,14 +117,17 @@ class EpisodeSettings(BaseModel):
     repairs: Annotated[
         bool,
         Field(exclude_if=bool),
-        Flag("Run", "[Repair](servers.md#repairs) replies as a well set-up server would have", also=("serve",)),
+        Flag(
+            "Run", "[Repair](reference/models.md#repairs) replies as a well set-up server would have", also=("serve",)
+        ),
     ] = True
     truncation_check: Annotated[
         bool,
         Field(exclude_if=bool),
         Flag(
             "Run",
-            "Stop if a server's token counts show that it [drops part of the prompt](servers.md#a-broken-set-up)",
+            "Stop if a server's token counts show that it "
+            "[drops part of the prompt](reference/models.md#a-broken-set-up)",
             also=("serve",),
         ),
     ] = True

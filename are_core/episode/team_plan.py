@@ -12,7 +12,7 @@ MANAGER_NODE = "chat-manager"
 """The node of an orchestrator's own calls, such as to choose a speaker. No node of a topology can have this name."""
 
 Coordination = Literal["delegation", "supervision", "swarm", "group_chat", "led_chat"]
-"""How an orchestrator's members work together. docs/framework-teams.md describes each."""
+"""How an orchestrator's members work together. docs/reference/framework-teams.md describes each."""
 
 
 @dataclass(frozen=True)

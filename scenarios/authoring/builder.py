@@ -81,8 +81,8 @@ def facts(
     Args:
         must_say: Facts that must all be there. An inner list holds alternative wordings of one fact.
         no_other_values: Rejects other numbers, times or dates than the facts and those in the user's request.
-        must_affirm: Like `must_say`, but a fact that the text denies does not count. `FactCheck` describes the
-            keywords after this one, which also check meaning.
+        must_affirm: Like `must_say`, but a fact that the text denies does not count. The keywords after this one
+            also check meaning, and docs/reference/scoring.md describes them.
     """
     given = dict(locals())
     try:
@@ -150,7 +150,7 @@ class ScenarioBuilder:
             self._states[name] = state
 
     def mcp(self, name: str, **server: object) -> None:
-        """Mount an MCP server as an app, by its `command` or `url`. docs/open-ended.md lists the other keywords."""
+        """Mount an MCP server as an app, by its `command` or `url`. docs/reference/open-ended.md has the rest."""
         if problem := real_name_problem(name, [*self.kinds, *self._servers, BROWSER]):
             raise InputError(problem)
         self._servers[name] = Origin(f"the server {name}").validate(McpServer, server)

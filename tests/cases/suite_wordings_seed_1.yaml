@@ -1,5 +1,5 @@
 # Model-labelled wordings for the first task of each template at suite seed 1, by the number of the expected step.
-# They were written after the rules were settled. docs/suite.md gives the first result on them.
+# They were written after the rules were settled. docs/reference/suite.md gives the first result on them.
 clear_day:
   3:
     right:

@@ -88,7 +88,7 @@ def test_reasoning_goes_back_as_it_came(server, monkeypatch, name):
 def test_the_manual_names_only_models_that_are_listed_and_still_served():
     files = [
         ROOT / "README.md",
-        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("docs/**/*.md"),
         *ROOT.glob("examples/*/*.yaml"),
         *ROOT.glob("examples/*/*.py"),
     ]
