@@ -14,6 +14,7 @@ from are_arena.planning.own_apps import load_own_apps
 from are_arena.replay.replaying import choose_rows, replay
 from are_arena.store.run import open_run
 from are_arena.text import plain
+from are_core.episode.briefing import PROMPT_VERSION
 
 _DIVERGENCES_SHOWN = 10
 
@@ -52,6 +53,12 @@ def command(
     obstacles = Counter((each.row.arm, each.obstacle) for each in replays if each.obstacle)
     for (name, obstacle), count in obstacles.items():
         console.print(plain(f"Not replayed: {count} of {name}: {obstacle}", "yellow"))
+    for version, count in Counter(each.prompt_version for each in replays).items():
+        if version not in (None, PROMPT_VERSION):
+            console.print(
+                f"{count} had prompt version {version}, and this release has version {PROMPT_VERSION}. "
+                "What their agents did is compared, and what they were told is not."
+            )
     identical = [each for each in replays if not each.divergence and not each.obstacle]
     if partial := sum(each.is_partial for each in identical):
         console.print(f"{partial} had been ended by the wall limit or an outside fault, and are compared up to there.")

@@ -75,7 +75,7 @@ def _summary(run: Run) -> RunSummary:
         command=run.record.command,
         wall_started_at=run.record.wall_started_at,
         sources=list(map(_described, run.record.sources)),
-        versions=run.record.versions,
+        versions=run.record.versions | {"prompts": run.record.prompt_version or None},
     )
 
 

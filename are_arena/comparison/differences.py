@@ -113,6 +113,7 @@ def _settings(entry: Entry, changed: set[TaskKey]) -> dict[str, str]:
         "judge": judge.pop("name"),
         **dict(_flattened(judge, "judge.")),
         "versions": entry.run.record.versions,
+        "prompt_version": entry.run.record.prompt_version,
         "suite_version": {each.kind: each.version for each in entry.run.record.sources if each.suite_seed is not None},
         "own_apps": entry.run.record.own_apps,
         "files": ", ".join(sorted({source.files for source in entry.run.record.sources if source.files})),

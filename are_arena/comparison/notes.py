@@ -85,6 +85,9 @@ def _on_fairness(
     if undeclared := [each.setting for each in differences if not each.declared]:
         flags = " ".join(f"--vary {shlex.quote(name)}" for name in undeclared)
         yield f"The runs differ in {listed(undeclared)}. If that is what you are testing, declare it: {flags}"
+    for folder, record in {entry.run.folder: entry.run.record for entry in entries}.items():
+        if len(record.prompt_versions) > 1:
+            yield f"{folder} was resumed by another release, so it mixes prompt versions {record.prompt_version}."
     if any(each.setting == "tasks" for each in differences):
         yield "The arms did not all play the same tasks, so only the paired differences compare like with like."
     if unmetered := [arm.name for arm in arms if arm.unmetered]:

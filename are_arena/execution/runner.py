@@ -60,6 +60,7 @@ def run_plan(
             console.print(plain(f"Resuming {writer.folder}, which has {done} scored."))
             if any(arm.runs_foreign_code or any(map(is_command, arm.frameworks)) for arm in record.arms):
                 console.print(_UNSEEN_EDITS)
+        show_warnings(console, writer.resume_warnings, "")
         if len(writer.scored) < episode_count:
             _Runner(plan, writer, console, on_row).play(record.concurrency, shows_progress=shows_progress)
         show_warnings(console, writer.journal_warnings, "")

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic import ValidationError
-
 from agent2agent.model_assignment import model_beside
 from agent2agent.topology import Node
 from are_core.base.json_text import json_text
-from are_core.errors import InputError, describe_invalid, shorten
-from are_core.models.provider import Message, ModelSpec
+from are_core.errors import InputError, shorten
+from are_core.models.provider import Message, ModelSpec, real_model_spec
 from are_core.trace.trace import MAIN_NODE, Delegation, Trace
 
 NODE_GROUPS = ("entry", "others", "all")
@@ -44,12 +42,7 @@ class Change:
                 f"--model {shorten(text)!r} should be NODES=MODEL, such as planner=openai/gpt-5.4. NODES is a list of "
                 f"names with commas, or {', '.join(NODE_GROUPS)}."
             )
-        try:
-            spec = ModelSpec(name=model, api_base=api_base)
-        except ValidationError as error:
-            raise InputError(f"the fork's {describe_invalid(error)}.") from None
-        if spec.is_scripted:
-            raise InputError(f"--model: {model} is scripted, and cannot take over an episode. Name a real model.")
+        real_model_spec(model, api_base, "the fork")
         return cls(tuple(each.strip() for each in nodes.split(",")), model, api_base)
 
     @property

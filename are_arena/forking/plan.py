@@ -8,6 +8,7 @@ from are_arena.forking.changes import NODE_GROUPS, Branch, Change, Point, fit
 from are_arena.replay.player import Player
 from are_arena.store.rows import Row, total_cost
 from are_arena.store.run import Run
+from are_core.episode.briefing import PROMPT_VERSION
 from are_core.errors import InputError, shorten, unknown
 from are_core.models.provider import ModelSpec
 from are_core.servers.catalogue import cost_usd, prices_of, route
@@ -80,6 +81,11 @@ class ForkPlan:
             raise InputError(f"{self.run.folder}: no episode can be forked: {next(iter(self.obstacles))[1]}")
 
     def _add(self, row: Row, trace: Trace) -> None:
+        if trace.prompt_version != PROMPT_VERSION:
+            raise InputError(
+                f"its replies were written for prompt version {trace.prompt_version}, and this release has version "
+                f"{PROMPT_VERSION}. Run it again first."
+            )
         arm = self.run.record.arm(row.arm).under(row.capability)
         changed = [(change, fit(change, self.point, trace, arm.model)) for change in self.changes]
         controls = {branch.replayed: (Change(), branch.unchanged) for _change, branch in changed}

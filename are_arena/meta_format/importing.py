@@ -117,6 +117,7 @@ def import_traces(path: Path, sources: Sequence[str], options: SourceOptions, fo
     record = RunRecord(
         wall_started_at=datetime.now(UTC).isoformat(timespec="seconds"),
         versions=installed_versions(),
+        prompt_versions=[],
         sources=[SourceRecord(name=str(path))],
         arms=list(arms.values()),
         concurrency=1,

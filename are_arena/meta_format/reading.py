@@ -138,6 +138,7 @@ class PeerTrace:
     def to_trace(self, scenario: Scenario, settings: EpisodeSettings, arm: str, repeat: int) -> Trace:
         """Return the log as a trace that has its stop reason and is yet to be judged."""
         trace = blank_trace(scenario, settings, arm, repeat)
+        trace.prompt_version = None
         trace.unmetered = True
         logged = [each for each in self._stored.completed_events if each.event_type in ("USER", "ENV", "AGENT")]
         for sequence, completed in enumerate(sorted(logged, key=lambda each: each.event_time)):

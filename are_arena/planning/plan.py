@@ -20,6 +20,7 @@ from are_arena.store.stopping import StoppingRule
 from are_core.apps import GAIA2_APPS
 from are_core.apps.app import App
 from are_core.base.user_files import within_limit
+from are_core.episode.briefing import PROMPT_VERSION
 from are_core.episode.episode import require_playable
 from are_core.episode.mounts import require_software
 from are_core.episode.offer import apps_warnings, file_warnings
@@ -82,6 +83,7 @@ class Plan:
             wall_started_at=datetime.now(UTC).isoformat(timespec="seconds"),
             command=command,
             versions=installed_versions(),
+            prompt_versions=[PROMPT_VERSION],
             sources=[source.record for source in self.experiment.sources],
             own_apps=self.experiment.own_app_digests,
             arms=list(self.experiment.arms),

@@ -37,6 +37,7 @@ def identify(document: Document, taken_ids: Container[str]) -> Identity:
 def unplayed(task: Task, arm: Arm, repeat: int, attempt: int, reason: str) -> EpisodeResult:
     """Record an episode of such a row."""
     trace = Trace(
+        prompt_version=None,
         scenario_id=task.scenario_id,
         scenario_digest=task.digest,
         capability=task.capability,

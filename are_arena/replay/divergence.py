@@ -9,6 +9,8 @@ from are_core.episode.observed_team import merge_members
 from are_core.errors import shorten
 from are_core.trace.trace import Trace
 
+_TOLD_TO_AGENTS = ("messages", "toolset", "text")
+
 
 @dataclass(frozen=True)
 class Divergence:
@@ -32,12 +34,16 @@ class _Step:
 
 
 def first_divergence(recorded: Trace, replayed: Trace) -> Divergence | None:
-    """Compare all that happened in order, then the ending and the verdict. None if they are identical."""
+    """Compare all that happened in order, then the ending and the verdict. None if they are identical.
+
+    Across prompt versions, what agents were told is left out, and what they did is compared.
+    """
     if recorded.team is None and replayed.team is not None:
         # Earlier releases recorded all the members of a user's own team as one agent.
         replayed = replayed.model_copy(deep=True)
         merge_members(replayed)
-    expected, actual = _steps(recorded), _steps(replayed)
+    with_prompts = recorded.prompt_version == replayed.prompt_version
+    expected, actual = _steps(recorded, with_prompts), _steps(replayed, with_prompts)
     if was_interrupted(recorded):
         # Its last tool call may have been under way.
         expected = expected[:-1] if expected and expected[-1].kind == "tool call" else expected
@@ -64,11 +70,13 @@ def was_interrupted(trace: Trace) -> bool:
     return trace.stop_reason == "wall_limit" or (trace.stop_reason == "infra_error" and not has_failed_call)
 
 
-def _steps(trace: Trace) -> list[_Step]:
+def _steps(trace: Trace, with_prompts: bool) -> list[_Step]:
     steps: dict[int, _Step] = {}
 
     def add(kind: str, name: str, content: dict[str, Any]) -> None:
         label = f"{kind} {name} at {round(content['time'] - trace.start_time, 3):g} s"
+        if not with_prompts:
+            content = {key: value for key, value in content.items() if key not in _TOLD_TO_AGENTS}
         steps[content.pop("sequence")] = _Step(kind, label, content)
 
     for event in trace.events:

@@ -19,12 +19,14 @@ class Replay:
     Attributes:
         obstacle: Why it cannot be replayed.
         is_partial: Whether only its steps were compared, because something that no replay meets again ended it.
+        prompt_version: The one that it was recorded with.
     """
 
     row: Row
     divergence: Divergence | None = None
     obstacle: str | None = None
     is_partial: bool = False
+    prompt_version: int | None = None
 
 
 def choose_rows(run: Run, arms: Sequence[str], scenarios: Sequence[str], repeats: Sequence[int]) -> list[Row]:
@@ -62,7 +64,9 @@ def replay(run: Run, rows: Sequence[Row], *, may_run_code: bool, wall_seconds: f
             try:
                 recorded = player.recording(row)
                 divergence = first_divergence(recorded, player.play(row, RecordedModels(recorded)))
-                yield Replay(row, divergence, is_partial=was_interrupted(recorded))
+                yield Replay(
+                    row, divergence, is_partial=was_interrupted(recorded), prompt_version=recorded.prompt_version
+                )
             except InputError as error:
                 yield Replay(row, obstacle=str(error))
     finally:

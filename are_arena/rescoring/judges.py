@@ -3,25 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
-from are_core.errors import InputError, JudgeError, describe_invalid
-from are_core.models.provider import Completion, ModelRequest, ModelSpec
+from are_core.errors import JudgeError
+from are_core.models.provider import Completion, ModelRequest, ModelSpec, real_model_spec
 from are_core.trace.trace import JudgeAnswer
 from are_core.verifier.judge import Judge
 
 
 def judge_spec(name: str, api_base: str | None) -> ModelSpec | None:
     """Read `--judge` and `--judge-api-base`. None is the exact judge. Raises `InputError`."""
-    if name.strip().lower() == "exact":
-        return None
-    try:
-        spec = ModelSpec(name=name, api_base=api_base)
-    except ValidationError as error:
-        raise InputError(f"the judge's {describe_invalid(error)}.") from None
-    if spec.is_scripted:
-        raise InputError(f"the judge must be exact or a real model, not {name}.")
-    return spec
+    is_exact = name.strip().lower() == "exact"
+    return None if is_exact else real_model_spec(name, api_base, "the judge", "exact or a real model")
 
 
 def stored_judge(spec: ModelSpec | None, answers: Iterable[JudgeAnswer]) -> Judge | None:

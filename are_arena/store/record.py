@@ -62,6 +62,8 @@ class RunRecord(BaseModel):
         own_apps: A digest of each file of the user's own apps, by its name.
         command: The command line that started it; None from Python.
         versions: Of Python and the packages that can move a score; None if one is not installed.
+        prompt_versions: Of the texts that agents were told. Several if a later release resumed the run, and none if
+            it was imported.
         tasks: What the results are about. Once `stopping` has ended the run, the rest of the plan is in `unplayed`.
         failed_in: The folder of the run whose failures chose the tasks.
     """
@@ -73,6 +75,7 @@ class RunRecord(BaseModel):
     wall_started_at: str
     command: str | None = None
     versions: dict[str, str | None]
+    prompt_versions: list[int] = [1]
     sources: list[SourceRecord]
     own_apps: dict[str, str] = Field(default_factory=dict)
     arms: list[Arm]
@@ -86,6 +89,11 @@ class RunRecord(BaseModel):
     @property
     def episode_count(self) -> int:
         return sum(sum(task.repeats.values()) for task in self.tasks)
+
+    @property
+    def prompt_version(self) -> str:
+        """Such as `2`, or `1 and 2`."""
+        return " and ".join(map(str, self.prompt_versions))
 
     def stopped(self, ending: Ending) -> Self:
         """Return the record of this run if it ends at its current look."""

@@ -1,12 +1,13 @@
 """Deciding whether a folder holds the run that is being asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from are_arena.store.record import RunRecord
+from are_arena.store.rows import Row
 from are_arena.store.run_folder import RECORD_FILE, read_record, read_rows
 from are_core.base.json_text import json_text
 from are_core.base.seeds import digest
@@ -37,6 +38,29 @@ def changes(stored: RunRecord, asked: RunRecord) -> list[str]:
         if package != "python" and was and now and was != now:
             found.append(f"{package} was {was} and is now {now}")
     return found
+
+
+def resumed(stored: RunRecord, asked: RunRecord, rows: Sequence[Row]) -> RunRecord:
+    """Return the record of a run that goes on from these rows, with a warning of each difference that is allowed."""
+    versions, notes = stored.prompt_versions, []
+    is_unfinished = sum(row.passed is not None for row in rows) < stored.episode_count
+    if is_unfinished and not set(asked.prompt_versions) <= set(versions):
+        # An episode whose judge failed is judged again, not played again.
+        if any(row.passed is not None or row.status == "judge_error" for row in rows):
+            versions = list(dict.fromkeys([*versions, *asked.prompt_versions]))
+            notes.append(
+                f"The run began with prompt version {stored.prompt_version} and was resumed with version "
+                f"{asked.prompt_version}, so its agents were not all told the same. For one version, run it anew with "
+                "another --out."
+            )
+        else:
+            versions = asked.prompt_versions
+    if asked.concurrency != stored.concurrency:
+        notes.append(
+            f"The run was resumed with {asked.concurrency} episodes in flight, and began with {stored.concurrency}."
+        )
+    warnings = [*stored.warnings, *(note for note in notes if note not in stored.warnings)]
+    return stored.model_copy(update={"prompt_versions": versions, "warnings": warnings})
 
 
 def _edited_files(stored: RunRecord, asked: RunRecord) -> Iterator[str]:

@@ -15,7 +15,7 @@ import orjson
 
 from are_arena.store.files import write_whole
 from are_arena.store.record import RunRecord
-from are_arena.store.resuming import changes
+from are_arena.store.resuming import changes, resumed
 from are_arena.store.rows import EpisodeKey, EpisodeResult, Row
 from are_arena.store.run import Run
 from are_arena.store.run_folder import ATTEMPTS_FILE, RECORD_FILE, RESULTS_FILE, read_attempts, read_record, read_rows
@@ -43,12 +43,14 @@ class RunWriter:
         settled_usd: The part of `spent_usd` that the stored attempts hold.
         link: By which episodes reach the journal of replies.
         scored: The episodes that need no further attempt.
+        resume_warnings: How the run now differs from what it began as.
         disk_is_full: Whether the space that was held back for the episodes in flight has been needed.
     """
 
     def __init__(self, folder: Path, record: RunRecord, *, shares: bool = True, reuse: Path | None = None) -> None:
         self.folder = folder
         self.scored: set[EpisodeKey] = set()
+        self.resume_warnings: list[str] = []
         self.disk_is_full = False
         self._record = record
         self._open_journal = partial(open_journal, folder, shares=shares, reuse=reuse)
@@ -147,7 +149,9 @@ class RunWriter:
         if attempts or changed:
             write_whole(self.folder / ATTEMPTS_FILE, _lines(attempts))
         write_whole(self.folder / RESULTS_FILE, _lines(scored))
-        record = self._record if stored is None or changed else _resumed(stored, self._record.concurrency)
+        record = self._record if stored is None or changed else resumed(stored, self._record, rows)
+        if stored and not changed:
+            self.resume_warnings = record.warnings[len(stored.warnings) :]
         self.keep_record(record)
         for row in (*attempts, *scored):
             self._count(row)
@@ -173,12 +177,6 @@ class RunWriter:
             self.disk_is_full = True
             self._reserve.unlink(missing_ok=True)
             write()
-
-
-def _resumed(stored: RunRecord, concurrency: int) -> RunRecord:
-    note = f"The run was resumed with {concurrency} episodes in flight, and began with {stored.concurrency}."
-    is_new = concurrency != stored.concurrency and note not in stored.warnings
-    return stored.model_copy(update={"warnings": [*stored.warnings, note]}) if is_new else stored
 
 
 def _lines(rows: Sequence[Row]) -> bytes:

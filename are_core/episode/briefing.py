@@ -7,6 +7,12 @@ from are_core.base.dates import format_date, weekday
 from are_core.base.prompt_files import load_prompt
 from are_core.scenario.scenario import Scenario
 
+PROMPT_VERSION = 2
+"""Of all that we tell agents: the briefing, tool descriptions, notifications, and adapters' and teams' instructions.
+
+These texts move scores, so a release that changes any of them raises it.
+"""
+
 
 def write_briefing(scenario: Scenario, level: NotificationLevel, notifying_apps: Container[str] | None = None) -> str:
     """Return the standing guidance, what notifies the agent (by default, every app), and the start time to the hour."""

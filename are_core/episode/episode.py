@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from are_core.base.seeds import Seed
+from are_core.episode.briefing import PROMPT_VERSION
 from are_core.episode.model_choice import ModelChoice
 from are_core.episode.mounts import Mounts
 from are_core.episode.notifications import Inbox, announce
@@ -140,6 +141,7 @@ def blank_trace(scenario: Scenario, settings: EpisodeSettings, arm: str, repeat:
         arm=arm,
         repeat=repeat,
         seed=settings.seed,
+        prompt_version=PROMPT_VERSION,
         difficulty=scenario.difficulty.model_dump() if scenario.difficulty else {},
         deterministic=not scenario.real_apps,
         scoring=scoring_of(scenario, settings),

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_serializer, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_serializer, field_validator
 
 from are_core.base.json_text import dump_json
 from are_core.base.redaction import is_secret_name, without_secrets
+from are_core.errors import InputError, describe_invalid
 from are_core.trace.trace import MAIN_NODE, Usage
 
 Message = dict[str, Any]
@@ -87,6 +88,17 @@ class ModelSpec(BaseModel):
             if name in _SET_BY_THE_GATEWAY:
                 raise ValueError(f"{name} is set by the gateway and cannot be a parameter")
         return parameters
+
+
+def real_model_spec(name: str, api_base: str | None, whose: str, accepted: str = "a real model") -> ModelSpec:
+    """Read the flags that name a model where a scripted one will not do, such as "the judge". Raises `InputError`."""
+    try:
+        spec = ModelSpec(name=name, api_base=api_base)
+    except ValidationError as error:
+        raise InputError(f"{whose}'s {describe_invalid(error)}.") from None
+    if spec.is_scripted:
+        raise InputError(f"{name} is scripted, and {whose} needs {accepted}.")
+    return spec
 
 
 @dataclass(frozen=True)

@@ -221,6 +221,7 @@ class Trace(BaseModel):
 
     Attributes:
         unmetered: Whether an agent used a model that the gateway did not see.
+        prompt_version: Of the texts that agents were told; None if the episode was not played here.
         briefed: False if an agent opted out of the briefing.
         deterministic: False if the scenario has real apps.
         scoring: Whether `status` follows from the oracle's `verdict` or from the rubric's `review`.
@@ -242,6 +243,7 @@ class Trace(BaseModel):
     seed: int
     scripted: bool = False
     unmetered: bool = False
+    prompt_version: int | None = 1
     briefed: bool = True
     deterministic: bool = True
     scoring: Scoring = "oracle"

@@ -178,7 +178,7 @@ def test_bad_input(are, play):
     for flags, message in [
         (["--model", "strong"], "NODES=MODEL"),
         (["--model", "hnad=strong"], "hand"),
-        (["--model", "hand=oracle"], "Name a real model"),
+        (["--model", "hand=oracle"], "needs a real model"),
         (["--model", "hand=strong", "--api-base", "nowhere"], "should be a URL"),
         (["--task", "Go."], "--at-delegation"),
         (["--task", "Go.", "--answer", "No.", "--at-delegation", 0], "one thing"),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from are_core.base.seeds import Seed, digest
 from are_core.episode.app_tools import app_tools
-from are_core.episode.briefing import write_briefing
+from are_core.episode.briefing import PROMPT_VERSION, write_briefing
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import ToolError
@@ -35,7 +35,7 @@ def phone():
 
 
 def test_what_models_are_told_has_not_changed():
-    """These texts are part of the benchmark. Changing one moves scores, so do it on purpose and update the digest."""
+    """These texts move scores. Change one on purpose, and raise the prompt version if it has been released."""
     tools = [bound.tool for bound in app_tools(Episode(SCENARIO, EpisodeSettings(), arm="any", repeat=1)).values()]
 
     assert len(tools) == 101
@@ -43,7 +43,10 @@ def test_what_models_are_told_has_not_changed():
     assert all(
         each["description"] and each["type"] for tool in tools for each in tool.parameters["properties"].values()
     )
-    assert digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12] == "fe606c0f4f1c"
+    assert (PROMPT_VERSION, digest([tool.schema for tool in tools], write_briefing(SCENARIO, "high"))[:12]) == (
+        2,
+        "fe606c0f4f1c",
+    )
 
 
 def test_a_tool_that_returns_nothing_says_so():
