@@ -13,6 +13,7 @@ DIFFICULTY = {
     "parallel_share": "parallel share",
 }
 UNKNOWN = "-"
+NO_INTERVAL = "A value without an interval rests on one cluster of tasks, and an interval needs at least two."
 OVERLAP_COLUMNS = ("throughout", "until replies differed")
 
 _OBSTACLES: dict[Obstacle, str] = {

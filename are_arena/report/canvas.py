@@ -6,21 +6,25 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox
 
 INK, MUTED, FAINT, RULE, PAPER = "#1f2429", "#5c6570", "#b4bac1", "#e1e3e5", "#ffffff"
 ACCENT = "#0072b2"
 SERIES = (ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", INK, "#999933")
 """Okabe and Ito's colours, with olive for their yellow."""
 
-FONT_POINTS = 9.5
-CHARACTER_INCHES = 0.068
+FONT_POINTS = 9
 LINE_INCHES = 0.17
+WIDE_INCHES, HALF_INCHES = 11.4, 5.5
 
 # overview.css gives each of these classes its colour in each theme.
 _THEMED = {INK: "ink", MUTED: "muted", FAINT: "faint", RULE: "rule", PAPER: "paper", ACCENT: "accent"}
@@ -28,9 +32,11 @@ _STYLE = {
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "text.parse_math": False,
+    "text.hinting": "no_hinting",  # Text is then as wide in a PNG as in the other formats.
     "font.size": FONT_POINTS,
     "text.color": INK,
     "axes.labelcolor": MUTED,
+    "axes.labelpad": 7,
     "axes.edgecolor": FAINT,
     "axes.facecolor": "none",
     "axes.spines.top": False,
@@ -46,8 +52,10 @@ _STYLE = {
     "legend.frameon": False,
 }
 _DOTS_AN_INCH = 200
-_FONTS = "Helvetica, Arial, sans-serif"
-_FOLDERS = re.compile(r"[^\s=@:,(]*/(?=\w)")
+_NOTE_POINTS = 8
+_MARGIN_INCHES = 0.06
+# Matplotlib lays text out in DejaVu Sans, and Verdana has nearly its widths.
+_FONTS = "DejaVu Sans, Verdana, sans-serif"
 _FONT_SHORTHAND = re.compile(r"font: (?:(\d{3}) )?([\d.]+px)[^;]*")
 
 
@@ -69,12 +77,6 @@ def new_axes(width: float, height: float, *, left: float, bottom: float, top: fl
     return figure.add_axes((left / width, bottom / total, 1 - (left + right) / width, height / total))
 
 
-def without_folders(names: Sequence[str]) -> list[str]:
-    """Leave out the folders of files and the providers of models, if that keeps the names apart."""
-    short = [_FOLDERS.sub("", name) for name in names]
-    return short if len(set(short)) == len(set(names)) else list(names)
-
-
 def label(name: str, width: int = 36) -> str:
     """Break a name into at most three lines. A long one loses its middle, since names tend to differ at the end."""
     name, longest = "".join(char if char.isprintable() else " " for char in name), 3 * width
@@ -91,14 +93,20 @@ def label(name: str, width: int = 36) -> str:
 def label_inches(labels: list[str]) -> tuple[float, float]:
     """Return the room that the widest and the tallest of some labels take."""
     lines = [each.split("\n") for each in labels]
-    widest = max(sum(2 if ord(char) > 0x2E7F else 1 for char in line) for each in lines for line in each)
-    return widest * CHARACTER_INCHES + 0.3, max(map(len, lines)) * LINE_INCHES
+    widest = max(_text_points(line, FONT_POINTS) for each in lines for line in each)
+    return widest / 72 + 0.2, max(map(len, lines)) * LINE_INCHES
+
+
+@lru_cache(maxsize=4096)
+def _text_points(text: str, size: float, weight: int = 400) -> float:
+    font = FontProperties(size=size, weight=weight)
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 
 def write(axes: Axes, text: str, xy: tuple[float, float], *, shift: tuple[float, float] = (0, 0), **style: Any) -> None:
     """Write lines centred on a height, then shifted by some points.
 
-    Each line is a text of its own. Matplotlib would align them by its own font's widths, which are not the browser's.
+    Each line is a text of its own. An SVG keeps the alignment of a single line only.
     """
     lines = text.split("\n")
     for number, line in enumerate(lines):
@@ -107,26 +115,41 @@ def write(axes: Axes, text: str, xy: tuple[float, float], *, shift: tuple[float,
         axes.annotate(line, xy, va="center_baseline", annotation_clip=False, **place, **style)
 
 
-def with_footnote(axes: Axes, footnote: str) -> Figure:
+def add_note(axes: Axes, note: str) -> None:
+    """Write a note under the figure and under its earlier notes, unless it is there already."""
+    figure = _figure_of(axes)
+    characters = int(len(note) * 68 * figure.get_figwidth() / _text_points(note, _NOTE_POINTS))
+    lines = textwrap.wrap(note, characters)
+    if not set(lines) <= {each.get_text() for each in figure.texts}:
+        for line in lines:
+            height = -0.15 * (len(figure.texts) + 0.6) / figure.get_figheight()
+            figure.text(0.01, height, line, color=MUTED, fontsize=_NOTE_POINTS)
+
+
+def render(axes: Axes, name: str, further_formats: Sequence[str]) -> dict[str, bytes]:
+    """Return a figure's files by suffix: `svg`, and `pdf` or `png` if asked. The canvas grows to hold all its text."""
+    figure = _figure_of(axes)
+    box = Bbox.union([figure.bbox_inches, figure.get_tightbbox().padded(_MARGIN_INCHES)])
+    files = {"svg": _to_svg(figure, name, box).encode()}
+    for suffix in further_formats:
+        drawn = io.BytesIO()
+        undated = {"CreationDate": None} if suffix == "pdf" else {}
+        figure.savefig(drawn, format=suffix, dpi=_DOTS_AN_INCH, bbox_inches=box, metadata=undated)
+        files[suffix] = drawn.getvalue()
+    return files
+
+
+def _figure_of(axes: Axes) -> Figure:
     figure = axes.get_figure(root=True)
     assert figure is not None
-    figure.text(0.01, 0.05 / figure.get_figheight(), footnote, color=MUTED, fontsize=8, va="bottom")
     return figure
 
 
-def to_file(figure: Figure, suffix: str) -> bytes:
-    """Render as `pdf` or `png`. Matplotlib's font is wider than the browser's, so the margins are fitted to it."""
-    drawn = io.BytesIO()
-    undated = {"CreationDate": None} if suffix == "pdf" else {}
-    figure.savefig(drawn, format=suffix, dpi=_DOTS_AN_INCH, bbox_inches="tight", metadata=undated)
-    return drawn.getvalue()
-
-
-def to_svg(figure: Figure, name: str) -> str:
+def _to_svg(figure: Figure, name: str, box: Bbox) -> str:
     """Render without style sheets or style attributes, which the page's content security policy forbids."""
     drawn = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": name}):
-        figure.savefig(drawn, format="svg")
+        figure.savefig(drawn, format="svg", bbox_inches=box)
     root = ElementTree.fromstring(drawn.getvalue())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -146,6 +169,11 @@ def _restyle(element: ElementTree.Element) -> None:
             element.set(name, value)
     if target := element.attrib.pop("{http://www.w3.org/1999/xlink}href", None):
         element.set("xlink:href", target)
+    if element.tag == "text" and element.text:
+        # Whichever font the reader has, the text takes the room that was left for it.
+        size, weight = float(element.attrib["font-size"].removesuffix("px")), int(element.get("font-weight", 400))
+        element.set("textLength", f"{_text_points(element.text, size, weight):.2f}")
+        element.set("lengthAdjust", "spacingAndGlyphs")
     if element.tag == "g":
         element.attrib.pop("id", None)
     themed = [f"{part}-{_THEMED[colour]}" for part in ("fill", "stroke") if (colour := element.get(part)) in _THEMED]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from are_arena.comparison.wording import listed
+from are_arena.report.arm_names import short_names
 from are_arena.report.episode_files import episode_key
 from are_arena.store.rows import Row
 from are_arena.store.run import Run, why_unreadable
@@ -18,6 +19,7 @@ def choose_episodes(
 
     Args:
         scenario: A scenario's id or a part of it, a trace's path, or an episode's link in the report.
+        arm: An arm's name, a part of it, or the short name that the report shows.
     """
     if not run.rows:
         raise InputError(f"{run.folder}: no episode has finished yet.")
@@ -25,6 +27,9 @@ def choose_episodes(
         row for row in run.rows if scenario and (episode_key(row.trace) in scenario or scenario.endswith(row.trace))
     ]
     rows = named or _narrowed(run.rows, "scenario", scenario, lambda row: row.scenario_id)
+    arms = [each.name for each in run.record.arms]
+    if arm is not None and arm not in arms:
+        arm = dict(zip(map(short_names(arms), arms), arms, strict=True)).get(arm, arm)
     rows = _narrowed(rows, "arm", arm, lambda row: row.arm)
     rows = _narrowed(rows, "capability", capability, lambda row: row.capability)
     if repeat is not None and all(row.repeat != repeat for row in rows):

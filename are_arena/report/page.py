@@ -1,5 +1,6 @@
 """The report's one page, with the overview in it, and its scripts and styles."""
 
+from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
 from urllib.parse import urlencode
@@ -7,11 +8,19 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from are_arena.comparison import wording
+from are_arena.comparison.entries import entries_of
 from are_arena.comparison.formats import Comparison
 from are_arena.comparison.team_tables import team_tables
+from are_arena.report.arm_names import short_names
+from are_arena.report.conditions import conditions, kind_of, why_rates_differ_from_counts
 from are_arena.report.figures import Figure, failure_kinds
+from are_arena.report.tallies import Tally, notes_on_agents
+from are_arena.store.bad_replies import describe_bad_replies
 from are_arena.store.run import Run
+from are_core.servers.accommodations import ACCOMMODATIONS
+from are_core.servers.repairs import REPAIRS
 
+_MOST_ARMS_UNFOLDED = 4
 _FAILURE_MEANINGS = {
     "counts": "too many or too few writes",
     "unmatched": "a write with wrong arguments, text, order or timing",
@@ -30,8 +39,13 @@ def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[F
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    short = short_names([arm.name for arm in comparison.arms])
     environment.globals |= {"wording": wording, "episodes": _episodes_link, "number": _number}
-    names = {arm.name: arm.name + " (scripted)" * arm.scripted for arm in comparison.arms}
+    environment.filters["short"] = short
+    entries = entries_of(runs)
+    tallies = {entry.name: Tally.of(entry) for entry in entries}
+    accommodations = {name for tally in tallies.values() for name in tally.accommodations}
+    names = {arm.name: short(arm.name) + " (scripted)" * arm.scripted for arm in comparison.arms}
     return environment.get_template("index.html").render(
         comparison=comparison,
         figures=figures,
@@ -41,6 +55,17 @@ def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[F
         kinds=failure_kinds(comparison.arms),
         team_tables=team_tables(comparison, names),
         meanings=_FAILURE_MEANINGS,
+        is_small=len(comparison.arms) <= _MOST_ARMS_UNFOLDED,
+        conditions=conditions(entries),
+        weighting=why_rates_differ_from_counts(comparison.arms),
+        arm_kinds={entry.name: kind_of(entry.arm) for entry in entries},
+        tallies=tallies,
+        agent_notes=list(notes_on_agents(tallies)),
+        repairs=sum((tally.repairs for tally in tallies.values()), Counter[str]()),
+        repair_meanings=REPAIRS,
+        bad_replies=sum((tally.bad_replies for tally in tallies.values()), Counter[str]()),
+        describe_bad_replies=describe_bad_replies,
+        accommodations=[each.effect for name, each in ACCOMMODATIONS.items() if name in accommodations],
     )
 
 

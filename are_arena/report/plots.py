@@ -1,55 +1,49 @@
-"""The overview's plots. Each draws numbers of a `Comparison`, and computes none."""
+"""The plots with a row for each arm, pair or level. Each draws numbers of a `Comparison`, and computes none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from are_arena.comparison import wording
-from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Estimate, Grid, Resource
+from are_arena.comparison.result import ArmResult, Contrast, Estimate, Grid
+from are_arena.report.arm_names import Shorten
 from are_arena.report.canvas import (
     ACCENT,
     FAINT,
+    HALF_INCHES,
     INK,
-    LINE_INCHES,
     MUTED,
     PAPER,
     RULE,
     SERIES,
+    WIDE_INCHES,
+    add_note,
     label,
     label_inches,
     new_axes,
-    without_folders,
     write,
 )
 
-RESOURCES: dict[Resource, str] = {
-    "cost_usd": "cost",
-    "tokens": "tokens",
-    "sim_seconds": "simulated time",
-    "model_calls": "model calls",
-}
+Names = Mapping[str, str]
+"""What the figures call each arm, by its full name."""
 
-_WIDE, _HALF = 11.4, 5.5
-_MARKERS = "osD^vPX"
-_DASHES: tuple[Any, ...] = ("solid", (0, (4, 1.5)), (0, (1, 1.2)))
 _PANEL_STEP = 1.22
 
 
-def arm_label(arm: ArmResult, arms: Sequence[ArmResult], width: int = 36) -> str:
-    """Name an arm, and mark it if it is scripted among real ones. If all are, the figure's footnote says so."""
-    name = without_folders([each.name for each in arms])[arms.index(arm)]
-    return label(name + (" (scripted)" if arm.scripted and not all(each.scripted for each in arms) else ""), width)
+def explain_missing_intervals(axes: Axes, estimates: Iterable[Estimate | None]) -> None:
+    if any(each and each.low is None for each in estimates):
+        add_note(axes, wording.NO_INTERVAL)
 
 
-def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
+def rates(arms: Sequence[ArmResult], names: Names, capabilities: Sequence[str]) -> Axes:
     """A row for each arm and a panel for each capability. The panels share one axes, which is far quicker to draw."""
     panels = ["overall", *capabilities] if len(capabilities) > 1 else list(capabilities)
-    axes = _rows([arm_label(arm, arms) for arm in arms], row_inches=0.44, top=0.35)
+    labels = [label(names[arm.name], 48) for arm in arms]
+    axes = _rows(labels, least_inches=1.05 * len(panels), row_inches=0.44, top=0.35)
     for position, panel in enumerate(panels):
         left, colour = position * _PANEL_STEP, INK if position else ACCENT
         write(axes, label(panel), (left + 0.5, -0.5), shift=(0, 12), ha="center")
@@ -59,6 +53,8 @@ def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
         measures = [arm.by_capability.get(panel) if position else arm.overall for arm in arms]
         estimates = {row: each.pass_at_1 for row, each in enumerate(measures) if each and each.pass_at_1}
         _intervals(axes, {row + 0.14: each for row, each in estimates.items()}, colour, offset=left)
+        for row in sorted(set(range(len(arms))) - set(estimates)):
+            axes.text(left + 0.5, row - 0.06, "no score", ha="center", fontsize=8, color=MUTED)
         for row, estimate in estimates.items():
             middle = left + min(max(estimate.value, 0.015 * len(panels)), 1 - 0.01 * len(panels))
             axes.text(middle, row - 0.06, f"{estimate.value:.0%}", ha="center", fontsize=8.5, color=colour)
@@ -73,7 +69,7 @@ def rates(arms: Sequence[ArmResult], capabilities: Sequence[str]) -> Axes:
 
 def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     """Differences with their intervals. Those that support a conclusion are filled and in colour."""
-    axes = _rows([name for name, _ in contrasts], row_inches=0.3, right=3.6)
+    axes = _rows([name for name, _ in contrasts], least_inches=3.5, row_inches=0.3, right=3.8)
     axes.axvline(0, color=MUTED, linewidth=0.9)
     estimates = {row: contrast.estimate for row, (_, contrast) in enumerate(contrasts) if contrast.estimate}
     decided = {row for row in estimates if contrasts[row][1].conclusion in ("higher", "lower")}
@@ -82,7 +78,7 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     for row, estimate in estimates.items():
         beside: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "color": INK if row in decided else MUTED}
         write(axes, wording.points(estimate), (1, row), shift=(14, 0), **beside)
-        write(axes, wording.conclusion(contrasts[row][1]), (1, row), shift=(125, 0), **beside)
+        write(axes, wording.conclusion(contrasts[row][1]), (1, row), shift=(136, 0), **beside)
     ends = [0, *(end or 0 for each in estimates.values() for end in (each.value, each.low, each.high))]
     margin = max(0.08 * (max(ends) - min(ends)), 0.02)
     axes.set_xlim(min(ends) - margin, max(ends) + margin)
@@ -92,47 +88,19 @@ def forest(contrasts: Sequence[tuple[str, Contrast]]) -> Axes:
     )
     axes.set_xlabel("Difference in pass@1 (points), with its 95% interval")
     axes.grid(axis="x")
+    if len(estimates) > 1:
+        add_note(axes, "A conclusion allows for the number of comparisons, and an interval does not.")
     return axes
 
 
-def success_against(
-    arms: Sequence[ArmResult], resource: Resource, amounts: Mapping[str, float], front: Sequence[str] = ()
-) -> Axes:
-    """Each arm's pass@1 against its mean use of a resource, with a line through the arms of the Pareto front."""
-    axes = _keyed(arms, set(amounts), has_lines=False)
-    for position, arm in enumerate(arms):
-        if arm.name in amounts and (estimate := arm.overall.pass_at_1):
-            look = _look(position)
-            if estimate.low is not None and estimate.high is not None:
-                axes.plot([amounts[arm.name]] * 2, [estimate.low, estimate.high], color=look["color"], linewidth=1.1)
-            axes.plot(amounts[arm.name], estimate.value, **look, markersize=6, clip_on=False)
-    if heights := {arm.name: each.value for arm in arms if arm.name in front and (each := arm.overall.pass_at_1)}:
-        steps = [amounts[name] for name in front], [heights[name] for name in front]
-        axes.plot(*steps, drawstyle="steps-post", color=MUTED, linestyle=_DASHES[1], linewidth=1, zorder=1)
-        axes.plot(*steps, "o", color=MUTED, markerfacecolor="none", markersize=12, clip_on=False)
-        axes.set_title("Circled: the Pareto front", loc="right", y=0.02, pad=4, fontsize=8.5, color=MUTED)
-    _resource_axis(axes, resource, list(amounts.values()), f"Mean {RESOURCES[resource]} for each episode")
-    return axes
-
-
-def budget(arms: Sequence[ArmResult], curves: BudgetCurves) -> Axes:
-    """The share of tasks passed within each budget."""
-    axes = _keyed(arms, set(curves.rates), has_lines=True)
-    for position, arm in enumerate(arms):
-        if arm.name in curves.rates:
-            look: dict[str, Any] = line_look(position) | {"markevery": [-1]}
-            axes.plot(curves.budgets, curves.rates[arm.name], drawstyle="steps-post", linewidth=1.5, **look)
-    _resource_axis(axes, curves.resource, curves.budgets, f"Budget of {RESOURCES[curves.resource]} for each episode")
-    return axes
-
-
-def heat_map(grid: Grid) -> Axes:
+def heat_map(grid: Grid, short: Shorten) -> Axes:
     """Pass@1 for each pairing of two factors' levels."""
-    columns = [label(name, max(8, 44 // len(grid.columns))) for name in without_folders(grid.columns)]
-    rows = [label(name, 24) for name in without_folders(grid.rows)]
+    columns = [label(short(name), max(14, 44 // len(grid.columns))) for name in grid.columns]
+    rows = [label(short(name), 24) for name in grid.rows]
     names_width, names_height = label_inches(rows)[0], label_inches(columns)[1]
-    left, bottom = names_width + 0.2, names_height + 0.6
-    axes = new_axes(max(_HALF, left + 1.1 * len(columns)), 0.85 * len(rows), left=left, bottom=bottom)
+    left, bottom = names_width + 0.3, names_height + 0.4
+    width = max(HALF_INCHES, left + 0.2 + max(1.1, label_inches(columns)[0]) * len(columns))
+    axes = new_axes(width, 0.85 * len(rows), left=left, bottom=bottom)
     for row, cells in enumerate(grid.cells):
         for column, cell in enumerate(cells):
             value = cell.pass_at_1.value if cell.pass_at_1 else None
@@ -149,22 +117,23 @@ def heat_map(grid: Grid) -> Axes:
         write(axes, name, (column, len(rows) - 0.5), shift=(0, -4 - 36 * names_height), ha="center")
     axes.set(xticks=[], xlim=(-0.5, len(columns) - 0.5))
     axes.set_xlabel(label(grid.column_factor, 60), labelpad=10 + 72 * names_height)
-    axes.set_ylabel(label(grid.row_factor, 60), labelpad=72 * names_width - 6)
+    axes.set_ylabel(label(grid.row_factor, 60), labelpad=72 * names_width + 2)
     axes.spines[:].set_visible(False)
+    explain_missing_intervals(axes, (cell.pass_at_1 for cells in grid.cells for cell in cells))
     return axes
 
 
-def failure_kinds(arms: Sequence[ArmResult], kinds: Sequence[str]) -> Axes:
+def failure_kinds(arms: Sequence[ArmResult], names: Names, kinds: Sequence[str]) -> Axes:
     """A row for each arm, and a panel for each kind of failure."""
     shares = [{kind: count / arm.overall.scored for kind, count in arm.overall.failures.items()} for arm in arms]
-    return share_panels([arm_label(arm, arms) for arm in arms], shares, kinds)
+    return share_panels([label(names[arm.name], 48) for arm in arms], shares, kinds)
 
 
 def share_panels(names: list[str], shares: Sequence[Mapping[str, float]], kinds: Sequence[str]) -> Axes:
     """Shares of scored episodes by row, in a panel for each kind, so that no kind is told apart by colour."""
-    headings = [label(kind.replace("_", " "), 36 if len(kinds) < 5 else 12) for kind in kinds]
-    heading_inches = label_inches(headings)[1]
-    axes = _rows(names, row_inches=0.3, top=0.18 + heading_inches)
+    headings = [label(kind.replace("_", " "), 24 if len(kinds) < 5 else 12) for kind in kinds]
+    heading_width, heading_inches = label_inches(headings)
+    axes = _rows(names, least_inches=max(heading_width, 1) * len(kinds), row_inches=0.3, top=0.18 + heading_inches)
     scale = (0.62 if len(kinds) < 6 else 0.4) / max(share for each in shares for share in each.values())
     for row, each in enumerate(shares):
         for kind, share in each.items():
@@ -179,10 +148,13 @@ def share_panels(names: list[str], shares: Sequence[Mapping[str, float]], kinds:
     return axes
 
 
-def _rows(labels: list[str], *, row_inches: float, top: float = 0.1, right: float = 0.2) -> Axes:
+def _rows(labels: list[str], *, least_inches: float, row_inches: float, top: float = 0.1, right: float = 0.2) -> Axes:
+    """Return axes with a named row for each label. Long labels widen the figure, leaving the plot `least_inches`."""
     width, height = label_inches(labels)
     inches = len(labels) * max(row_inches, height + 0.08)
-    axes = new_axes(_WIDE, inches, left=width, bottom=0.68, top=top, right=right)
+    axes = new_axes(
+        max(WIDE_INCHES, width + least_inches + right), inches, left=width, bottom=0.48, top=top, right=right
+    )
     _name_rows(axes, labels)
     axes.spines["left"].set_visible(False)
     return axes
@@ -203,63 +175,4 @@ def _intervals(
         axes.hlines(*zip(*ends, strict=True), color=colour, linewidth=5, alpha=0.35)
     values, face = [offset + each.value for each in estimates.values()], PAPER if is_hollow else colour
     axes.plot(values, list(estimates), "o", color=colour, markerfacecolor=face, markersize=4.5)
-
-
-def _look(position: int) -> dict[str, Any]:
-    return {"color": SERIES[position % len(SERIES)], "marker": _MARKERS[position % len(_MARKERS)]}
-
-
-def line_look(position: int) -> dict[str, Any]:
-    return _look(position) | {"linestyle": _DASHES[position % len(_DASHES)]}
-
-
-def _keyed(arms: Sequence[ArmResult], shown: set[str], *, has_lines: bool) -> Axes:
-    """An arm looks the same in every plot."""
-    names = {position: arm_label(arm, arms, 68) for position, arm in enumerate(arms) if arm.name in shown}
-    return keyed_axes(arms, names, has_lines=has_lines)
-
-
-def keyed_axes(arms: Sequence[ArmResult], names: Mapping[int, str], *, has_lines: bool) -> Axes:
-    """Return axes that hold the arms' pass@1, with a key below. `names` go by the position that gives their look."""
-    width, height = label_inches(list(names.values()))
-    columns = max(1, min(int((_HALF - 0.3) // (width + 0.45)), len(names)))
-    key_inches = -(-len(names) // columns) * (height + 0.2 * LINE_INCHES)
-    axes = new_axes(_HALF, 2.5, left=0.7, bottom=0.78 + key_inches)
-    dashes: dict[int, Any] = {position: _DASHES[position % len(_DASHES)] if has_lines else "none" for position in names}
-    handles = [Line2D([], [], linestyle=dashes[position], **_look(position)) for position in names]
-    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (-0.12, -0.2), "columnspacing": 1.2}
-    # Matplotlib hides a label that starts with an underscore.
-    axes.legend(
-        handles,
-        [f"\u200b{name}" if name[:1] == "_" else name for name in names.values()],
-        ncols=columns,
-        fontsize=9,
-        **place,
-    )
-    highest = max(each.high or each.value for arm in arms if (each := arm.overall.pass_at_1))
-    top = min(max(1.12 * highest, 0.1), 1)
-    axes.set(ylim=(-0.02 * top, 1.03 * top), ylabel="pass@1")
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.spines["left"].set_visible(False)
-    axes.grid(axis="y")
-    return axes
-
-
-def _resource_axis(axes: Axes, resource: Resource, amounts: Sequence[float], title: str) -> None:
-    if min(amounts) > 0 and max(amounts) > 30 * min(amounts):
-        axes.set_xscale("log")
-        axes.xaxis.set_minor_locator(NullLocator())
-        title += " (log scale)"
-    else:
-        axes.set_xlim(0, 1.08 * max(amounts) or 1)
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=resource in ("tokens", "model_calls")))
-    template = {"cost_usd": "${}", "sim_seconds": "{} s"}.get(resource, "{}")
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: template.format(_short_number(value))))
-    axes.set_xlabel(title)
-
-
-def _short_number(value: float) -> str:
-    if value >= 1e4:
-        return f"{value / 1e6:g}M" if value >= 1e6 else f"{value / 1e3:g}k"
-    return f"{value:,.8f}".rstrip("0").rstrip(".")
+    explain_missing_intervals(axes, estimates.values())

@@ -10,15 +10,19 @@ async function viewAt(path, query) {
 
 const reportTitle = document.title;
 let shownSubject = null;
+let shownEntry = null;
 
 async function route() {
+  if (shownEntry) savePlace(shownEntry);
+  shownEntry = null;
+  const entry = historyEntry();
   const address = location.hash;
   const [path, query] = address.slice(1).split("?");
   const [, name = "", subject] = path.split("/");
   const isOverview = name === "" || name === "overview";
   const problem = (error) => html("div", html("h1", "Nothing to show"), html("p", error.message));
   const content = isOverview ? null : await viewAt(path, query).catch(problem);
-  if (address !== location.hash) return;
+  if (entry !== history.state) return;
 
   const overview = document.getElementById("overview");
   const view = document.getElementById("view");
@@ -30,17 +34,22 @@ async function route() {
   }
   document.title = isOverview ? reportTitle : `${view.querySelector("h1").textContent} · ${reportTitle}`;
 
+  const isFirst = shownSubject === null;
   const staysOnPage = shownSubject === `${name}/${subject}`;
+  shownSubject = `${name}/${subject}`;
+  shownEntry = entry;
+  if (restorePlace(entry)) return;
+
   const target = isOverview ? document.getElementById(subject) : view.querySelector("[data-target]");
+  if (isOverview) target?.setAttribute("open", "");
   scrollTo(0, staysOnPage ? position : 0);
   target?.scrollIntoView({ block: "start" });
   const focused = target?.querySelector("summary") ?? (staysOnPage && view.querySelector(".tabs [aria-current]"));
-  if (focused || shownSubject !== null) (focused || document.querySelector("main")).focus({ preventScroll: true });
-  shownSubject = `${name}/${subject}`;
+  if (focused || !isFirst) (focused || document.querySelector("main")).focus({ preventScroll: true });
 }
 
 /** Keep the address true to what is shown, without building the view again. */
-const setAddress = (address) => history.replaceState(null, "", address);
+const setAddress = (address) => history.replaceState(history.state, "", address);
 
 function saveFigure(button) {
   const source = new XMLSerializer().serializeToString(button.closest("figure").querySelector("svg"));
@@ -52,7 +61,11 @@ function switchTheme() {
   const root = document.documentElement;
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
+  stored("localStorage", "theme", root.dataset.theme);
 }
+
+// Before the page is first drawn, so that the other theme never flashes.
+fill(document.documentElement, { "data-theme": stored("localStorage", "theme") }, []);
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select")) return;
@@ -67,6 +80,8 @@ function onKey(event) {
 }
 
 addEventListener("hashchange", route);
+addEventListener("pagehide", () => shownEntry && savePlace(shownEntry));
+addEventListener("beforeprint", () => document.querySelectorAll(".part").forEach((part) => (part.open = true)));
 addEventListener("keydown", onKey);
 addEventListener("DOMContentLoaded", () => {
   document.getElementById("theme").addEventListener("click", switchTheme);

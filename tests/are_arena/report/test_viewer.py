@@ -95,7 +95,7 @@ def test_the_overview_leads_to_the_cause_of_a_failure_in_a_copy_of_the_report_al
     shutil.unpack_archive(archive, tmp_path / "received #1")
     page.goto((tmp_path / "received #1" / "index.html").as_uri())
     expect(page.locator("h1")).to_contain_text("scripted")
-    expect(page.locator("figure").first).to_contain_text("$a_$<i>.jsonl")
+    expect(page.locator("figure").first).to_contain_text("script:$a_$<i>")
 
     page.locator("a[href*='kind=unmatched']").click()
     expect(listed(page)).to_have_text(["late", "wrong_argument", "wrong_text"])

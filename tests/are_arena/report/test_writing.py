@@ -7,7 +7,7 @@ import matplotlib
 import pytest
 
 from are_arena.comparison import compare, wording
-from are_arena.report.canvas import label, without_folders
+from are_arena.report.canvas import label
 from are_arena.report.episode_files import episode_files, episode_key
 from are_arena.report.writing import write_report
 from are_arena.store.run import open_run
@@ -73,11 +73,6 @@ def test_a_run_without_rows_has_a_report_without_figures(tmp_path):
 
 
 def test_labels_stay_apart():
-    assert without_folders(["teams/a.yaml@openai/mini", "react@script:/x/y.jsonl"]) == [
-        "a.yaml@mini",
-        "react@script:y.jsonl",
-    ]
-    assert without_folders(["openai/mini", "azure/mini"]) == ["openai/mini", "azure/mini"]
     assert label("x" * 500 + "1") != label("x" * 500 + "2")
     assert label("x" * 500).count("\n") == 2
 
