@@ -1,7 +1,7 @@
 """A model server's logic without the server: a request goes in, and a response or a call for the gateway comes out."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import orjson
@@ -70,11 +70,12 @@ class ModelApi:
         if kind.is_token_count(path):
             count = estimate_usage(ModelRequest(asked.history, asked.tools), {}).input_tokens
             return HttpResponse(Body(dump_json({kind.count_field: count})))
-        return AcceptedCall(asked, protocol, path, fields)
+        return AcceptedCall(replace(asked, protocol=kind.title), protocol, path, fields)
 
 
 def call_gateway(model: Gateway, asked: ClientRequest) -> Reply:
     """Get a client's reply, and warn of all that it asked for in vain. Raises what the gateway raises."""
+    model.note_protocol(asked.protocol)
     for setting in asked.overruled:
         model.note_overruled(setting)
     name = None if asked.model == MODEL_NAME else asked.model

@@ -150,8 +150,7 @@ def blame(node: str | None, cause: Cause, reason: str, cited: Iterable[Passage] 
     passages = sorted({(each.sequence, each.kind): each for each in cited}.values(), key=lambda each: each.sequence)
     steps = [CitedStep.model_validate(each, from_attributes=True) for each in passages]
     opening = f"{node or 'The team'} {_CAUSES[cause]}" if cause in _CAUSES else "Whose mistake it was is undetermined"
-    listed = f" See {'; '.join(map(_describe, steps))}." if steps else ""
-    return Blame(node=node, cause=cause, message=f"{opening}: {reason}.{listed}", steps=steps)
+    return Blame(node=node, cause=cause, message=f"{opening}: {reason}.", steps=steps)
 
 
 def undetermined(reason: str, cited: Iterable[Passage] = ()) -> Blame:
@@ -160,13 +159,3 @@ def undetermined(reason: str, cited: Iterable[Passage] = ()) -> Blame:
 
 def _last(calls: list[ToolCall], requests: list[ModelCall], default: int) -> int:
     return max([each.sequence for each in calls] + [each.sequence for each in requests], default=default)
-
-
-def _describe(step: CitedStep) -> str:
-    name = {
-        "request": "the user's request",
-        "task": f"task {step.delegation} from {step.node}",
-        "answer": f"{step.node}'s answer to task {step.delegation}",
-    }.get(step.kind, f"{step.node}'s {step.kind.replace('_', ' ')} at sequence {step.sequence}")
-    held = {"right": " (right value)", "wrong": " (wrong value)", "both": " (both values)", None: ""}
-    return name + held[step.carries]

@@ -145,7 +145,7 @@ def owners(history: History, tool: AppTool) -> set[str]:
 
 
 def gave_up(history: History, fault: ToolCall, chain: Sequence[Passage] = ()) -> Blame:
-    reason = f"{fault.tool} failed once by design, and it did not try again"
+    reason = f"{fault.tool} failed, and it did not try again"
     return blame(fault.node, "gave_up_after_fault", reason, [*chain, history.result(fault)])
 
 

@@ -22,14 +22,15 @@ def command(
     repeat: Annotated[int | None, typer.Option(help="Counted from 1.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Show whole values, model calls and background events.")] = False,
 ) -> None:
-    """Print an episode: its steps, the expected actions and why it failed. Of several, the first that did not pass."""
+    """Print an episode: its steps, tasks, expected actions and why it failed. Of several, the first failure."""
     from are_arena.report.choosing import choose_episodes
     from are_arena.report.terminal import EpisodeText
 
     run = open_run(folder)
     row, *others = choose_episodes(run, scenario, arm=arm, capability=capability, repeat=repeat)
-    trace, console = run.trace(row), Console()
-    console.print(EpisodeText(row, trace, Oracles(run).beside(row, trace), is_full=full))
+    oracles, console = Oracles(run), Console()
+    trace = oracles.explained(row, run.trace(row))
+    console.print(EpisodeText(row, trace, oracles.beside(row, trace), is_full=full))
     if others:
         advice = f"This is one of {len(others) + 1:,} episodes that fit. Choose with SCENARIO, --arm and --repeat."
         console.print("", plain(advice, "dim"), sep="\n")

@@ -4,6 +4,7 @@ Only the verdict says what matched. The verifier stops at the first failure, so 
 set beside the likeliest call, as a help to the reader, and stay `unchecked`.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -41,6 +42,8 @@ class Expectation:
         step: The `sequence` of the call or event that matched it, or else came closest.
         facts: Its fact checks, in words.
         timed_from: The simulated time at which `window` starts counting.
+        last_chance: For a write that is missing or late, the `sequence` of the last model call whose reply could have
+            made it. If the gateway saw none, that of the turn's last tool call.
     """
 
     id: str
@@ -54,6 +57,7 @@ class Expectation:
     facts: list[str]
     window: Window | None
     timed_from: float | None
+    last_chance: int | None
 
 
 @dataclass(frozen=True)
@@ -138,19 +142,37 @@ class _Pairing:
         is_anchored = expected.is_agents and all(each in self._pairs for each in self._checks.anchors(expected))
         window = self._checks.window(expected, self._pairs) if is_anchored else None
         start = self._pairs[window.anchor].time if window and window.anchor else self._trace.start_time
+        deadline = start + window.latest if window and window.latest is not None else math.inf
+        state = self._state(expected)
+        is_lacking = expected.is_agents and state == "missed" and (step is None or step.time > deadline)
         return Expectation(
             id=event.id,
             kind=event.kind,
             tool=event.tool.name,
             turn=event.turn,
             parents=expected.parents,
-            state=self._state(expected),
+            state=state,
             step=step.sequence if step else None,
             arguments=self._arguments(expected, step),
             facts=[sentence for check in event.fact_checks for sentence in in_words(check)],
             window=window,
             timed_from=start if window else None,
+            last_chance=self._last_chance(expected, deadline) if is_lacking else None,
         )
+
+    def _last_chance(self, expected: Expected, deadline: float) -> int | None:
+        trace = self._trace
+        closings = [-1, *(call.sequence for call in trace.tool_calls if self._is_message(call) and not call.error)]
+        start, end = [*closings, math.inf, math.inf][min(expected.event.turn, len(closings)) :][:2]
+        requests = [call for call in trace.model_calls if start < call.sequence < end and call.error is None]
+        in_time = [call for call in requests if call.time + call.sim_seconds <= deadline] or requests[:1]
+        # In a team, the agent that dropped it comes first, then those that had the tool, then any other.
+        is_blamed = self._failure is not None and self._failure.expected_event == expected.event.id
+        blamed = [call for call in in_time if is_blamed and trace.blame and call.node == trace.blame.node]
+        nodes = trace.team.nodes if trace.team else {}
+        able = [call for call in in_time if call.node in nodes and expected.event.tool.name in nodes[call.node].tools]
+        calls = [call for call in trace.tool_calls if start < call.sequence <= end]
+        return max((each.sequence for each in blamed or able or in_time or calls), default=None)
 
     def _state(self, expected: Expected) -> State:
         event = expected.event

@@ -9,14 +9,18 @@ from rich.text import Text
 
 from are_arena.comparison import wording
 from are_arena.report.expectations import Expectation, Expectations
-from are_arena.store.rows import Row
+from are_arena.report.remarks import episode_remarks, request_remarks
+from are_arena.report.requests import requests_behind
+from are_arena.store.rows import Row, failure_of
 from are_arena.text import plain
 from are_core.base.json_text import json_text
 from are_core.errors import shorten
+from are_core.trace.chain import CARRIED, blame_chain
 from are_core.trace.trace import ModelCall, Notification, ToolCall, Trace, WorldEvent
 
 _SIGNS = {"matched": ("ok", "blue"), "missed": ("MISSED", "bold red"), "unchecked": ("unchecked", "dim")}
 _BRIEF_LENGTH = 160
+_REQUESTS = "#N is the model request that asked for the call. `are fork --at-step N` makes it afresh."
 
 _Step = WorldEvent | ToolCall | ModelCall | Notification
 
@@ -32,6 +36,8 @@ class EpisodeText:
     def __init__(self, row: Row, trace: Trace, oracle: Expectations | str, *, is_full: bool) -> None:
         self._row, self._trace, self._oracle, self._is_full = row, trace, oracle, is_full
         self._failure = trace.verdict.failure if trace.verdict else None
+        numbers = {call.sequence: number for number, call in enumerate(trace.model_calls, start=1)}
+        self._request_numbers = numbers | {call: numbers[request] for call, request in requests_behind(trace).items()}
 
     def __rich__(self) -> Group:
         row = self._row
@@ -40,11 +46,15 @@ class EpisodeText:
         return Group(
             heading,
             plain(f"{model}: {self._use()}", "dim"),
+            *self._conditions(),
             "",
             self._steps(),
+            *([plain(_REQUESTS, "dim")] if self._trace.model_calls else []),
             "",
+            *self._tasks(),
             *self._expected(),
             *self._review(),
+            *self._chain(),
             *self._outcome(),
         )
 
@@ -61,15 +71,26 @@ class EpisodeText:
         cost = "cost unknown" if row.cost_usd is None else wording.money(row.cost_usd)
         return ", ".join(known if row.scripted else [*known, cost])
 
+    def _conditions(self) -> Iterator[Text]:
+        trace = self._trace
+        known = [f"{name.replace('_', ' ')} {amount:g}" for name, amount in trace.difficulty.items()]
+        if noise := trace.settings.get("noise"):
+            known.append(f"noise {noise}, injected faults {sum(call.injected_fault for call in trace.tool_calls)}")
+        if trace.matched_share is not None and not self._row.passed:
+            known.append(f"{trace.matched_share:.0%} of the expected writes matched")
+        yield from (plain(line, "dim") for line in (", ".join(known), *episode_remarks(trace)) if line)
+
     def _steps(self) -> Table:
-        trace, table, is_background = self._trace, _grid("right", "left"), False
+        trace, table, is_background = self._trace, _grid("right", "left", "right"), False
         steps: list[_Step] = [*trace.events, *trace.tool_calls, *trace.model_calls, *trace.notifications]
         for step in sorted(steps, key=lambda step: step.sequence):
             is_noise = isinstance(step, WorldEvent) and step.kind == "noise"
             is_background = is_noise or (is_background and isinstance(step, Notification) and step.kind == "app")
             if (self._is_full or not is_background) and (lines := list(self._lines(step))):
                 who = ("user" if step.kind == "user" else "world") if isinstance(step, WorldEvent) else step.node
-                table.add_row(plain(f"{step.time - trace.start_time:.1f} s", "dim"), plain(who), Group(*lines))
+                number = self._request_numbers.get(step.sequence)
+                actor, request = "background" if is_noise else who, f"#{number}" if number else ""
+                table.add_row(plain(self._time(step.time), "dim"), plain(actor), plain(request, "dim"), Group(*lines))
         return table
 
     def _lines(self, step: _Step) -> Iterator[Text]:
@@ -81,19 +102,27 @@ class EpisodeText:
             if self._is_full and step.reply is not None:
                 usage, reply = step.usage, self._value(self._trace.messages[step.reply])
                 yield plain(f"model ({usage.input_tokens:,} in, {usage.output_tokens:,} out): {reply}", "dim")
+                yield from (self._aside(remark) for _label, remark in request_remarks(self._trace, step))
+            for handoff in (each for each in self._trace.handoffs if each.call == step.sequence):
+                yield plain(f"hands over to {handoff.node}")
         elif isinstance(step, WorldEvent) and step.kind == "user" and "content" in step.arguments:
             yield plain(str(step.arguments["content"]), "bold")
         else:
             yield from self._action_lines(step)
-        if step.error:
-            is_injected = isinstance(step, ToolCall) and step.injected_fault
-            yield plain(f"  {'injected fault' if is_injected else 'error'}: {step.error}", "red")
+        for task in (each for each in self._trace.delegations if each.call == step.sequence):
+            yield plain(f"  gives task {task.id} to {task.node}")
+        if isinstance(step, ToolCall) and step.injected_fault:
+            yield plain(f"  injected fault: {step.error}", "yellow")
+        elif step.error:
+            yield plain(f"  error: {step.error}", "red")
 
     def _action_lines(self, step: WorldEvent | ToolCall) -> Iterator[Text]:
         is_write = isinstance(step, ToolCall) and step.write
         line = plain(self._call(step.tool, step.arguments), "blue" if is_write else "")
         if self._failure and self._failure.closest_call == step.sequence:
             line.append("  <- fails here", "bold red")
+        elif any(lost.call == step.sequence for lost in self._trace.lost_calls):
+            line.append("  <- lost here", "bold red")
         yield line
         if isinstance(step, ToolCall):
             if step.result is not None:
@@ -102,6 +131,20 @@ class EpisodeText:
                 values = {"added": [change.after], "removed": [change.before]}.get(change.kind)
                 shown = " -> ".join(map(self._value, values or [change.before, change.after]))
                 yield self._aside(f"{change.kind} {'/'.join(map(str, change.path))}: {shown}")
+
+    def _tasks(self) -> Iterator[RenderableType]:
+        table = _grid("right", "right", "left")
+        for task in self._trace.delegations:
+            began = "queued" if task.start_time is None else self._time(task.start_time)
+            ended = "" if task.end_time is None else f" at {self._time(task.end_time)}"
+            answer = "" if task.answer is None else f": {self._value(task.answer)}"
+            lines = Group(plain(self._value(task.task)), plain(f"  {task.outcome}{ended}{answer}", "dim"))
+            table.add_row(
+                plain(str(task.id), "bold"), plain(began, "dim"), plain(f"{task.caller} -> {task.node}"), lines
+            )
+        if table.rows:
+            yield plain("Tasks", "bold") + plain(", by the number that `are fork --at-delegation` takes", "dim")
+            yield from (table, "")
 
     def _expected(self) -> Iterator[RenderableType]:
         if isinstance(self._oracle, str):
@@ -124,6 +167,11 @@ class EpisodeText:
             if each.agrees is False:
                 yield plain(f"  {each.name} expected: {json_text(each.expected)}", "red")
                 yield plain(f"  {each.name} actual:   {json_text(each.actual)}", "red")
+        for lost in (each for each in self._trace.lost_calls if each.expected_event == action.id):
+            yield plain(f"  {lost.message}", "yellow" if lost.injected_fault else "red")
+        if number := self._request_numbers.get(-1 if action.last_chance is None else action.last_chance):
+            request = self._trace.model_calls[number - 1]
+            yield plain(f"  last chance: request #{number}, by {request.node} at {self._time(request.time)}", "dim")
 
     def _review(self) -> Iterator[RenderableType]:
         review = self._trace.review
@@ -139,17 +187,28 @@ class EpisodeText:
         yield from (plain(sentence, "dim") for sentence in review.left_out)
         yield ""
 
+    def _chain(self) -> Iterator[RenderableType]:
+        table = _grid("right")
+        for link in blame_chain(self._trace):
+            number = self._request_numbers.get(link.sequence)
+            title = plain(link.title + CARRIED[link.carries]) + plain(f"  #{number}" if number else "", "dim")
+            table.add_row(plain(self._time(link.time), "dim"), Group(title, self._aside(link.text)))
+        if table.rows:
+            yield from (plain("How it came about", "bold"), table, "")
+
     def _outcome(self) -> Iterator[Text]:
         row = self._row
+        failure = failure_of(self._trace) if self._failure else row.failure
         if self._is_full:
             for answer in self._trace.judge_answers:
                 yield plain(f"Judge, {answer.checker}: {answer.reply}", "dim")
         for line in (self._trace.traceback or "").splitlines():
             yield plain(line, "dim")
         style = "bold blue" if row.passed else "bold yellow" if row.passed is None else "bold red"
-        yield plain(f"{row.status} ({row.stop_reason})", style) + plain(
-            f": {row.failure.message}" if row.failure else ""
-        )
+        yield plain(f"{row.status} ({row.stop_reason})", style) + plain(f": {failure.message}" if failure else "")
+
+    def _time(self, time: float) -> str:
+        return f"{time - self._trace.start_time:.1f} s"
 
     def _aside(self, text: str) -> Text:
         """Keep a result or a change to one line, unless all is asked for."""

@@ -29,6 +29,11 @@ def describe_bad_replies(counts: Mapping[str, int]) -> str:
     return f"Of the model's replies, {' and '.join(parts)}." if parts else ""
 
 
+def why_bad(trace: Trace, call: ModelCall) -> str | None:
+    """Say in what way one reply was bad, if it was."""
+    return None if trace.scripted else _WORDS.get(_kind(trace, call) or "")
+
+
 def _kind(trace: Trace, call: ModelCall) -> str | None:
     if call.reply is None or call.reply >= len(trace.messages):
         return None

@@ -15,6 +15,7 @@ from are_arena.store.model_use import ModelUse, use_by_model
 from are_arena.store.model_use import total_cost as total_cost
 from are_core.journal.database import EpisodeKey as EpisodeKey
 from are_core.trace.blame import Cause
+from are_core.trace.chain import describe_chain
 from are_core.trace.review import Review
 from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
 
@@ -233,7 +234,7 @@ def row_from(trace: Trace, arm: Arm, cluster: str, judge_usage: Sequence[Usage] 
         status=trace.status,
         stop_reason=trace.stop_reason,
         passed=None if trace.status in _UNSCORED else trace.status == "passed",
-        failure=_failure(trace),
+        failure=failure_of(trace),
         rules_disagree=trace.rules_disagree,
         used_judge=trace.verdict.used_judge if trace.verdict else trace.review is not None,
         scoring=trace.scoring,
@@ -294,7 +295,8 @@ def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:
     )
 
 
-def _failure(trace: Trace) -> RowFailure | None:
+def failure_of(trace: Trace) -> RowFailure | None:
+    """Say why a finished episode did not pass."""
     if trace.status == "passed":
         return None
     if trace.scoring == "rubric" and trace.review:
@@ -308,6 +310,7 @@ def _failure(trace: Trace) -> RowFailure | None:
         *(each.message for each in lost),
         rejection.message if rejection else None,
         blame.message if blame else None,
+        describe_chain(trace),
     ]
     sentences.append(describe_bad_replies(bad_replies(trace)))
     return RowFailure(

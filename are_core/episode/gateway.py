@@ -47,6 +47,11 @@ class Gateway:
         view._asked_model = name
         return view
 
+    def note_protocol(self, title: str) -> None:
+        """Record in the trace that a request came in this wire protocol."""
+        if title not in self._episode.trace.protocols:
+            self._episode.trace.protocols.append(title)
+
     def note_overruled(self, setting: str) -> None:
         """Record in the trace, and warn, that the agent asked for a setting that is not sent."""
         self._episode.model_choice.overrule(setting)

@@ -229,6 +229,7 @@ class Trace(BaseModel):
         matched_share: The share of the oracle's writes that were matched.
         difficulty: What makes a generated task hard, as its scenario states it.
         asked_models: The mapped names that agents asked for, each with the model that answered.
+        protocols: The wire protocols in which agents called the model, if they did so over HTTP.
         overruled: The settings that agents asked for and did not get. A name that is not mapped is `model=NAME`.
         images: By a digest of each. Those that came after the episode's limit on their size are missing.
     """
@@ -271,6 +272,7 @@ class Trace(BaseModel):
     delegations: list[Delegation] = Field(default_factory=list)
     handoffs: list[Handoff] = Field(default_factory=list, exclude_if=lambda handoffs: not handoffs)
     asked_models: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    protocols: list[str] = Field(default_factory=list, exclude_if=not_)
     overruled: list[str] = Field(default_factory=list, exclude_if=not_)
     framework_limits: list[str] = Field(default_factory=list, exclude_if=lambda limits: not limits)
     judge_answers: list[JudgeAnswer] = Field(default_factory=list)
@@ -281,6 +283,10 @@ class Trace(BaseModel):
     def request(self, call: ModelCall) -> list[dict[str, Any]]:
         """Return the messages that a model call sent."""
         return [self.messages[index] for index in call.messages]
+
+    def reply(self, call: ModelCall) -> dict[str, Any]:
+        """Return the message that answered a model call; empty if the trace has none."""
+        return self.messages[call.reply] if call.reply is not None and call.reply < len(self.messages) else {}
 
     def to_json(self) -> bytes:
         """Serialise it as a trace file holds it."""

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from agent2agent.blame import find_blame
+from are_core.trace.chain import describe_chain
 from are_core.trace.trace import read_trace
 from tests.support.scenarios import SAY, ask, call, document, expect, expect_save, load, save, say, scenario, wait
 from tests.support.shared import ROOT
@@ -82,7 +83,7 @@ def test_the_steps_lead_from_the_mistake_to_the_write():
         ("write", "hand", 1, "wrong"),
     ]
     assert trace.blame.steps[-1].sequence == next(each.sequence for each in trace.tool_calls if each.error)
-    assert "scout's answer to task 0 (wrong value)" in trace.blame.message
+    assert "scout's answer to task 0 at 3 s (wrong value)" in describe_chain(trace)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ CALLS = {
     "late": [_INBOX, wait(600), wait(100), save("loft"), say("Saved.")],
     "surplus": [*_SOUND[:-1], save("barn"), say("Saved.")],
     "missing": [_INBOX, wait(600), call(MARKUP, __proto__=MARKUP), say("Saved.")],
+    "too_soon": [save("loft"), say("Saved.")],
     "over_budget": [_INBOX] * 20,
 }
 

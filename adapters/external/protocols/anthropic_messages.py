@@ -156,6 +156,7 @@ class _Request(Fields):
 
 
 class AnthropicMessages(WireProtocol):
+    title = "Anthropic Messages"
     vendor = Vendor(
         "Anthropic",
         url_variables=("ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"),

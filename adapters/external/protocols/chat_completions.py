@@ -96,6 +96,7 @@ class _ChatRequest(_Delivery):
 
 
 class ChatCompletions(OpenAIStyle):
+    title = "OpenAI Chat Completions"
     routes = "POST /v1/chat/completions"
     call_route = "/chat/completions"
 

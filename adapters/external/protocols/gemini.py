@@ -148,6 +148,7 @@ class _Request(_Fields):
 
 
 class Gemini(WireProtocol):
+    title = "Gemini"
     vendor = Vendor(
         "Gemini",
         url_variables=("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"),

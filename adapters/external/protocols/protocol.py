@@ -22,6 +22,7 @@ class ClientRequest:
         options: What the agent needs in order to read the reply, such as `stop`.
         overruled: The settings that it asked for and does not get, apart from the model.
         model: The name of the model that it asked for.
+        protocol: The title of the wire protocol that it came in.
     """
 
     history: list[Message]
@@ -29,6 +30,7 @@ class ClientRequest:
     options: dict[str, Any]
     overruled: list[str]
     model: str = MODEL_NAME
+    protocol: str = ""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class WireProtocol(ABC):
         count_field: The field that answers a request to count tokens.
     """
 
+    title: ClassVar[str]
     vendor: ClassVar[Vendor]
     routes: ClassVar[str]
     call_route: ClassVar[str]

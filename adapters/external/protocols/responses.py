@@ -143,6 +143,7 @@ class _Request(Fields):
 
 
 class Responses(OpenAIStyle):
+    title = "OpenAI Responses"
     routes = "POST /v1/responses"
     call_route = "/responses"
     count_route = "/responses/input_tokens"

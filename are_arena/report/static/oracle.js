@@ -55,6 +55,7 @@ function comparisonOf(episode, action) {
   const misses = episode.failure?.expected_event === action.id ? episode.failure.misses : [];
   return [
     misses.length > 0 && html("ul", misses.map((miss) => html("li", miss.message))),
+    lostCalls(episode, action.id),
     argumentTable(action),
     action.facts.length > 0 && note("Other wordings pass too: ", action.facts.join("; "), "."),
     action.window && timingWindow(episode, action),
@@ -86,13 +87,13 @@ function expectationRow(episode, action, item) {
   return linkedFold(episode, "oracle", action.id, {
     isTarget: item === action.id,
     summary: [
-      html("span.who", { oracle: "expected", user: "the user", env: "the world" }[action.kind]),
+      html("span.who", { title: `Its id in the scenario: ${action.id}` }, { oracle: "expected", user: "the user", env: "the world" }[action.kind]),
       html("span.what", html("span.name", toolName(action.tool)), " ", html("span.gist", gist(given))),
       badge(action.state, stateLabel(action)),
     ],
     build: () => [
       action.kind === "oracle" ? comparisonOf(episode, action) : fields(given),
-      html("p.actions", action.step !== null && stepLink(episode, action.step, "Go to the step"), html("span.muted", `Event ${action.id}`)),
+      html("p.actions", action.step !== null && [stepLink(episode, action.step, "Go to the step"), action.kind === "oracle" && requestLink(episode, action.step, "Go to ")], lastChance(episode, action)),
     ],
   });
 }

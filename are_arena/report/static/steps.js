@@ -21,16 +21,33 @@ function verdictBadge(episode, step) {
   return step.write && Object.values(trace.verdict?.matches ?? {}).includes(step.sequence) ? badge("matched") : null;
 }
 
+/** What a step set going, and what was unusual about it. */
+function stepLabels(episode, { sequence, quiet }) {
+  return [
+    quiet && "background",
+    (episode.tasksAt.get(sequence) ?? []).map((task) => `task ${task.id}`),
+    (episode.handoffsAt.get(sequence) ?? []).map((handoff) => `hands over to ${handoff.node}`),
+    (episode.remarksAt.get(sequence) ?? []).map(([, label]) => label),
+  ].flat().filter(Boolean);
+}
+
 function stepSummary(episode, step) {
-  const [name, rest] = step.type === "model" ? ["model call", modelGist(episode, step)]
+  const [name, rest] = step.type === "model" ? [`request ${step.number}`, modelGist(episode, step)]
     : step.type === "notification" ? ["notified", cut(step.text, 240)]
     : [toolName(step.tool), gist(step.arguments)];
   return [
     html("span.when", elapsed(episode, step.time)),
     html("span.who", svg("svg.key", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, glyph(shapeOf(step))), laneOf(step)),
     html("span.what", html("span.name", name), " ", html("span.gist", rest)),
+    [...new Set(stepLabels(episode, step))].map((label) => badge("plain", label)),
     verdictBadge(episode, step),
   ];
+}
+
+/** A tool call in one line of a list, with links to it and to its request. */
+function callItem(episode, call) {
+  return html("li", html("span.when", elapsed(episode, call.time)), stepLink(episode, call.sequence, toolName(call.tool)),
+    html("span.gist", gist(call.arguments)), verdictBadge(episode, call), requestLink(episode, call.sequence));
 }
 
 function changeList(changes) {
@@ -40,21 +57,29 @@ function changeList(changes) {
     kind === "changed" ? html("p", html("del", asText(before)), " → ", html("ins", asText(after))) : shown(kind === "added" ? after : before)));
 }
 
+/** The ways on from a step: to its request, its expected action and its tasks. */
+function stepLinks(episode, step) {
+  const meant = episode.lostAt.get(step.sequence)?.expected_event;
+  const expected = episode.expectedAt.get(step.sequence) ?? episode.oracle?.actions.find((action) => action.id === meant);
+  return html("p.actions",
+    step.type === "tool" && (requestLink(episode, step.sequence, "Asked for by ") ?? html("span.muted", "No request that the gateway saw asked for it")),
+    expected && expectationLink(episode, expected, "Go to the expected action"),
+    Number.isInteger(step.delegation) && taskLink(episode, step.delegation, `Made for task ${step.delegation}`),
+    episode.tasksAt.get(step.sequence)?.map((task) => taskLink(episode, task.id, `Go to task ${task.id}`)));
+}
+
 function stepDetail(episode, step) {
   if (step.type === "model") return modelDetail(episode, step);
-  if (step.type === "notification") return block(step.text);
-  const expected = episode.expectedAt.get(step.sequence);
-  const delegation = episode.delegationAt.get(step.sequence);
+  const background = step.quiet && note("Noise made this happen. It has nothing to do with the task, and the verifier does not count it.");
+  if (step.type === "notification") return [background, block(step.text)];
   return [
+    stepLinks(episode, step), background,
     step.called_as && note("Noise had renamed this tool. The agent called it ", html("code", step.called_as), "."),
     Object.keys(step.arguments).length > 0 && [html("h4", "Arguments"), fields(step.arguments)],
-    step.error ? [html("h4", step.injected_fault ? "Error, injected by noise" : "Error"), block(step.error)]
+    step.error ? [html("h4", step.injected_fault ? "Injected fault: noise made this call fail, whatever its arguments" : "Error"), block(step.error)]
       : step.result !== null && [html("h4", "Result"), block(step.result)],
     step.images?.map((id) => html("p", screenshot(episode, id, "The screen after this step"))),
     step.changes?.length > 0 && [html("h4", "What it changed"), changeList(step.changes)],
-    html("p.actions",
-      expected && html("a", { href: link("episode", episode.id, "oracle", expected.id) }, "Go to the expected action"),
-      delegation && html("a", { href: link("episode", episode.id, "team", delegation.id) }, "Go to the delegation")),
   ];
 }
 
@@ -79,10 +104,12 @@ panels.push({
       const box = html("input", { type: "checkbox", checked, change: (event) => show(event.target.checked) });
       return members.length > 0 && html("label", box, ` Show ${counted(members.length, noun)}`);
     };
+    // A framework's own team passes work on in a reply, with no tool call to show it.
+    const isRoutine = (step) => step.type === "model" && !step.error && !episode.tasksAt.has(step.sequence) && !episode.handoffsAt.has(step.sequence);
     if (!rows.length) return html("p.empty", "Nothing was recorded of this episode.");
     return [
       timeline(episode, item),
-      html("div.toggles", toggle("model call", (step) => step.type === "model" && !step.error), toggle("background step", (step) => step.quiet)),
+      html("div.toggles", toggle("model request", isRoutine), toggle("background step", (step) => step.quiet)),
       html("div.steps", rows),
     ];
   },

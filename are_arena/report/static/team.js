@@ -19,11 +19,12 @@ function topologyGraph({ trace }) {
   for (const [name, column] of columns) {
     for (const edge of edges) if (edge.from === name && !columns.has(edge.to)) columns.set(edge.to, column + 1);
   }
+  const mark = blameMark(trace.blame);
   const worked = new Set([entry, ...[...passes, ...trace.model_calls].map((each) => each.node)]);
   const boxes = Object.entries(nodes).map(([name, node]) => ({
     id: name, column: columns.get(name) ?? 0, subtitle: `${node.framework} · ${node.model}`,
-    title: (name === trace.blame?.node ? "✕ " : "") + name,
-    tone: name === trace.blame?.node ? "bad" : worked.has(name) ? "good" : "plain",
+    title: name === trace.blame?.node ? `${mark.sign} ${name}` : name,
+    tone: name === trace.blame?.node ? mark.tone : worked.has(name) ? "good" : "plain",
   }));
   const lines = edges.map(({ from, to }) => {
     const times = (caller, node) => passes.filter((each) => each.caller === caller && each.node === node).length;
@@ -31,40 +32,46 @@ function topologyGraph({ trace }) {
     return { from, to, tone: uses + returns ? "used" : "unused", label: uses + returns > 0 && `×${uses}${returns ? ` ←${returns}` : ""}` };
   });
   return html("div.card", graph("Who may pass work to whom", boxes, lines),
-    note("A solid edge was used as often as it says; a dashed one was not.", trace.handoffs && " ← counts the times that work was handed back.", trace.blame?.node && " The verdict points at the agent marked ✕."));
+    note(topology.orchestrator && `This team is built from the parts of ${topology.orchestrator}. `, "A solid edge was used as often as it says; a dashed one was not.", trace.handoffs && " ← counts the times that work was handed back.", trace.blame?.node && ` ${mark.sign} marks ${mark.meaning}.`));
 }
 
-function nodeTable({ trace, row }) {
+function nodeTable({ trace }) {
   return table(["Agent", "Framework", "Model", "Tasks#", "Handoffs#", "Model calls#", "Tool calls#", "Tokens in#", "Tokens out#", "Cost#"],
     Object.entries(trace.team.nodes).map(([name, node]) => {
       const own = (records) => records.filter((each) => each.node === name);
-      const usages = own(trace.model_calls).filter((call) => !call.error).map((call) => call.usage);
-      const total = (field) => (usages.some((usage) => usage[field] === null) ? null : sum(usages.map((usage) => usage[field])));
-      const numbers = [own(trace.delegations).length, own(trace.handoffs ?? []).length, usages.length, own(trace.tool_calls).length];
-      const tokens = ["input_tokens", "output_tokens"].map((field) => (usages.some((usage) => usage.estimated) ? "~" : "") + count(total(field)));
-      return [name, node.framework, node.model, ...numbers.map(count), ...tokens, row.scripted ? "–" : money(total("cost_usd"))];
+      const answered = own(trace.model_calls).filter((call) => !call.error);
+      const numbers = [own(trace.delegations), own(trace.handoffs ?? []), answered, own(trace.tool_calls)].map((each) => count(each.length));
+      return [name, node.framework, node.model, ...numbers, ...usageCells(trace, answered)];
     }));
 }
 
-function delegationRow(episode, delegation, item) {
-  return linkedFold(episode, "team", delegation.id, {
-    isTarget: item === String(delegation.id),
+function delegationRow(episode, task, item) {
+  const work = episode.steps.filter((step) => step.delegation === task.id);
+  const calls = work.filter((step) => step.type === "tool");
+  const lastRequest = work.findLast((step) => step.type === "model");
+  return linkedFold(episode, "team", task.id, {
+    isTarget: item === String(task.id),
     summary: [
-      html("span.when", elapsed(episode, episode.stepAt.get(delegation.call).time)),
-      html("span.what", html("span.name", `${delegation.caller} → ${delegation.node}`), " ", html("span.gist", cut(delegation.task, 240))),
-      delegation.mode === "async" && badge("async"), badge(delegation.outcome),
+      html("span.when", elapsed(episode, episode.stepAt.get(task.call)?.time ?? task.start_time)),
+      html("span.what", html("span.name", `Task ${task.id}: ${task.caller} → ${task.node}`), " ", html("span.gist", cut(task.task, 240))),
+      !["sync", "framework"].includes(task.mode) && badge(task.mode), badge(task.outcome),
     ],
     build: () => [
-      html("h4", "Task"), block(delegation.task),
-      delegation.answer !== null && [html("h4", `Answer, at ${elapsed(episode, delegation.end_time)}`), block(delegation.answer)],
-      html("p.actions", stepLink(episode, delegation.call, "Go to the step")),
+      html("h4", "Task"), block(task.task),
+      html("p.actions", stepLink(episode, task.call, "Go to the step"), requestLink(episode, task.call, "Written in "),
+        task.parent !== null && taskLink(episode, task.parent, `Part of task ${task.parent}`)),
+      calls.length > 0 && [html("h4", `What ${task.node} did`), html("ul.counts", calls.map((call) => callItem(episode, call)))],
+      task.answer !== null && [
+        html("h4", `Answer, at ${elapsed(episode, task.end_time)}`), block(task.answer),
+        lastRequest && html("p.actions", requestLink(episode, lastRequest.sequence, "Answered in ")),
+      ],
     ],
   });
 }
 
 function handoffTable(episode) {
   return table(["Time", "From", "To", "After"], episode.trace.handoffs.map((each) => [
-    elapsed(episode, each.time), each.caller, each.node, stepLink(episode, each.call, "this model call"),
+    elapsed(episode, each.time), each.caller, each.node, requestLink(episode, each.call) ?? stepLink(episode, each.call, "this step"),
   ]));
 }
 
@@ -73,7 +80,7 @@ panels.push({
   applies: (episode) => Boolean(episode.trace.team),
   render: (episode, item) => [
     topologyGraph(episode), nodeTable(episode),
-    episode.trace.delegations.length > 0 && section("Delegations", html("div.steps", episode.trace.delegations.map((each) => delegationRow(episode, each, item)))),
+    episode.trace.delegations.length > 0 && section("Tasks", note("The number of a task is the one that ", html("code", "are fork --at-delegation"), " takes."), html("div.steps", episode.trace.delegations.map((each) => delegationRow(episode, each, item)))),
     Boolean(episode.trace.handoffs) && section("Handoffs", handoffTable(episode)),
   ],
 });

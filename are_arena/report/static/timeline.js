@@ -5,17 +5,18 @@ const LANE_NAME_WIDTH = 116;
 const SHAPES = {
   user: ["user's message", "M-5-5h10v10h-10z"],
   world: ["event", "M0-6L6 5H-6z"],
-  model: ["model call", "M-7-3h14v6h-14z"],
+  model: ["model request", "M-7-3h14v6h-14z"],
   read: ["other call", "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"],
   write: ["write", "M0-6.5L6.5 0L0 6.5L-6.5 0z"],
   error: ["error", "M-4.5-4.5L4.5 4.5M-4.5 4.5L4.5-4.5"],
+  fault: ["injected fault", "M2-7L-5 1.5h4L-2 7L5-1.5H1z"],
   notified: ["notification", "M-4-3L0 3L4-3"],
   background: ["background event", "M0-3v6"],
 };
 
 function shapeOf(step) {
   if (step.quiet) return "background";
-  if (step.error) return "error";
+  if (step.error) return step.injected_fault ? "fault" : "error";
   if (step.type === "event") return step.kind === "user" ? "user" : "world";
   if (step.type === "tool") return step.write ? "write" : "read";
   return step.type === "model" ? "model" : "notified";
@@ -79,7 +80,7 @@ function timelineMarks(episode, item, x, y) {
   const crowd = new Map();
   const mark = (step) => {
     const [left, middle, shape] = [x(step.time), y(laneOf(step)), shapeOf(step)];
-    const title = svg("title", `${elapsed(episode, step.time)}: ${step.tool ?? SHAPES[shape][0]}`);
+    const title = svg("title", `${elapsed(episode, step.time)}: ${[step.tool, SHAPES[shape][0], step.number].filter(Boolean).join(", ")}`);
     const target = { href: link("episode", episode.id, "timeline", step.sequence), tabindex: -1 };
     if (shape === "model") {
       const width = Math.max(x(step.time + step.sim_seconds) - left - 2, 2);
@@ -91,7 +92,7 @@ function timelineMarks(episode, item, x, y) {
     const before = isCall ? (crowd.get(place) ?? 0) : Number(!step.quiet);
     if (isCall) crowd.set(place, before + 1);
     const transform = `translate(${left + 11 * Math.min(Math.floor(before / 3), 3)} ${middle + [0, -12, 12][before % 3]})`;
-    const isBlamed = episode.failure?.closest_call === step.sequence;
+    const isBlamed = decidingCalls(episode).includes(step.sequence);
     const ring = (isBlamed || item === String(step.sequence)) && svg(isBlamed ? "circle.ring.bad" : "circle.ring", { r: 11 });
     return svg("a", target, title, svg("g", { transform }, svg("circle.reach", { r: 7 }), ring, glyph(shape)));
   };
@@ -121,6 +122,6 @@ function timeline(episode, item) {
   return html("div.card", html("div.scrolls", picture), html("div.legend",
     Object.keys(SHAPES).filter((shape) => used.has(shape)).map((shape) => key(glyph(shape), SHAPES[shape][0])),
     trace.delegations.length > 0 && key(svg("rect.task", { x: -8, y: -6, width: 16, height: 12, rx: 3 }), "delegated task"),
-    Number.isInteger(episode.failure?.closest_call) && key(svg("circle.ring.bad", { r: 6 }), "where it failed"),
+    decidingCalls(episode).length > 0 && key(svg("circle.ring.bad", { r: 6 }), "where it failed"),
     scale.cuts.length > 0 && key(svg("rect.wait", { x: -8, y: -7, width: 16, height: 14 }), "wait, not to scale")));
 }

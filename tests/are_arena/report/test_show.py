@@ -1,9 +1,15 @@
+import json
+import re
+import shutil
+
 import pytest
 
 from are_arena import evaluate
-from are_arena.report.episode_files import episode_key
+from are_arena.report.episode_files import complete_episodes, data_script, episode_key
+from are_arena.store.run import open_run
 from tests.support.reported_runs import CALLS, flat_scenario, scripted_row
 from tests.support.scenarios import write_json
+from tests.support.served_runs import served_run
 
 
 @pytest.fixture(scope="module")
@@ -12,6 +18,11 @@ def run(tmp_path_factory):
     scenarios = write_json(folder / "scenarios.jsonl", *map(flat_scenario, names))
     script = write_json(folder / "script.jsonl", *({"scenario_id": name, "calls": CALLS[name]} for name in names))
     return evaluate(scenarios, model=["oracle", f"script:{script}"], out=folder / "run", progress=False, report=False)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    return served_run(tmp_path_factory.mktemp("served"))
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +45,45 @@ def test_it_prints_the_steps_the_changes_and_the_cause_as_text(run, are):
     assert "\x1b" not in output
     assert "model (" not in output
     assert "model (" in are("show", run.folder, "wrong_argument", "--full")[1]
+
+
+def shown(are, *arguments):
+    return re.sub(" +", " ", are("show", *arguments)[1])
+
+
+def test_it_says_that_a_fault_swallowed_the_call_and_which_request_made_it(served, are):
+    output = shown(are, served.folder, "--arm", "hasty")
+    assert '2.0 s main #2 RentAFlat__save_apartment(apartment_id="loft") <- lost here' in output
+    assert "failed (last_turn_closed): An injected fault swallowed RentAFlat__save_apartment" in output
+    assert "last chance: request #3" in output
+    assert "noise high, injected faults 1, 50% of the expected writes matched" in output
+
+
+def test_it_numbers_a_teams_tasks_as_fork_does_and_shows_the_chain(served, are):
+    output = shown(are, served.folder, "--arm", "team")
+    assert '1 4.0 s planner -> keeper "Save barn."' in output
+    assert "4.0 s task 1 from planner to keeper (wrong value) #4" in output
+    assert "7.0 s keeper's answer to task 1 #7" in output
+
+
+def test_a_run_of_an_earlier_release_gets_todays_explanations(served, are, tmp_path):
+    folder = shutil.copytree(served.folder, tmp_path / "earlier")
+    for row in (each for each in served.rows if not each.passed):
+        stored = json.loads((folder / row.trace).read_bytes())
+        stored = {name: value for name, value in stored.items() if name not in ("lost_calls", "matched_share")}
+        stored["verdict"]["failure"]["message"] = "The old wording."
+        stored["blame"] = stored["blame"] and {"node": "keeper", "message": "keeper made the closest call."}
+        write_json(folder / row.trace, stored)
+        (folder / f"report/data/episodes/{episode_key(row.trace)}.js").write_bytes(data_script({"trace": stored}))
+    assert "An injected fault swallowed" in shown(are, folder, "--arm", "hasty")
+    assert re.search("No match for .* planner asked wrongly", shown(are, folder, "--arm", "team").replace("\n", ""))
+    complete_episodes(open_run(folder), folder / "report/data")
+    scripts = b"".join(each.read_bytes() for each in folder.glob("report/data/episodes/*"))
+    assert (b"swallowed" in scripts, b"planner asked wrongly" in scripts, b"old wording" in scripts) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_it_takes_the_first_failure_unless_told_which(run, are):

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ from are_core.trace.trace import Image
 from tests.support.model_server import Fault
 from tests.support.reported_runs import CALLS, MARKUP, TEAM, flat_scenario, reported, reported_run, scripted_row
 from tests.support.scenarios import save, say, wait, write_json
+from tests.support.served_runs import served_run
 from tests.support.synthetic_runs import by_chance, synthetic_run
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -35,25 +37,38 @@ def run(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def served(tmp_path_factory):
+    return served_run(tmp_path_factory.mktemp("served"))
+
+
+@pytest.fixture(scope="module")
+def tab():
+    """One tab serves every test, since opening one takes longer than most of them."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        page, problems = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
+        yield page, problems
 
 
 @pytest.fixture
-def page(browser):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
+def without_figures(monkeypatch):
+    """Drawing them takes most of the time of a small report."""
+    monkeypatch.setattr("are_arena.report.figures.draw_figures", lambda *_: [])
+
+
+@pytest.fixture
+def page(tab):
+    page, problems = tab
+    problems.clear()
     yield page
     assert is_only_text(page)
-    page.close()
     assert problems == []
 
 
 @pytest.fixture
-def flat(tmp_path):
+def flat(tmp_path, without_figures):
     return write_json(tmp_path / "flat.json", flat_scenario("flat"))
 
 
@@ -70,6 +85,16 @@ def visit(page, run, address=""):
 def visit_episode(page, run, row, panel="timeline"):
     visit(page, run, f"episode/{episode_key(row.trace)}/{panel}")
     expect(page.locator("#view h1")).to_have_text(row.scenario_id)
+
+
+def row_of(run, arm):
+    return next(row for row in run.rows if row.arm == arm)
+
+
+def follow(within, name):
+    """Click a link, and return the step that it opens."""
+    within.get_by_role("link", name=name, exact=True).first.click()
+    return within.page.locator(".step[data-target]")
 
 
 def open_tab(page, name):
@@ -115,8 +140,9 @@ def test_the_overview_leads_to_the_cause_of_a_failure_in_a_copy_of_the_report_al
     ("scenario", "cause"),
     [
         ("late", "called 102 s"),
-        ("surplus", "not expected RentAFlat save_apartment barn"),
-        ("missing", "missed RentAFlat save_apartment loft"),
+        ("surplus", "not expectedRentAFlat save_apartmentbarnrequest 5"),
+        ("missing", "missedRentAFlat save_apartmentloftThe last chance for it in time was request 4"),
+        ("late", "The last chance for it in time was request 3"),
         ("wrong_text", SHOWN_MARKUP),
         ("over_budget", "The limit of 12 model calls"),
     ],
@@ -158,15 +184,97 @@ def test_filters_and_search_narrow_the_list_and_are_kept_in_the_address(page, ru
     expect(page.locator("#view .empty")).to_be_visible()
 
 
+def test_a_noisy_failure_leads_to_the_swallowed_call_its_request_and_back(page, served):
+    visit_episode(page, served, row_of(served, "hasty"))
+    expect(page.locator(".cause")).to_contain_text(
+        "The agent made an expected call, but an injected fault swallowed it"
+    )
+    expect(page.locator(".timeline .ring.bad + .is-fault")).to_have_count(1)
+    expect(page.locator(".timeline .is-error")).to_have_count(0)
+    attempt = follow(page.locator(".cause"), "Go to the attempt")
+    expect(attempt.locator("> summary")).to_contain_text("save_apartment loft! injected fault")
+    request = follow(attempt, "Asked for by request 2")
+    expect(request.locator(".message[open]").first).to_contain_text('RentAFlat__shortlist({"apartment_id":"loft"})')
+    expect(follow(request, "RentAFlat save_apartment")).to_contain_text("Injected fault")
+    expect(follow(page.locator(".last-chance"), "request 3")).to_contain_text("nothing was done. Try again.")
+
+
+def test_a_teams_failure_leads_along_its_chain_to_the_request_that_held_the_mistake(page, served):
+    visit_episode(page, served, row_of(served, "team"))
+    expect(page.locator(".cause h3")).to_have_text("Whose mistake ✕ planner")
+    expect(page.locator(".chain li")).to_contain_text(
+        [
+            "3 sscout's answer to task 0✓ right valuerequest 3The loft.",
+            "4 sTask 1 from planner to keeper✕ wrong valuerequest 4Save barn.",
+            "6 skeeper's call of RentAFlat__save_apartment✕ wrong valuerequest 6",
+            "7 skeeper's answer to task 1request 7Saved barn.",
+        ]
+    )
+    task = follow(page.locator(".chain"), "Task 1 from planner to keeper")
+    expect(task.locator("> summary")).to_contain_text("Task 1: planner → keeper")
+    expect(page.locator(".node.bad")).to_contain_text("✕ planner")
+    request = follow(task, "Written in request 4")
+    expect(request.locator(".message[open]")).to_contain_text(
+        ['keeper__expert_agent({"task":"Save barn."})', "The loft."]
+    )
+    expect(request.locator(".facts")).to_contain_text("Cost$0.000180")
+
+
+def test_a_repaired_reply_is_shown_with_its_reasoning_and_as_the_server_sent_it(page, served):
+    visit_episode(page, served, row_of(served, "careful"), "model")
+    expect(page.locator(".remarks")).to_contain_text("4 of 4 replies had reasoning in the text")
+    page.locator(".step > summary", has_text="repaired").first.click()
+    expect(page.locator(".message[open]").first).to_contain_text("ReasoningOne step at a time.")
+    page.get_by_text("The reply as the server sent it").click()
+    expect(page.locator(".step[open]")).to_contain_text("<think>One step at a time.</think>")
+
+
 @pytest.mark.parametrize(
-    ("scenario", "parting"), [("surplus", "They part at call 2"), ("late", "They part at call 1, in its timing")]
+    ("scenario", "reason", "cells", "marked"),
+    [
+        ("wrong_argument", 'apartment_id is "attic"', ["loft", "attic"], ["apartment_id: loft", "apartment_id: attic"]),
+        ("late", "72 s too late", ["loft", "loft"], ["65 s", "162 s"]),
+        ("surplus", "a write that was not expected", ["no such call", "barn"], []),
+        ("missing", "never made this write", ["loft", "no such call"], []),
+        ("too_soon", "ended the turn before the scenario's event", ["Saved.", "Saved."], ["66 s", "2 s"]),
+    ],
 )
-def test_two_arms_are_shown_from_where_they_part(page, run, scenario, parting):
+def test_side_by_side_opens_at_what_decided_the_verdict(page, run, scenario, reason, cells, marked):
     visit_episode(page, run, scripted_row(run, scenario))
     page.get_by_role("link", name="Side by side with a pass").click()
-    open_tab(page, "Writes only")
-    expect(page.locator("section > h2")).to_have_text(parting)
-    expect(page.locator(".columns .step[open]")).to_have_count(2)
+    deciding = page.locator(".deciding")
+    expect(deciding).to_contain_text(reason)
+    expect(deciding.locator(".step[open] .cell")).to_contain_text(cells)
+    expect(deciding.locator("summary mark")).to_have_text(marked)
+    expect(deciding.locator("h2")).to_be_in_viewport()
+
+
+def test_side_by_side_passes_over_tasks_and_faults_that_changed_nothing(page, served):
+    careful, hasty, team = (episode_key(row_of(served, arm).trace) for arm in ("careful", "hasty", "team"))
+    visit(page, served, f"pair/{careful}/{hasty}")
+    expect(page.locator(".deciding")).to_contain_text("only the other got past it")
+    expect(page.locator(".step.same .badge.warn")).to_have_count(2)
+    visit(page, served, f"pair/{team}/{careful}/writes")
+    expect(page.locator(".deciding summary mark")).to_have_text(["apartment_id: barn", "apartment_id: loft"])
+    expect(page.locator(".pair .step")).to_have_count(2)
+
+
+def test_an_alignment_keeps_every_call_once_and_in_order_with_the_anchor_in_one_row(page, run):
+    visit(page, run, "episodes")
+    assert page.evaluate("""() => {
+      let seed = 1;
+      const draw = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+      const calls = (length) => Array.from({ length }, () => ({ tool: `t${draw(3)}`, arguments: { a: draw(2) } }));
+      return [...Array.from({ length: 300 }, () => [draw(7), draw(7)]), [1500, 1500]].every((lengths) => {
+        const lists = lengths.map(calls);
+        const anchor = lists.map((list) => list[draw(2 * list.length + 1)] ?? null);
+        const rows = align(lists, new Map(), anchor);
+        const kept = (side) => rows.map((row) => row[side]).filter(Boolean);
+        const isKept = (list, side) => kept(side).length === list.length && kept(side).every((c, at) => c === list[at]);
+        return lists.every(isKept)
+          && (!anchor.some(Boolean) || rows.some((row) => row[0] === anchor[0] && row[1] === anchor[1]));
+      });
+    }""")
 
 
 def test_the_keyboard_reaches_a_step(page, run):
@@ -194,7 +302,8 @@ def test_a_figure_follows_the_theme_and_is_saved_in_its_light_colours(page, run)
     assert "#1f2429" in {each.get("fill") for each in saved.iter("{http://www.w3.org/2000/svg}text")}
 
 
-def test_no_view_is_wider_than_a_phone(page, run):
+def test_no_view_is_wider_than_a_phone(page, run, request):
+    request.addfinalizer(partial(page.set_viewport_size, page.viewport_size))
     page.set_viewport_size({"width": 390, "height": 800})
     one, other = (episode_key(row.trace) for row in run.rows if row.scenario_id == "late")
     for address in ("", "episodes", f"episode/{other}", f"episode/{other}/oracle", f"pair/{one}/{other}"):
@@ -212,15 +321,20 @@ def test_a_wrong_link_gets_a_message(page, run, address):
 
 def test_a_team_has_a_lane_for_each_agent_and_shows_the_edges_used(page, flat, tmp_path):
     (tmp_path / "team.yaml").write_text(TEAM, encoding="utf-8")
-    run = reported(flat, tmp_path / "run", agent=tmp_path / "team.yaml", model="oracle")
+    run = reported(flat, tmp_path / "run", agent=tmp_path / "team.yaml", model="oracle", noise="high")
     visit_episode(page, run, run.rows[0])
     expect(page.locator(".timeline > text > title")).to_have_text(["the user", "the world", "planner", "constructor"])
+    events = page.locator(".step:visible", has=page.locator(".who", has_text="the world"))
+    expect(events).to_have_count(1)
+    page.get_by_label("background step").check()
+    background = len(run.trace(run.rows[0]).events) - 2
+    assert background > 3
+    expect(events.locator(".badge", has_text="background")).to_have_count(background)
     open_tab(page, "Team")
     expect(page.locator(".edge.used")).to_have_count(1)
     expect(page.locator(".edge.unused")).to_have_count(1)
-    page.locator(".step > summary").click()
-    page.get_by_role("link", name="Go to the step").click()
-    expect(page.locator(".step[open]")).to_contain_text("expert_agent")
+    page.locator(".step > summary").first.click()
+    expect(follow(page.locator(".step[open]"), "Go to the step")).to_contain_text("expert_agent")
 
 
 def test_a_request_is_shown_as_the_server_got_it_and_the_judge_gives_its_reasons(page, flat, tmp_path, server):
@@ -253,18 +367,7 @@ def test_an_unscored_episode_is_not_called_a_failure(page, flat, tmp_path, serve
     expect(page.locator(".cause h2")).to_contain_text("Not scored")
 
 
-def test_background_events_are_hidden_until_asked_for(page, flat, tmp_path):
-    run = reported(flat, tmp_path / "run", model="oracle", noise="high")
-    trace = run.trace(run.rows[0])
-    visit_episode(page, run, run.rows[0])
-    events = page.locator(".step:visible", has=page.locator(".who", has_text="the world"))
-    expect(events).to_have_count(1)
-    page.get_by_label("background step").check()
-    expect(events).to_have_count(len(trace.events) - 1)
-    assert len(trace.events) > 5
-
-
-def test_an_episode_whose_own_app_is_gone_still_shows_its_steps_and_changes(page, tmp_path):
+def test_an_episode_whose_own_app_is_gone_still_shows_its_steps_and_changes(page, tmp_path, without_figures):
     app, scenario = EXAMPLES / "authoring" / "notes_app.py", EXAMPLES / "authoring" / "take_note.yaml"
     run = evaluate(scenario, own_app=[app], model="oracle", out=tmp_path / "run", progress=False, report=False)
     write_report([replace(run, own_apps=())])
@@ -296,7 +399,7 @@ def test_a_review_and_the_film_strip_lead_to_their_steps(page, flat, tmp_path, a
     assert "NOT MET" in are("show", run.folder)[1]
 
 
-def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path):
+def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path, without_figures):
     run = synthetic_run(["a", "b"], by_chance({"a": 0.6, "b": 0.4}), folder=tmp_path, tasks=100, repeats=3)
     write_report([run])
     loaded = []

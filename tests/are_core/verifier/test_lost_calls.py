@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from are_arena.store.rows import _failure
+from are_arena.store.rows import failure_of
 from are_core.noise.noise import Noise
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, WAIT, call, expect, expect_save, save, say, scenario, wait
@@ -49,7 +49,7 @@ def test_a_failure_names_the_fault_only_if_it_goes_back_to_one(
 
     monkeypatch.setattr(Noise, "fails_next", fails_at_first)
     trace = run(task, [*steps, say("Done.")])
-    failure = _failure(trace)
+    failure = failure_of(trace)
     assert [each.expected_event for each in trace.lost_calls] == lost
     assert (failure.injected_fault, failure.missed_window) == (is_injected, task is TIMED)
     assert words in failure.message
