@@ -96,14 +96,16 @@ def import_traces(path: Path, sources: Sequence[str], options: SourceOptions, fo
         for document in open_source(source, options).documents():
             scenarios.give(document)
     entries = []
-    for trace in _traces_at(path):
+    skipped: dict[Path, str] = {}
+    for trace in _traces_at(path, skipped):
         scenarios.take_from(trace)
         definition = trace.definition
         entries.append(
             _Entry(trace.origin, definition.scenario_id, trace.condition, trace.player, definition.run_number or 1)
         )
     if not entries:
-        raise InputError(f"{path}: holds neither a run (run.json) nor full traces of Meta ARE (hf/*.json).")
+        cause = f" {next(iter(skipped.values()))}" if skipped else ""
+        raise InputError(f"{path}: holds neither a run (run.json) nor full traces of Meta ARE (hf/*.json).{cause}")
 
     arms = _arms(entries)
     tasks: dict[tuple[str, str | None], Task] = {}
@@ -121,25 +123,37 @@ def import_traces(path: Path, sources: Sequence[str], options: SourceOptions, fo
         sources=[SourceRecord(name=str(path))],
         arms=list(arms.values()),
         concurrency=1,
-        warnings=list(_missing_traces(path, entries)),
+        warnings=[
+            *(f"A file is skipped, which may flatter the score. {problem}" for problem in skipped.values()),
+            *_missing_traces(path, entries),
+        ],
         tasks=list(tasks.values()),
     )
     with RunWriter(folder, record) as writer:
-        for trace in _traces_at(path):
+        for trace in _traces_at(path, skipped):
             task = tasks[trace.definition.scenario_id, trace.condition]
             writer.add(_played(trace, scenarios.document(task.scenario_id), task, arms[trace.player], repeats))
     return open_run(folder)
 
 
-def _traces_at(path: Path) -> Iterator[PeerTrace]:
+def _traces_at(path: Path, skipped: dict[Path, str]) -> Iterator[PeerTrace]:
+    """Yield the full traces. A folder's file that cannot be read, as after a kill, goes into `skipped` with why."""
     if not path.is_dir():
-        yield from (PeerTrace(each.origin, parse_json(each.content, each.origin)) for each in documents_at(path))
+        yield from _traces_in(path)
         return
     for file in sorted(path.rglob("[!.]*.json")):
         if file.is_file() and file.parent.name != "lite":
-            for trace in _traces_at(file):
-                if isinstance(trace.parsed, dict) and "completed_events" in trace.parsed:
-                    yield trace
+            try:
+                for trace in _traces_in(file):
+                    if isinstance(trace.parsed, dict) and "completed_events" in trace.parsed:
+                        trace.validate()
+                        yield trace
+            except InputError as error:
+                skipped[file] = str(error)
+
+
+def _traces_in(file: Path) -> Iterator[PeerTrace]:
+    return (PeerTrace(each.origin, parse_json(each.content, each.origin)) for each in documents_at(file))
 
 
 def _arms(entries: Iterable[_Entry]) -> dict[tuple[str, str], Arm]:

@@ -97,6 +97,10 @@ class PeerTrace:
     origin: str
     parsed: Any
 
+    def validate(self) -> None:
+        """Raises `InputError` if it is not a full trace."""
+        _ = self._stored
+
     @property
     def definition(self) -> _Definition:
         return self._stored.metadata.definition

@@ -81,6 +81,21 @@ def test_an_output_folder_gets_meta_ares_verdicts(are, tmp_path):
     assert (are("compare", "new")[0], are("report", "new")[0], are("replay", "new")[0]) == (0, 0, 2)
 
 
+@pytest.mark.parametrize("content", [b"", b'{"completed_events": [', b'{"completed_events": 3}', b"\xff\x00\x01"])
+def test_a_file_that_cannot_be_read_is_named_and_skipped(are, tmp_path, content):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/cut.json").write_bytes(content)
+    status, printed = are("judge", "out")
+    assert (status, "cut.json" in printed) == (2, True)
+    write_json(tmp_path / "out/whole.json", stored("right"))
+
+    status, printed = are("judge", "out", "--out", "new", "--no-report")
+
+    assert (status, outcomes()) == (0, [("passed", "last_turn_closed")])
+    assert f"A file is skipped, which may flatter the score. {Path('out/cut.json')}" in printed
+    assert "cut.json" in open_run("new").record.warnings[0]
+
+
 def test_a_trace_without_apps_needs_its_scenario(are, tmp_path):
     trace = stored("right") | {"apps": []}
     trace["metadata"]["definition"] |= {"scenario_id": EXAMPLE.stem, "hf_metadata": {"dataset": "org/set"}}
