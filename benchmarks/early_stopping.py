@@ -32,6 +32,8 @@ COLUMNS = (
     "Without the rule",
     "Saved at 2d",
     "Covered at 2d",
+    "d",
+    "Printed gap",
     "Saved at twice the printed gap",
 )
 
@@ -53,6 +55,8 @@ def measure(regime: Regime, arms: int, seed: int) -> list[float]:
         play(regime, detectable, stops=False).first_wins.mean(),
         1 - twice.played.mean(),
         np.mean((low <= 2 * gap) & (2 * gap <= high)),
+        gap,
+        printed_gap(regime, arms),
         1 - play(regime, draw(2 * printed_gap(regime, arms))).played.mean(),
     ]
 

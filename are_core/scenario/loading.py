@@ -94,7 +94,7 @@ def load_scenario(document: Document) -> Scenario:
         tags=tags,
         apps=apps,
         events=events,
-        cluster=stored.arena.cluster or _universe(definition.scenario_id) or definition.scenario_id,
+        cluster=stored.arena.cluster or universe_in(definition.scenario_id) or definition.scenario_id,
         augmentation=stored.augmentation,
         files=document.files,
         warnings=tuple(_oddities(stored, tags, events)),
@@ -120,7 +120,7 @@ def check_app_states(scenario: Scenario) -> None:
             raise InputError(f"{scenario.origin}: the state of {app.name} is invalid: {problem}.") from None
 
 
-def _universe(scenario_id: str) -> str | None:
+def universe_in(scenario_id: str) -> str | None:
     """Gaia2's ids name the universe."""
     found = re.search(r"universe_\d+", scenario_id)
     return found.group() if found else None

@@ -397,8 +397,8 @@ def test_notes_say_what_the_scores_are_not():
 def test_the_detectable_difference_is_found_four_times_in_five_under_its_assumptions():
     gap = detectable_difference(synthetic_run(["a", "b"], lambda *_: None, tasks=160, repeats=3).record.tasks).value
     random, layout = np.random.default_rng(0), Regime().layout()
-    by_cluster = random.normal(0, np.sqrt(0.2 * 0.02), (2000, 10))[:, layout.clusters]
-    differences = gap + by_cluster + random.normal(0, np.sqrt(0.2 * (0.23 + 0.75 / 3)), (2000, 160))
+    by_cluster = random.normal(0, np.sqrt(0.3 * 0.02), (2000, 10))[:, layout.clusters]
+    differences = gap + by_cluster + random.normal(0, np.sqrt(0.3 * (0.13 + 0.85 / 3)), (2000, 160))
 
     _, p_values = difference_intervals(differences, np.full(differences.shape, 3.0), layout)
 

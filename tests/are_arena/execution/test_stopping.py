@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from are_arena import InputError, compare, evaluate, open_run
 from are_arena.comparison.looks import ending_at
+from are_arena.comparison.power import detectable_difference
 from are_arena.planning.looks import plan_looks
 from are_arena.statistics import sequential
 from are_arena.store.record import Task
+from benchmarks.interval_coverage import REGIMES
 from tests.support.shared import ROOT
 from tests.support.simulated_stopping import gain_for, play, printed_gap, tasks_of
 from tests.support.simulated_studies import Regime
@@ -54,13 +56,36 @@ def test_the_boundaries_spend_the_level_as_planned():
     assert crossed == pytest.approx(0.05 * sequential._SPENT_SHARE * fractions**2, abs=0.001)
 
 
-def test_false_wins_are_rare_and_a_clear_gap_saves_episodes():
-    random = np.random.default_rng(0)
+def test_false_wins_are_rare():
+    assert play(FORTY, FORTY.draw([0, 0], 2000, np.random.default_rng(0))).any_difference.mean() <= 0.05
 
-    assert play(FORTY, FORTY.draw([0, 0], 2000, random)).any_difference.mean() <= 0.05
-    clear = play(FORTY, FORTY.draw([gain_for(FORTY, 2 * printed_gap(FORTY, 2)), 0], 300, random))
+
+@pytest.mark.parametrize(
+    "regime",
+    [FORTY, Regime((1,) * 100, repeats=1), REGIMES["40 templates of 5"], REGIMES["40 templates of 4 to 38"]],
+    ids=["worlds", "separate", "templates", "unequal templates"],
+)
+def test_the_printed_gap_is_found_about_four_times_in_five_and_twice_it_saves_episodes(regime):
+    random, gap = np.random.default_rng(0), printed_gap(regime, 2)
+
+    found = play(regime, regime.draw([gain_for(regime, gap), 0], 300, random), stops=False).first_wins.mean()
+    clear = play(regime, regime.draw([gain_for(regime, 2 * gap), 0], 100, random))
+
+    assert 0.73 <= found <= 0.92
     assert clear.played.mean() <= 0.6
-    assert clear.first_wins.mean() > 0.98
+    assert clear.first_wins.mean() >= 0.97
+
+
+def test_gaia2s_universes_are_worlds_even_in_a_run_of_one_capability_and_templates_stay_so_under_noise():
+    def assumption(tasks):
+        return detectable_difference(tasks).sentence.rpartition("repeats and ")[2]
+
+    templates = tasks_of(Regime((8,) * 10, capabilities=1), 2)
+    universes = [task.model_copy(update={"cluster": f"universe_{task.cluster[1:]}"}) for task in templates]
+    under_noise = [task.model_copy(update={"capability": "noise"}) for task in templates]
+
+    assert assumption(universes) == "0.02 within a cluster)."
+    assert assumption(templates) == assumption(templates + under_noise) == "0.1 within a cluster)."
 
 
 @pytest.mark.parametrize("gains", [(0, 0), (0.7, 0), (1.2, 0, 0), (1, 1, 0)])
