@@ -83,7 +83,14 @@ FRAMEWORKS = {
         },
         extra="langgraph",
         import_prefixes=("langgraph", "langchain", "deepagents"),
-        distributions=("langgraph", "langchain", "langgraph-supervisor", "langgraph-swarm", "deepagents"),
+        distributions=(
+            "langgraph",
+            "langchain",
+            "langchain-openai",
+            "langgraph-supervisor",
+            "langgraph-swarm",
+            "deepagents",
+        ),
         dialects=(DeepAgentDialect(),),
     ),
     "autogen": Framework(
@@ -99,7 +106,7 @@ FRAMEWORKS = {
         },
         extra="autogen",
         import_prefixes=("autogen",),
-        distributions=("autogen-agentchat",),
+        distributions=("autogen-agentchat", "autogen-ext"),
         dialects=(LedgerDialect(), SelectorDialect(), TeamDialect()),
     ),
     "smolagents": Framework(

@@ -105,11 +105,15 @@ def cost_usd(usage: Usage, prices: Mapping[str, Any]) -> float:
 
 def may_be_provider(prefix: str) -> bool:
     """Rule out most prefixes that are no provider of litellm's, such as `Qwen`, without importing it."""
+    return prefix in _possible_providers() or "_" in prefix or prefix.startswith("text-completion-")
+
+
+@cache
+def _possible_providers() -> frozenset[str]:
     folders = (_package_folder() / "llms", _package_folder() / "integrations")
-    known = {each.stem for folder in folders for each in folder.iterdir()}
-    known |= {*_data_file("provider_endpoints_support_backup.json")["providers"]}
-    known |= {*_data_file("llms/openai_like/providers.json")}
-    return prefix in known or "_" in prefix or prefix.startswith("text-completion-")
+    return frozenset(each.stem for folder in folders for each in folder.iterdir()).union(
+        _data_file("provider_endpoints_support_backup.json")["providers"], _data_file("llms/openai_like/providers.json")
+    )
 
 
 def _is_provider(prefix: str) -> bool:

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 
 import httpx
-from pydantic import ValidationError
 
-from adapters.options import FrameworkOptions
+from adapters.options import FrameworkOptions, checked_options
 from are_core.base.extras import require_extra
 from are_core.base.redaction import redact
 from are_core.episode.agent import Adapter
-from are_core.errors import InputError, describe_invalid, shorten, unknown
+from are_core.errors import InputError, shorten
 
 
 class _Options(FrameworkOptions):
@@ -32,13 +31,7 @@ def a2a_adapter(address: str, options: Mapping[str, Any]) -> Adapter:
     """Check an agent's URL and options, and start the servers. The agent is not called yet. Raises `InputError`."""
     url = _checked_url(address.strip())
     place = f"the agent {f'a2a:{url}'!r}"
-    for name in options:
-        if name not in _Options.model_fields:
-            raise InputError(f"{place} has an {unknown('option', name, _Options.model_fields)}")
-    try:
-        own = _Options.model_validate(options)
-    except ValidationError as error:
-        raise InputError(f"{place}: {describe_invalid(error, ['options'])}.") from None
+    own = checked_options(f"a2a:{url}", _Options, options)
     if own.token_env and not os.environ.get(own.token_env):
         raise InputError(f"{place}: token_env should name an environment variable that is set, and not be the token.")
     is_local = _is_loopback(url.host)
