@@ -105,7 +105,9 @@ def load_orchestrator(name: str, options: Mapping[str, JsonValue] | None = None)
 
 @cache
 def _load_named(typed: str) -> Adapter:
-    name = next((each for each in adapter_names() if each.lower() == typed.lower()), None)
+    # Listing what installed packages add reads every package's metadata.
+    names = BUILT_IN_AGENTS if typed.lower() in BUILT_IN_AGENTS else adapter_names()
+    name = next((each for each in names if each.lower() == typed.lower()), None)
     if name is None and typed.lower() in BUILT_IN_TEAMS:
         raise InputError(
             f"{typed} is a team, and a single agent is needed here. Give it as --agent or as orchestrator."

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 
-import networkx as nx
-
 from agent2agent.topology import Node, Topology
 from are_core.base.agent_names import is_named
 from are_core.base.config_files import Misplaced, Place
+from are_core.base.graphs import nx
 from are_core.episode.team_plan import Coordination
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-import networkx as nx
 import orjson
 
 from agent2agent.editor_attributes import is_editors, resembles_a_setting
@@ -19,6 +18,7 @@ from are_core.apps.app import App
 from are_core.apps.user_interface import AgentUserInterface
 from are_core.base.agent_names import anchored, is_named
 from are_core.base.config_files import MAX_CONFIG_BYTES, Origin, Place, read_config
+from are_core.base.graphs import nx
 from are_core.base.user_files import decode_text, read_document
 from are_core.errors import shorten, suggest, unknown
 from are_core.real_apps.mcp_app import McpApp

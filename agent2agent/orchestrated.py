@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-import networkx as nx
-
 from agent2agent.blame import find_blame
 from agent2agent.instructions import report_changes
 from agent2agent.orchestrated_instructions import TeamInstructions
 from agent2agent.roster import Roster
 from agent2agent.team import CALLS_FOR_A_DELEGATION, entry_context, team_record
 from agent2agent.topology import Topology
+from are_core.base.graphs import nx
 from are_core.episode.agent import Agent, Role
 from are_core.episode.app_tools import app_tools
 from are_core.episode.context import AgentContext

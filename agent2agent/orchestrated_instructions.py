@@ -1,10 +1,9 @@
 """What the members of a framework's own team are told, beside the framework's own prompts."""
 
-import networkx as nx
-
 from agent2agent.instructions import describe_waiting, introduce_user, sub_agent_paragraphs, what_sub_agents_know
 from agent2agent.roster import Roster
 from are_core.apps.tool import NotificationLevel
+from are_core.base.graphs import nx
 from are_core.base.prompt_files import load_prompt
 from are_core.episode.briefing import briefing_facts, write_briefing
 from are_core.episode.team_plan import Coordination

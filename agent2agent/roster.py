@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import networkx as nx
-
 from agent2agent.topology import Node, Topology
 from are_core.apps.system import SystemApp
+from are_core.base.graphs import nx
 from are_core.scenario.scenario import AppTool, Scenario
 
 

@@ -4,10 +4,9 @@ import itertools
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-import networkx as nx
-
 from agent2agent.orchestrated import orchestrated_roster, routes_of
 from agent2agent.topology import Topology
+from are_core.base.graphs import nx
 from are_core.episode.episode import Episode
 from are_core.episode.team_plan import MANAGER_NODE, Coordination
 from are_core.models.provider import ModelRequest, ScriptEnded

@@ -4,11 +4,10 @@ import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import networkx as nx
-
 from agent2agent.instructions import delegation_tool_name
 from agent2agent.roster import Roster
 from agent2agent.topology import Topology
+from are_core.base.graphs import nx
 from are_core.base.json_text import json_text
 from are_core.episode.episode import Episode
 from are_core.models.provider import Completion, ModelRequest, ModelSpec

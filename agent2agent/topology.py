@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-import networkx as nx
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -20,6 +19,7 @@ from agent2agent.edges import EDGE_KINDS
 from agent2agent.edges.kind import EdgeKind
 from are_core.base.agent_names import agent_label, is_named
 from are_core.base.config_files import Misplaced, Settings
+from are_core.base.graphs import nx
 from are_core.errors import shorten, unknown
 from are_core.models.settings import ModelSettings
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from are_arena.execution.memory import tune_own_process
+from are_arena.execution.memory import importing_for_good, tune_own_process
 from are_arena.text import plain
 from are_core.base.json_text import encodable
 from are_core.errors import InputError
@@ -62,7 +62,9 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         _require_decoded(sys.argv[1:])
-        build_app(*sys.argv[1:2])(prog_name="are")
+        with importing_for_good():
+            app = build_app(*sys.argv[1:2])
+        app(prog_name="are")
     except (InputError, OSError) as error:
         Console(stderr=True).print(plain(f"Error: {error}", "red"), soft_wrap=True)
         raise SystemExit(2 if isinstance(error, InputError) else 1) from None

@@ -12,10 +12,11 @@ from typing import Any
 
 from adapters.external.mcp_client_agent import McpClientAgent
 from are_arena.execution.runner import run_plan
+from are_arena.planning.axes import AgentEntry, ModelEntry
 from are_arena.planning.env_file import EnvVariables
 from are_arena.planning.experiment import Experiment, judge_warnings
 from are_arena.planning.plan import Plan
-from are_arena.planning.run_settings import AgentEntry, ModelEntry, canonical_keys, from_flags
+from are_arena.planning.run_settings import canonical_keys, from_flags
 from are_arena.planning.sources import Source, open_source
 from are_arena.store.run import Run
 from are_arena.store.run_folder import RECORD_FILE

@@ -38,8 +38,9 @@ def libraries_of(arm: Arm) -> list[str]:
     if not arm.model.is_scripted or arm.settings.judge:
         # The run has opened its models by now, so it has imported litellm if they need it.
         first += [_LITELLM] if _LITELLM in sys.modules else [_DIRECT_HTTP, "httpcore"]
+    shared = [*HOOKED_LIBRARIES, *(["networkx"] if arm.team or arm.experts else [])]
     # `from a import b` is listed as a.b, whether or not b is a module. Importing that imports a either way.
-    return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *HOOKED_LIBRARIES]))
+    return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *shared]))
 
 
 def preload(libraries: Sequence[str]) -> None:

@@ -3,6 +3,9 @@
 import ctypes
 import gc
 import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from are_core.base.collector import allow_freezing
 
@@ -18,3 +21,16 @@ def tune_own_process() -> None:
     if platform.libc_ver()[0] == "glibc":
         # Otherwise threads get their own heaps, each of which stays as large as an episode once made it.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+@contextmanager
+def importing_for_good() -> Iterator[None]:
+    """Keep the collector away from what is imported meanwhile, which is hardly ever garbage."""
+    modules_before = len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > modules_before:
+            gc.freeze()
+        gc.enable()

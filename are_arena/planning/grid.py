@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-import networkx as nx
-
 from adapters.frameworks import BUILT_IN_TEAMS
 from adapters.json_agents import is_agent_file
 from adapters.registry import agent_digest, load_orchestrator
@@ -17,11 +15,13 @@ from agent2agent.loading import TOPOLOGY_SUFFIXES, LoadedTopology, from_settings
 from agent2agent.topology import NO_ORCHESTRATOR, Topology
 from are_arena.arms import Arm, check_orchestrator
 from are_arena.planning.agent_code import code_fields
+from are_arena.planning.axes import AgentEntry, ModelEntry
 from are_arena.planning.budget import within_budget
-from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
+from are_arena.planning.run_settings import RunSettings
 from are_arena.planning.variants import NEEDS_A_RATIO, Variant, Variants
 from are_core.base.agent_names import agent_label, is_a2a, is_command, is_external, is_named
 from are_core.base.config_files import Origin
+from are_core.base.graphs import is_graph, nx
 from are_core.base.seeds import digest
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InputError, suggest, unknown
@@ -128,7 +128,7 @@ def _require_a_use_for_settings(contestants: Sequence[_Contestant], run: RunSett
 
 def _contestants(entry: AgentEntry) -> Iterator[_Contestant]:
     team: LoadedTopology | None
-    if isinstance(entry.agent, nx.Graph):
+    if is_graph(entry.agent):
         label, team = entry.agent.name or "team", load_topology(cast("nx.DiGraph[str]", entry.agent))
     else:
         label = agent_label(entry.agent)

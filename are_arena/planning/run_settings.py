@@ -3,13 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import networkx as nx
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, JsonValue, create_model
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, create_model
 from pydantic.fields import FieldInfo
 
 from agent2agent.topology import LowerCase
+from are_arena.planning.axes import AgentEntry, Axis, GivenAgent, GivenModel, ModelFor, OneOrMany, Ratios
 from are_arena.planning.budget import parse_budget
 from are_arena.planning.sources import FULL
 from are_arena.store.source_names import GENERATED_SUITES, parse_name
@@ -22,8 +22,6 @@ from are_core.models.time_policy import TimePolicy
 from are_core.real_apps.declarations import VariableName
 from are_core.real_apps.hosts import HostText
 
-Item = TypeVar("Item")
-
 SYNONYMS = {
     "agents": "agent",
     "models": "model",
@@ -31,10 +29,6 @@ SYNONYMS = {
     "own_apps": "own_app",
     "allow_hosts": "allow_host",
 }
-
-
-def _listed(given: Any) -> Any:
-    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _split_commas(names: list[str]) -> list[str]:
@@ -47,14 +41,6 @@ def _noise_level(given: Any) -> Any:
     return {"true": "medium", "on": "medium", "false": "off", "none": "off"}.get(word, word)
 
 
-def _agent(given: Any) -> Any:
-    if isinstance(given, os.PathLike):
-        return os.fspath(given)
-    if not ((isinstance(given, str) and given.strip()) or isinstance(given, nx.Graph) or callable(given)):
-        raise ValueError("should be an adapter's name, a topology file, FILE.py:FACTORY, cmd:COMMAND or a2a:URL")
-    return given
-
-
 def _source(given: Any) -> Any:
     if isinstance(given, os.PathLike):
         return os.fspath(given)
@@ -63,65 +49,14 @@ def _source(given: Any) -> Any:
     return given
 
 
-OneOrMany = Annotated[list[Item], BeforeValidator(_listed)]
-_Axis = Annotated[list[Item], Field(min_length=1), BeforeValidator(_listed)]
 _Noise = Annotated[Literal["off", "low", "medium", "high"], BeforeValidator(_noise_level)]
 _Time = Annotated[str, BeforeValidator(lambda policy: TimePolicy.parse(str(policy)).name)]
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
-class ModelEntry(ModelSettings):
-    """One level of a grid's model axis."""
-
-    model: str = Field(min_length=1)
-    name: str | None = Field(default=None, min_length=1)
-
-    @property
-    def label(self) -> str:
-        return self.name or self.model
-
-
-_Model = Annotated[ModelEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"model": given})]
-
-
-def _by_folded_name(models: dict[str, Item]) -> dict[str, Item]:
-    folded = {name.strip().casefold(): each for name, each in models.items()}
-    if "" in folded or len(folded) < len(models):
-        raise ValueError("each name should be given once, in any letter case, and none may be empty")
-    return folded
-
-
 def _budget(text: str) -> str:
     parse_budget(text)
     return text
-
-
-_ModelFor = Annotated[dict[str, _Axis[_Model]], AfterValidator(_by_folded_name)]
-_Ratios = OneOrMany[Annotated[float, Field(ge=0, le=1)]]
-
-
-class AgentEntry(ModelSettings):
-    """One level of a grid's agent axis.
-
-    Attributes:
-        model: Its own models, in place of the run's.
-        node_models: For a team, a further axis for each node or group of nodes.
-        model_for, a2a, a2a_agent, a2a_model: Its own, in place of the run's.
-    """
-
-    agent: Annotated[Any, AfterValidator(_agent)]
-    name: str | None = Field(default=None, min_length=1)
-    options: dict[str, JsonValue] = Field(default_factory=dict)
-    instructions: str = ""
-    model: OneOrMany[_Model] = Field(default_factory=list)
-    node_models: dict[str, _Axis[_Model]] = Field(default_factory=dict)
-    model_for: _ModelFor = Field(default_factory=dict)
-    a2a: _Ratios = Field(default_factory=list)
-    a2a_agent: str | None = None
-    a2a_model: OneOrMany[_Model] = Field(default_factory=list)
-
-
-_Agent = Annotated[AgentEntry, BeforeValidator(lambda given: given if isinstance(given, Mapping) else {"agent": given})]
 
 
 def _has_flag(field: FieldInfo) -> bool:
@@ -153,7 +88,7 @@ class RunSettings(_WithEpisodeFields):
     """
 
     version: Literal[1] = 1
-    sources: _Axis[Annotated[Any, AfterValidator(_source)]]
+    sources: Axis[Annotated[Any, AfterValidator(_source)]]
     suite_seed: Annotated[
         int,
         Field(ge=0, lt=2**63),
@@ -210,7 +145,7 @@ class RunSettings(_WithEpisodeFields):
     ] = None
 
     agent: Annotated[
-        _Axis[_Agent],
+        Axis[GivenAgent],
         Flag(
             "Arms",
             "An [adapter](reference/stock-agents.md) (see `are list agents`), [`TEAM.yaml`](teams.md), "
@@ -223,7 +158,7 @@ class RunSettings(_WithEpisodeFields):
         ),
     ] = Field(default_factory=lambda: [AgentEntry(agent="react")])
     model: Annotated[
-        OneOrMany[_Model],
+        OneOrMany[GivenModel],
         Flag(
             "Arms",
             "A litellm name, or [scripted](reference/models.md#scripted-models): `oracle`, `idle` or `script:FILE`",
@@ -235,7 +170,7 @@ class RunSettings(_WithEpisodeFields):
         ),
     ] = Field(default_factory=list)
     model_for: Annotated[
-        _ModelFor,
+        ModelFor,
         Flag(
             "Arms",
             "The model for a name that [an agent asks for](reference/python-agents.md#several-models)",
@@ -267,12 +202,12 @@ class RunSettings(_WithEpisodeFields):
         Flag("Arms", "An address of this machine that `a2a:` agents can reach", "ADDRESS", default="127.0.0.1"),
     ] = None
     a2a: Annotated[
-        _Ratios,
+        Ratios,
         Flag("Agent2Agent", "The share of apps that are [replaced by sub-agents](teams.md#presets)", "RATIO"),
     ] = Field(default_factory=list)
     a2a_agent: Annotated[str | None, Flag("Agent2Agent", "The sub-agents' framework", default=_MAIN_AGENTS)] = None
     a2a_model: Annotated[
-        OneOrMany[_Model],
+        OneOrMany[GivenModel],
         Flag(
             "Agent2Agent",
             "The sub-agents' model",
@@ -288,7 +223,7 @@ class RunSettings(_WithEpisodeFields):
     ] = None
 
     noise: Annotated[
-        _Axis[_Noise],
+        Axis[_Noise],
         Flag(
             "World",
             "Add [failing and renamed tools, and background events](reference/noise.md)",
@@ -308,7 +243,7 @@ class RunSettings(_WithEpisodeFields):
         ),
     ] = Field(default=["off"])
     time: Annotated[
-        _Axis[_Time],
+        Axis[_Time],
         Flag(
             "World",
             "A model call's [time](concepts.md#time): `measured`, `fixed` (1 s), or tokens a second",
@@ -341,7 +276,7 @@ class RunSettings(_WithEpisodeFields):
     )
 
     judge: Annotated[
-        _Model | None,
+        GivenModel | None,
         Flag(
             "Scoring",
             "`exact` or a [judge model](reference/scoring.md#the-judge)",

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from agent2agent.model_assignment import model_beside
 from are_arena.arms import AppExperts
-from are_arena.planning.run_settings import AgentEntry, ModelEntry, RunSettings
+from are_arena.planning.axes import AgentEntry, ModelEntry
+from are_arena.planning.run_settings import RunSettings
 from are_core.errors import InputError
 from are_core.models.provider import ModelSpec
 

@@ -1,10 +1,9 @@
 """Ordering the event graph, assigning turns and checking the rules that make it playable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import networkx as nx
-
+from are_core.base.graphs import nx
 from are_core.errors import InputError
 from are_core.scenario.scenario import Event
 
@@ -20,12 +19,9 @@ def arrange(events: Sequence[Event]) -> dict[str, Event]:
             if dependency not in by_id:
                 raise _broken(event, f"it depends on {dependency!r}, which is not the event_id of any event.")
 
-    dependencies = {event.id: event.dependencies for event in events}
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(dependencies)
-    graph.add_edges_from((event.id, dependency) for event in events for dependency in event.dependencies)
-    order = breadth_first_order(dependencies)
+    order = breadth_first_order({event.id: event.dependencies for event in events})
     if len(order) < len(events):
+        graph: nx.DiGraph[str] = nx.DiGraph((event.id, each) for event in events for each in event.dependencies)
         cycle = [edge[0] for edge in nx.find_cycle(graph)]
         raise InputError(f"events depend on each other in a cycle: {' -> '.join([*cycle, cycle[0]])}.")
 
@@ -36,7 +32,7 @@ def arrange(events: Sequence[Event]) -> dict[str, Event]:
         _check_parents(event, parents)
         turn = max((parent.turn + parent.closes_turn for parent in parents), default=0)
         arranged[event_id] = replace(event, turn=turn)
-    _check_one_conversation(arranged.values(), graph)
+    _check_one_conversation(arranged)
     return arranged
 
 
@@ -77,12 +73,25 @@ def _check_parents(event: Event, parents: Sequence[Event]) -> None:
             )
 
 
-def _check_one_conversation(events: Iterable[Event], graph: "nx.DiGraph[str]") -> None:
-    messages = [event for event in events if event.tool.speaks_to_agent or event.tool.speaks_to_user]
-    connected = nx.node_connected_component(graph.to_undirected(as_view=True), messages[0].id) if messages else set()
+def _check_one_conversation(events: Mapping[str, Event]) -> None:
+    messages = [event for event in events.values() if event.tool.speaks_to_agent or event.tool.speaks_to_user]
+    connected = _connected_to(messages[0].id, events) if messages else set()
     for message in messages:
         if message.id not in connected:
             raise _broken(message, f"no dependencies connect it to {messages[0].id!r}. All messages must be connected.")
+
+
+def _connected_to(start: str, events: Mapping[str, Event]) -> set[str]:
+    """Follow dependencies both ways. Every scenario needs this, so it does without the import of networkx."""
+    neighbours = {event.id: set(event.dependencies) for event in events.values()}
+    for event in events.values():
+        for dependency in event.dependencies:
+            neighbours[dependency].add(event.id)
+    reached, newest = set[str](), {start}
+    while newest:
+        reached |= newest
+        newest = {neighbour for each in newest for neighbour in neighbours[each]} - reached
+    return reached
 
 
 def _broken(event: Event, problem: str) -> InputError:

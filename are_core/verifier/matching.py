@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import networkx as nx
-
+from are_core.base.graphs import nx
 from are_core.errors import JudgeError
 from are_core.scenario.arguments import placeholder_in
 from are_core.trace.trace import Action, ToolCall
