@@ -21,7 +21,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.speed_workload import STEPS, LoopbackModel, write_scenarios
+from benchmarks.speed_workload import STEPS, LoopbackModel, Outline, write_scenarios
 
 AGENT = """
 from langchain.agents import create_agent
@@ -38,10 +38,10 @@ class MeasuringModel(LoopbackModel):
         self.cpu_seconds = 0.0
         self._last_step = threading.Barrier(in_flight, self._measure)
 
-    def reply(self, body: dict[str, Any]) -> dict[str, Any]:
-        if sum(message["role"] == "assistant" for message in body["messages"]) == len(STEPS) - 1:
+    def reply(self, outline: Outline, content: bytes) -> dict[str, Any]:
+        if outline.step == len(STEPS) - 1:
             self._last_step.wait()
-        return super().reply(body)
+        return super().reply(outline, content)
 
     def _measure(self) -> None:
         processes = psutil.Process().children(recursive=True)

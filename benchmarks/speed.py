@@ -166,9 +166,11 @@ def report_start(folder: Path) -> None:
 def report_flight(bench: Bench, agents: Sequence[str]) -> None:
     for agent in agents:
         slow = LoopbackModel(latency_seconds=1.0)
-        bench.ours(["--agent", agent, *bench.over_http(slow), "--concurrency", str(IN_FLIGHT)], IN_FLIGHT * WAVES)
+        flags, before = ["--agent", agent, *bench.over_http(slow), "--concurrency", str(IN_FLIGHT)], time.process_time()
+        usage = bench.ours(flags, IN_FLIGHT * WAVES)
         wall = max(end for _, end in slow.times) - min(start for start, _ in slow.times)
         print(f"{agent}, {IN_FLIGHT} in flight: {wall:.1f} s, {wall / (WAVES * len(STEPS)):.2f} times the latency")
+        print(f"  CPU in all: {usage.cpu_seconds:.0f} s, and {time.process_time() - before:.0f} s for the server")
 
 
 def report_memory(bench: Bench) -> None:

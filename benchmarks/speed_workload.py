@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
 from adapters.frameworks import DIALECTS
@@ -91,6 +92,22 @@ def write_script(path: Path, count: int) -> Path:
     return path
 
 
+class _Message(msgspec.Struct):
+    role: str
+
+
+class Outline(msgspec.Struct):
+    """As much of a request as its reply depends on."""
+
+    model: str
+    messages: list[_Message]
+    tools: msgspec.Raw = msgspec.Raw(b"[]")
+
+    @property
+    def step(self) -> int:
+        return sum(message.role == "assistant" for message in self.messages)
+
+
 class LoopbackModel(ThreadingHTTPServer):
     """Answers each request with the step that its history has reached, in the dialect that it asks for.
 
@@ -108,15 +125,22 @@ class LoopbackModel(ThreadingHTTPServer):
         self.requests: list[dict[str, Any]] = []
         self.has_request = threading.Event()
         self.times: list[tuple[float, float]] = []
+        self._known: dict[tuple[str, int, int], dict[str, Any]] = {}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, *_: object) -> None:
         """The case that times the start kills its client. Any other fault shows as an episode that did not pass."""
 
-    def reply(self, body: dict[str, Any]) -> dict[str, Any]:
+    def reply(self, outline: Outline, content: bytes) -> dict[str, Any]:
+        """A real server has a machine of its own. This one shares the run's cores, so it reads few requests whole."""
+        key = outline.model, outline.step, len(outline.tools)
+        if key not in self._known:
+            self._known[key] = self._written(orjson.loads(content), outline.step)
+        return self._known[key]
+
+    def _written(self, body: dict[str, Any], step: int) -> dict[str, Any]:
         if len(self.requests) < len(STEPS):
             self.requests.append(body)
-        step = sum(message["role"] == "assistant" for message in body["messages"])
         tool, arguments = STEPS[min(step, len(STEPS) - 1)]
         if body["model"].endswith("peer"):
             action = json.dumps({"action": tool, "action_input": arguments})
@@ -128,25 +152,24 @@ class LoopbackModel(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    wbufsize = -1  # The headers and the body leave together.
     server: LoopbackModel
 
     def do_POST(self) -> None:
         arrived = time.monotonic()
         self.server.has_request.set()
-        body = orjson.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        choice = {"index": 0, "message": self.server.reply(body), "finish_reason": "stop"}
+        request = self.rfile.read(int(self.headers["Content-Length"]))
+        outline = msgspec.json.decode(request, type=Outline)
+        choice = {"index": 0, "message": self.server.reply(outline, request), "finish_reason": "stop"}
         # A fixed count would look like a server that truncates the larger requests.
-        read = int(self.headers["Content-Length"]) // 4
+        read = len(request) // 4
         usage = {"prompt_tokens": read, "completion_tokens": 40, "total_tokens": read + 40}
-        reply = {"id": "reply", "created": 1, "model": body["model"], "choices": [choice], "usage": usage}
-        content = json.dumps(reply).encode()
+        reply = {"id": "reply", "created": 1, "model": outline.model, "choices": [choice], "usage": usage}
+        content = orjson.dumps(reply)
         time.sleep(max(arrived + self.server.latency_seconds - time.monotonic(), 0))
         self.server.times.append((arrived, time.monotonic()))
-        self.send_response(200)
+        self.send_response_only(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
-
-    def log_message(self, *_: object) -> None:
-        pass

@@ -16,7 +16,7 @@ from typing import Any
 from adapters.frameworks import BUILT_IN_TEAMS
 from are_arena import evaluate
 from are_core.trace.trace import read_trace
-from benchmarks.speed_workload import LoopbackModel, write_scenarios, write_script
+from benchmarks.speed_workload import LoopbackModel, Outline, write_scenarios, write_script
 
 
 class RecordedModel(LoopbackModel):
@@ -26,7 +26,7 @@ class RecordedModel(LoopbackModel):
         super().__init__()
         self._replies = itertools.cycle(replies)
 
-    def reply(self, body: dict[str, Any]) -> dict[str, Any]:
+    def reply(self, outline: Outline, content: bytes) -> dict[str, Any]:
         return next(self._replies)
 
 

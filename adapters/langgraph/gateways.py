@@ -8,10 +8,10 @@ from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, convert_to_openai_messages
 from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGeneration, ChatResult
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import SkipValidation
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from adapters.langgraph.internals import acting_member
 from are_core.episode.branches import without_blocking
@@ -21,6 +21,10 @@ from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
 from are_core.models.provider import Message, ModelRequest, estimate_usage
 from are_core.models.reply import Reply, RequestedCall
+
+
+class _AnyArguments(BaseModel):
+    model_config = ConfigDict(extra="allow")
 
 
 class WorldTool(BaseTool):
@@ -34,6 +38,10 @@ class WorldTool(BaseTool):
         return cls(
             name=tool.name, description=tool.description, args_schema=tool.parameters, source=tool, toolbox=toolbox
         )
+
+    def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
+        """The inherited method says no more, and takes long enough to be felt with a hundred tools."""
+        return _AnyArguments
 
     def _run(self, /, **arguments: Any) -> str:
         if self.toolbox.is_closed:
