@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 NATIVE_AGENTS := --agent langgraph-native --agent autogen-native --agent smolagents-native
 NODE_EXAMPLE := examples/agents/node
 
-.PHONY: run test quick lint docs wheel
+.PHONY: run test exhaustive quick lint docs wheel
 
 run: $(VENV)/.frameworks
 	$(BIN)/are run builtin:smoke $(NATIVE_AGENTS) --model oracle
@@ -16,6 +16,10 @@ run: $(VENV)/.frameworks
 
 test: $(VENV)/.dev $(NODE_EXAMPLE)/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
+
+# The tests in which arms take turns over a large sample play every case with every arm.
+exhaustive:
+	ARE_TEST_EXHAUSTIVE=1 $(MAKE) test
 
 quick: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 8 -m quick

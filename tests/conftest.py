@@ -2,12 +2,14 @@ import gc
 import os
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from are_arena.cli import main
 from are_arena.execution.memory import tune_own_process
+from are_arena.execution.template import Template
 from tests.support.model_server import ModelServer
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -42,6 +44,19 @@ def pytest_collection_finish():
 def _no_real_keys(monkeypatch):
     for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL"))]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def _session_template():
+    template = Template()
+    yield SimpleNamespace(start_process=template.start_process, close=lambda: None)
+    template.close()
+
+
+@pytest.fixture(autouse=True)
+def _one_template(_session_template, monkeypatch):
+    """Fork all runs' workers from one template, which then imports each framework once and not for every test."""
+    monkeypatch.setattr("are_arena.execution.executor.Template", lambda: _session_template)
 
 
 @pytest.fixture

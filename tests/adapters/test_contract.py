@@ -1,4 +1,4 @@
-"""The public contract, for every stock adapter: with the scripted model, and over HTTP through litellm."""
+"""The public contract, for every stock adapter: with the scripted model, and in turns over HTTP."""
 
 import asyncio
 from importlib import import_module
@@ -11,6 +11,7 @@ from are_arena.contract import CASES, check_adapter
 from are_arena.contract.cases import BY_NAME
 from tests.support.episodes import ADAPTERS, run, text_of
 from tests.support.http_player import HttpPlayer
+from tests.support.sampling import in_turn
 from tests.support.scenarios import SAY, ask, call, expect, scenario
 from tests.support.shared import ROOT
 
@@ -23,8 +24,7 @@ def test_scripted(agent, case):
     check_adapter(agent, case)
 
 
-@pytest.mark.parametrize("case", CASES)
-@pytest.mark.parametrize("agent", ADAPTERS)
+@pytest.mark.parametrize(("case", "agent"), in_turn(CASES, ADAPTERS[::2]) + in_turn(CASES, ADAPTERS[1::2]))
 def test_over_http(agent, case, server):
     BY_NAME[case](HttpPlayer(agent, server))
 

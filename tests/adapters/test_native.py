@@ -13,14 +13,18 @@ from langchain_openai import ChatOpenAI
 
 from adapters.registry import load_adapter
 from adapters.typed_functions import typed_functions
-from are_arena import InputError, evaluate
+from are_arena import InputError
 from are_arena.contract import CASES, check_adapter
 from are_arena.contract.cases import BY_NAME
 from are_arena.contract.phone import SAVE, answer, call, one_save, save, say, two_turns
 from are_core.episode.toolbox import Tool, ToolResult
+from are_core.scenario.loading import load_scenario
 from are_core.scripted.script import Entry
+from scenarios.suite import SUBSETS
+from scenarios.suite.drawing import Slot, document_of
 from tests.support.episodes import run, served, text_of, writes
 from tests.support.http_player import HttpPlayer
+from tests.support.sampling import in_turn, share_of
 
 LANGGRAPH, AUTOGEN, SMOLAGENTS = NATIVE = ["langgraph-native", "autogen-native", "smolagents-native"]
 OWN_SCHEMAS_AND_VALIDATION = {
@@ -39,6 +43,7 @@ DEPARTURES = {
 }
 DEPARTS = [(agent, case) for agent in NATIVE for case in sorted(OWN_SCHEMAS_AND_VALIDATION | DEPARTURES[agent])]
 KEEPS = [(agent, case) for agent in NATIVE for case in CASES if (agent, case) not in DEPARTS]
+SMOKE = [Slot(0, position) for position in SUBSETS["smoke"]]
 LOOK = call("Contacts__get_contacts")
 BROKEN = Entry(tool=SAVE, raw_args='{"apartment_id": loft')
 
@@ -56,9 +61,14 @@ def last_request(trace):
 
 
 @pytest.mark.parametrize(("agent", "case"), KEEPS)
-def test_the_contract_holds_scripted_and_over_http(agent, case, server):
-    check_adapter(agent, case)
+def test_the_contract_holds_over_http(agent, case, server):
     BY_NAME[case](HttpPlayer(agent, server))
+
+
+@pytest.mark.parametrize("agent", NATIVE)
+def test_the_contract_holds_scripted(agent):
+    for case in share_of([case for kept_by, case in KEEPS if kept_by == agent], agent, NATIVE):
+        check_adapter(agent, case)
 
 
 @pytest.mark.parametrize(("agent", "case"), DEPARTS)
@@ -166,10 +176,9 @@ def test_a_head_alone_is_refused():
         load_adapter(AUTOGEN, {"head_size": 1})
 
 
-def test_the_oracle_passes_the_smoke_suite(tmp_path):
-    result = evaluate("builtin:smoke", agent=NATIVE, model="oracle", out=tmp_path, report=False, progress=False)
-
-    assert [row.status for row in result.rows] == ["passed"] * 30
+@pytest.mark.parametrize(("slot", "agent"), in_turn(SMOKE, NATIVE), ids=lambda each: getattr(each, "id", each))
+def test_the_oracle_passes_the_smoke_suite(slot, agent):
+    assert run(load_scenario(document_of(slot)), "oracle", agent).status == "passed"
 
 
 class Recorded:

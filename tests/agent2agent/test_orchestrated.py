@@ -1,9 +1,6 @@
 """Topologies that a framework's own orchestrator runs."""
 
 import json
-import os
-import subprocess
-import sys
 from typing import Literal
 
 import networkx as nx
@@ -19,8 +16,10 @@ from adapters.frameworks import BUILT_IN_TEAMS
 from adapters.registry import load_adapter
 from agent2agent.topology import Topology
 from are_arena import InputError, evaluate, teams
-from are_core.trace.trace import read_trace
+from scenarios.suite import SUBSETS
+from scenarios.suite.drawing import Slot, builder_of
 from tests.support.episodes import run, text_of, writes
+from tests.support.sampling import share_of
 from tests.support.scenarios import SAY, call, expect, expect_save, save, say, scenario, tom_writes, wait
 from tests.support.shared import ROOT
 from tests.support.teams import by_name, requests_of, run_team, team, tools_of
@@ -38,29 +37,19 @@ def give(orchestrator, node, task, *steps):
     return (deep if orchestrator == "langgraph-deep" else call(node, task=task)) | {"steps": list(steps)}
 
 
-def test_each_team_passes_the_smoke_suite_and_replays(tmp_path, are):
-    result = evaluate("builtin:smoke", agent=list(BUILT_IN_TEAMS), model="oracle", out=tmp_path / "run", **QUIETLY)
+@pytest.mark.parametrize("orchestrator", BUILT_IN_TEAMS)
+def test_each_team_passes_its_share_of_the_smoke_suite_and_replays(orchestrator, tmp_path, are):
+    slots = share_of([Slot(0, position) for position in SUBSETS["smoke"]], orchestrator, BUILT_IN_TEAMS)
 
-    assert [(row.arm, row.scenario_id) for row in result.rows if not row.passed] == []
+    result = evaluate([*map(builder_of, slots), TIMED], agent=orchestrator, out=tmp_path / "run", **QUIETLY)
+
+    assert [row.scenario_id for row in result.rows if not row.passed] == []
     for row in result.rows:
         assert sum(use.model_calls for use in row.nodes.values()) == row.model_calls
         assert sum(use.input_tokens for use in row.nodes.values()) == row.input_tokens
         assert ("chat-manager" in row.nodes) == (row.arm in ("autogen-selector", "autogen-magentic"))
-    timed = next(row.scenario_id for row in result.rows if row.capability == "time")
-    status, output = are("replay", str(tmp_path / "run"), "--scenario", timed)
+    status, output = are("replay", str(tmp_path / "run"), "--scenario", TIMED.stem)
     assert status == 0, output
-
-
-def test_traces_are_the_same_in_another_process(tmp_path):
-    agents = [word for name in BUILT_IN_TEAMS for word in ("--agent", name)]
-    command = [sys.executable, "-m", "are_arena", "run", TIMED, *agents, "--no-report", "--out", tmp_path / "there"]
-    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
-
-    here = evaluate(TIMED, agent=list(BUILT_IN_TEAMS), out=tmp_path / "here", **QUIETLY)
-
-    for row in here.rows:
-        first, second = (read_trace(tmp_path / each / row.trace) for each in ("here", "there"))
-        assert first.model_dump(exclude={"wall_seconds"}) == second.model_dump(exclude={"wall_seconds"})
 
 
 @pytest.mark.parametrize("orchestrator", NESTING)

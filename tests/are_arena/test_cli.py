@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from adapters.frameworks import BUILT_IN_TEAMS
+from tests.support.commands import EXAMPLES as TIMED_AND_TWO_TURNS
 from tests.support.episodes import ADAPTERS
 from tests.support.model_server import Fault
 from tests.support.scenarios import SAY, ask, document, expect, write_json
@@ -35,7 +37,7 @@ def test_a_run_prints_a_labelled_table_and_writes_rows_and_traces(are, tmp_path)
         assert (trace["version"], trace["arm"], len(trace["model_calls"])) == (1, row["arm"], row["model_calls"])
         assert (row["passed"], row["failure"], row["cost_usd"], row["scripted"]) == (True, None, None, True)
     described = json.loads((tmp_path / "run/run.json").read_bytes())
-    assert described["versions"]["litellm"]
+    assert all(described["versions"][name] for name in ("litellm", "langchain-openai", "autogen-ext"))
     assert described["arms"][0]["settings"]["time"] == "measured"
 
 
@@ -131,7 +133,7 @@ def test_ids_stay_text_in_paths_and_on_the_terminal(are, tmp_path):
     ("arguments", "absent"),
     [
         (["--help"], {"litellm", "langchain", "langgraph", "autogen_core", "smolagents"}),
-        (["run", EXAMPLES], {"litellm", "langchain"}),
+        (["run", EXAMPLES, "--no-report"], {"litellm", "langchain", "networkx", "scipy"}),
     ],
 )
 def test_heavy_libraries_are_imported_only_when_needed(tmp_path, arguments, absent):
@@ -144,16 +146,19 @@ def test_heavy_libraries_are_imported_only_when_needed(tmp_path, arguments, abse
     assert not imported & absent
 
 
-def test_processes_with_different_hash_seeds_write_identical_traces(tmp_path):
-    def traces(hash_seed, concurrency):
-        out = tmp_path / hash_seed
-        command = [sys.executable, "-m", "are_arena", "run", EXAMPLES, "--out", out, "--concurrency", concurrency]
-        command += [f"--agent={agent}" for agent in [*ADAPTERS, ROOT / "examples/teams/mixed_frameworks.yaml"]]
-        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": hash_seed}, capture_output=True, check=True)
+def test_a_process_with_another_hash_seed_writes_identical_traces(are, tmp_path):
+    def traces(out):
         loaded = {row["trace"]: json.loads((out / row["trace"]).read_bytes()) for row in rows(out)}
         return {name: json.dumps(trace | {"wall_seconds": 0}) for name, trace in loaded.items()}
 
-    first = traces("1", "1")
+    agents = [*ADAPTERS, *BUILT_IN_TEAMS, ROOT / "examples/teams/mixed_frameworks.yaml"]
+    arguments = ["run", *TIMED_AND_TWO_TURNS, "--no-report", *(f"--agent={agent}" for agent in agents)]
+    # Unless the tests are run with this very seed, theirs is another.
+    environment = os.environ | {"PYTHONHASHSEED": "4711"}
+    command = [sys.executable, "-m", "are_arena", *arguments, "--out", tmp_path / "there", "--concurrency", "3"]
+    subprocess.run(command, env=environment, capture_output=True, check=True)
 
-    assert len(first) == 5 * (len(ADAPTERS) + 1)
-    assert first == traces("2", "3")
+    assert are(*arguments, "--out", "here", "--concurrency", 1)[0] == 0
+
+    assert len(traces(tmp_path / "here")) == 2 * len(agents)
+    assert traces(tmp_path / "here") == traces(tmp_path / "there")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from are_arena import InputError, open_run
 from are_core.real_apps.hosts import Host
 from tests.support.real_apps import call, deciding, living_children, only_trace, play, serving, shown, site
+from tests.support.sampling import IS_EXHAUSTIVE
 from tests.support.shared import ROOT
 
 SHOP = ROOT / "examples/shop"
@@ -31,7 +32,9 @@ def visit(url):
     return call("Browser__open", url=url)
 
 
-def test_the_shop_example_runs_through_the_three_frameworks(tmp_path, are, server):
+# The other tests bring the browser to the other two frameworks.
+@pytest.mark.parametrize("agent", ["langgraph", "autogen", "smolagents"] if IS_EXHAUSTIVE else ["langgraph"])
+def test_the_shop_example(agent, tmp_path, are, server):
     server.answer = deciding("pass", "pass", "pass", step=8)
     before = living_children()
     with serving(runpy.run_path(SHOP / "serve_shop.py")["Shop"]) as shop:
@@ -39,20 +42,19 @@ def test_the_shop_example_runs_through_the_three_frameworks(tmp_path, are, serve
         (tmp_path / "cheapest_item.yaml").write_text(scenario, encoding="utf-8")
 
         status, output = are(
-            *("run", "cheapest_item.yaml", "--agent", "langgraph", "--agent", "autogen", "--agent", "smolagents"),
+            *("run", "cheapest_item.yaml", "--agent", agent, "--no-report"),
             *("--model", f"script:{SHOP / 'script.jsonl'}", "--allow-host", shop.host, "--out", "run"),
             *("--judge", "reviewer", "--judge-api-base", server.url),
         )
 
     run = open_run(tmp_path / "run")
     assert status == 0, output
-    assert {row.agent for row in run.rows} == {"langgraph", "autogen", "smolagents"}
     assert {(row.status, row.scoring, row.deterministic) for row in run.rows} == {("passed", "rubric", False)}
-    for trace in map(run.trace, run.rows):
-        *actions, _reply = trace.tool_calls
-        assert [each.error for each in actions] == [None] * 8
-        assert "Ball of twine for Ada Quill, Standard delivery. Total: $5.40." in actions[-1].result["outline"]
-        assert all(base64.b64decode(trace.images[each.images[0]].data).startswith(b"\xff\xd8") for each in actions)
+    trace = only_trace(run)
+    *actions, _reply = trace.tool_calls
+    assert [each.error for each in actions] == [None] * 8
+    assert "Ball of twine for Ada Quill, Standard delivery. Total: $5.40." in actions[-1].result["outline"]
+    assert all(base64.b64decode(trace.images[each.images[0]].data).startswith(b"\xff\xd8") for each in actions)
     text, screenshots = shown(server.requests[0])
     assert "Exactly one order was placed" in server.requests[0]["messages"][0]["content"]
     assert "Total: $5.40" in text
@@ -92,7 +94,9 @@ def test_only_allowed_hosts_are_reached(tmp_path):
                 visit(f"http://{allowed.host}/framed"),
             ]
             # The user allows both hosts, but the scenario has asked for one.
-            trace = only_trace(browse(tmp_path, allowed, calls, allow_host=[allowed.host, other.host]))
+            trace = only_trace(
+                browse(tmp_path, allowed, calls, agent="smolagents", allow_host=[allowed.host, other.host])
+            )
         datagrams.setblocking(False)
         with pytest.raises(BlockingIOError):
             datagrams.recv(1)
@@ -131,7 +135,7 @@ def test_each_episode_has_a_fresh_profile_and_mistakes_go_to_the_agent(tmp_path)
     ]
     with site(pages) as http:
         scenario, calls = {"browser": True, "steps": ANSWER}, [visit(f"http://{http.host}/"), *calls]
-        run = play(tmp_path, scenario, calls, allow_host=http.host, repeats=2, workers=1)
+        run = play(tmp_path, scenario, calls, agent="autogen", allow_host=http.host, repeats=2, workers=1)
 
     assert len(run.rows) == 2
     for trace in map(run.trace, run.rows):

@@ -1,4 +1,4 @@
-"""Agents that we have no adapter for pass a timed and a two-turn scenario."""
+"""Agents that we have no adapter for pass a scenario with a timed action and two turns."""
 
 import runpy
 import shlex
@@ -10,6 +10,7 @@ import pytest
 from are_arena import evaluate
 from tests.support.a2a_server import serving
 from tests.support.commands import EXAMPLES, python_command
+from tests.support.scenarios import SAY, ask, document, expect, expect_save, tom_writes, write_json
 from tests.support.shared import ROOT
 
 AGENTS = ROOT / "examples/agents"
@@ -18,13 +19,25 @@ needs_node = pytest.mark.skipif(
     not (shutil.which("node") and (NODE / "node_modules").is_dir()),
     reason="needs Node 20, and `npm install` in examples/agents/node",
 )
+# One scenario for both, since each episode starts the agent's process, which imports for seconds.
+TIMED_AND_TWO_TURNS = document(
+    ask(),
+    tom_writes(delay=100),
+    expect_save("attic", "attic", "tom", 60),
+    expect("first", SAY, "attic", content="Saved."),
+    ask("again", "first", 5, "Now the barn."),
+    expect_save("barn", "barn", "again"),
+    expect("second", SAY, "barn", content="Both saved."),
+)
 
 
 def assert_is_metered_and_clocked_like_the_plain_loop(agent, folder, **settings):
-    rows = evaluate(EXAMPLES, agent=[agent, "react"], model="oracle", out=folder / "run", report=False, **settings).rows
+    source = write_json(folder / "task.json", TIMED_AND_TWO_TURNS)
 
-    assert [(row.status, row.unmetered) for row in rows] == [("passed", False)] * 4, [row.failure for row in rows]
-    assert len({(row.scenario_id, row.model_calls, row.tool_calls, row.sim_seconds) for row in rows}) == 2
+    rows = evaluate(source, agent=[agent, "react"], model="oracle", out=folder / "run", report=False, **settings).rows
+
+    assert [(row.status, row.unmetered) for row in rows] == [("passed", False)] * 2, [row.failure for row in rows]
+    assert len({(row.model_calls, row.tool_calls, row.sim_seconds) for row in rows}) == 1
 
 
 @pytest.mark.parametrize(

@@ -53,12 +53,7 @@ def test_the_oracle_passes_under_noise_and_idle_fails(slot):
     assert run(scenario, "idle").status == "failed"
 
 
-@instances(1, 3)
-def test_the_solver_passes_with_another_seed(slot):
-    solved(scenario_at(slot))
-
-
 @instances(1, 16)
-def test_the_solver_passes_under_noise(slot):
+def test_the_solver_passes_with_another_seed_under_noise(slot):
     trace = solved(scenario_at(slot), noise="medium")
     assert any(call.tool != call.called_as for call in trace.tool_calls)
