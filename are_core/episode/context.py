@@ -25,13 +25,16 @@ class AgentContext:
     Args:
         max_calls: Its limit of model calls: for the episode, or for each delegation if it works on those.
         delegation: The id of the delegation that it is built for; None for the agent that serves the user.
+        copy: Its name among the copies of a panel, which keeps it from being given another's journalled replies.
 
     Attributes:
         branches: Its lines of work. There is one, unless its framework runs some in parallel.
         members: Who acts in each, if the agent is a team that a framework runs.
     """
 
-    def __init__(self, episode: Episode, node: str, max_calls: int, delegation: int | None = None) -> None:
+    def __init__(
+        self, episode: Episode, node: str, max_calls: int, delegation: int | None = None, copy: str = ""
+    ) -> None:
         self.episode = episode
         self.node = node
         self.max_calls = max_calls
@@ -41,10 +44,12 @@ class AgentContext:
         self.meter = Meter()
         self.event_loop = AgentEventLoop(episode.scheduler.clean_ups, must_cancel=lambda: self.meter.acts_alone)
         self._delegation = delegation
+        self._copy = copy
         self._calls = 0
         self._briefing = ""
         self._is_capped = False
         self._has_spoken = False
+        self._has_handed_off = False
         self._is_being_built = False
         self._is_between_tasks = False
         # Notifications that were put only in a request, or only in a tool result. The agent may be reading the other.
@@ -72,8 +77,13 @@ class AgentContext:
 
     @property
     def has_spoken(self) -> bool:
-        """Whether it has closed a turn and not been woken since."""
+        """Whether it has closed a turn, or handed the conversation to another agent, and not been woken since."""
         return self._has_spoken
+
+    @property
+    def has_handed_off(self) -> bool:
+        """Whether it has given the conversation with the user to another agent, and not been given it back."""
+        return self._has_handed_off
 
     @property
     def briefing(self) -> str:
@@ -110,16 +120,24 @@ class AgentContext:
         self._has_spoken = True
         self.episode.close_turn()
 
+    def hand_off(self, other: "AgentContext") -> None:
+        """Give another agent the conversation, with what is still unread. Nothing wakes this one until it is back."""
+        self._has_spoken = self._has_handed_off = True
+        other._has_handed_off = False
+        for notification in self.inbox.waiting:
+            notification.node = other.node
+        self.inbox.pass_on(other.inbox)
+
     def stamp(self) -> dict[str, Any]:
         """Return the fields that say when and by whom a call is made."""
-        node, delegation = self.caller()
+        node, delegation, _copy = self.caller()
         return {**self.episode.world.stamp(), "node": node, "delegation": delegation}
 
-    def caller(self) -> tuple[str, int | None]:
-        """Return the node and the delegation that a call made now belongs to."""
+    def caller(self) -> tuple[str, int | None, str]:
+        """Return the node, the delegation and the copy that a call made now belongs to."""
         speaker = self.branches.current.speaker
         task = speaker.task if speaker.task is None or speaker.task.record else speaker.task.parent
-        return speaker.node, task.record.id if task and task.record else self.delegation
+        return speaker.node, task.record.id if task and task.record else self.delegation, self._copy
 
     @property
     def is_closed(self) -> bool:
@@ -139,7 +157,8 @@ class AgentContext:
     def sleep_until_notified(self) -> None:
         """Suspend the agent until a user message or a notification is there for it."""
         with self.lock:
-            self.suspend(wakes_when=self.inbox.watch())
+            is_notified = self.inbox.watch()
+            self.suspend(wakes_when=lambda: is_notified() and not self._has_handed_off)
             self._has_spoken = False
 
     def wait_for_notification(self, app: str, timeout_seconds: int) -> None:

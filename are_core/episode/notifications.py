@@ -17,6 +17,10 @@ class Inbox:
         self._received = 0
         self._remarks: list[Notification] = []
 
+    @property
+    def waiting(self) -> Sequence[Notification]:
+        return self._waiting
+
     def has_any(self, kind: NotificationKind | None = None) -> bool:
         return any(kind in (None, each.kind) for each in self._waiting)
 

@@ -59,7 +59,7 @@ def play(context: AgentContext, role: Role) -> Trace:
     """Run an episode in which this agent serves the user, and return the finished trace."""
     episode = context.episode
     episode.trace.scripted = role.provider.spec.is_scripted
-    start_agent(episode, context.node, lambda: _serve_user(context, role))
+    start_agent(episode, context.node, lambda: serve_user(context, role))
     _supervise(episode)
     return score(episode)
 
@@ -81,13 +81,17 @@ def respond(context: AgentContext, agent: Agent, message: str) -> str:
     return answer
 
 
-def _serve_user(context: AgentContext, role: Role) -> None:
+def serve_user(context: AgentContext, role: Role) -> None:
+    """Have an agent answer whatever wakes it, until the episode ends."""
     agent = role.build_agent(context)
     while True:
         context.sleep_until_notified()
         answer = respond(context, agent, context.inbox.take())
-        if answer.strip() and not context.has_spoken:
-            send_answer(context, role.tools, answer)
+        while answer.strip() and not context.has_spoken:
+            sent = send_answer(context, role.tools, answer)
+            if not sent.is_refusal:
+                break
+            answer = respond(context, agent, f"Your final answer did not reach the user. {sent.text}")
 
 
 def _guarded(episode: Episode, node: str, work: Callable[[], None]) -> None:

@@ -1,7 +1,7 @@
 """The gateway for tools: every call by an agent is validated, run, logged and rendered here."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -16,6 +16,10 @@ from are_core.trace.trace import ToolCall
 MAX_ARGUMENT_BYTES = 2**20
 
 Result = TypeVar("Result")
+
+
+class WriteRefused(ToolError):
+    """A reviewer did not approve a write, so it was not made."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +51,14 @@ class ToolResult:
 
     Attributes:
         text: JSON, or a sentence that starts with `Error:`.
+        is_refusal: Whether it failed because a reviewer did not approve it.
         news: Notifications and messages from the user, for an agent that called without the gateway's model.
     """
 
     text: str
     failed: bool = False
     news: str = ""
+    is_refusal: bool = False
 
     @property
     def value(self) -> Any:
@@ -164,7 +170,8 @@ class Toolbox:
         position = len(calls)
         result = self._run(name, arguments)
         # Glue code may read on the model's behalf, but a write that no reply asked for shows another model.
-        if any(call.write for call in calls[position : position + 1]):
+        own = (call for call in calls[position:] if (call.node, call.delegation) == context.caller()[:2])
+        if any(call.write for call in own):
             context.mark_unmetered()
         if context.has_spoken and not self.is_closed:
             context.sleep_until_notified()
@@ -183,6 +190,9 @@ class Toolbox:
         try:
             call.arguments = _as_json(arguments)
             shown = self._find(call).run(self._context, call)
+        except WriteRefused as error:
+            call.error = str(error)
+            return replace(_error(call.error), is_refusal=True)
         except ToolError as error:
             call.error = str(error)
         except EpisodeOver:
@@ -199,6 +209,8 @@ class Toolbox:
         found = self._tools.get(call.tool)
         if found and found.canonical_name:
             call.called_as, call.tool = call.tool, found.canonical_name
+        if self._context.has_handed_off:
+            raise ToolError("not run, because you had already handed the conversation to another agent.")
         if self._context.has_spoken:
             raise ToolError("not run, because your message to the user had already ended the turn.")
         if self._context.is_capped:
@@ -212,11 +224,11 @@ class Toolbox:
         return found
 
 
-def send_answer(context: AgentContext, tools: Iterable[BoundTool], answer: str) -> None:
+def send_answer(context: AgentContext, tools: Iterable[BoundTool], answer: str) -> ToolResult:
     """Send a final answer as the message to the user. Its step has been charged already."""
     name = next(name for name, tool in context.episode.scenario.tools.items() if tool.speaks_to_user)
     with context.lock:
-        Toolbox(context, tools)._run(name, {"content": answer})
+        return Toolbox(context, tools)._run(name, {"content": answer})
 
 
 def _as_json(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,8 +20,13 @@ from are_core.trace.verdict import LostCall, Verdict
 MAIN_NODE = "main"
 FRAMEWORK_MODE = "framework"
 """The mode of a delegation that a framework made by its own means."""
+REVIEW_MODE = "review"
+"""The mode of a delegation that asks whether a write may be made."""
+PANEL_MODE = "panel"
+"""The mode of a delegation that is one copy's part, for one round, in the task of a panel."""
 
 NotificationKind = Literal["user", "app", "timeout", "answer"]
+SharedContext = Literal["task", "request", "history"]
 Scoring = Literal["oracle", "rubric"]
 Status = Literal["passed", "failed", "budget", "agent_error", "infra_error", "judge_error"]
 StopReason = Literal[
@@ -149,9 +154,12 @@ class Delegation(BaseModel):
     Attributes:
         parent: The delegation that the caller was working on; None for the entry.
         call: The `sequence` of the tool call that asked for it; in `FRAMEWORK_MODE`, of the model call.
-        mode: The kind of edge that it went along, or `FRAMEWORK_MODE`.
+        mode: The kind of edge that it went along, `PANEL_MODE` or `FRAMEWORK_MODE`.
         start_time: When work on it began, which is later if it had to queue.
         outcome: `capped` if the node's limit of model calls ended it, `unfinished` if the episode did.
+        context: What the node was shown besides the task.
+        approved: Of a review that has ended, whether it let the write happen.
+        copy_number, round: In `PANEL_MODE`, the copy, from 1, and the round of debate, 0 for its first answer.
     """
 
     id: int
@@ -166,19 +174,28 @@ class Delegation(BaseModel):
     end_time: float | None = None
     outcome: Literal["answered", "capped", "unfinished"] = "unfinished"
     answer: str | None = None
+    context: SharedContext = Field(default="task", exclude_if=lambda context: context == "task")
+    approved: bool | None = Field(default=None, exclude_if=lambda approved: approved is None)
+    copy_number: int | None = Field(default=None, exclude_if=lambda number: number is None)
+    round: int | None = Field(default=None, exclude_if=lambda number: number is None)
 
 
 class Handoff(BaseModel):
-    """One member of a framework's team going on where another left off, with no answer owed.
+    """One member of a team going on where another left off, with no answer owed.
 
     Attributes:
-        call: The `sequence` of the caller's last model call.
+        call: The `sequence` of the caller's last model call; of its tool call if it has no model of ours.
+        tool_call: The `sequence` of the call that handed over along an edge, whose `task` is the caller's note.
+            None in a framework's own team.
+        context: What that edge showed the node besides the note.
     """
 
     call: int
     time: float
     caller: str
     node: str
+    tool_call: int | None = Field(default=None, exclude_if=lambda sequence: sequence is None)
+    context: SharedContext | None = Field(default=None, exclude_if=not_)
 
 
 class TeamNode(BaseModel):
