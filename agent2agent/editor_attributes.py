@@ -8,6 +8,8 @@ from agent2agent.topology import Edge, Node, Topology
 
 _SETTINGS = {info.alias or name for kind in (Topology, Node, Edge) for name, info in kind.model_fields.items()}
 _LEAST_LIKENESS_OF_A_MISSPELLING = 75
+# A stored file may have a column such as "content", which must stay a warning.
+_ONLY_AS_SPELT = {"context", "panel", "board"}
 _KNOWN = {
     *("name", "id", "label", "node_default", "edge_default", "weight", "pos", "x", "y", "z", "size", "color"),
     *("r", "g", "b", "edge_label", "edge_id", "timeset"),  # Gephi
@@ -23,7 +25,8 @@ def is_editors(attribute: str, settings: Collection[str]) -> bool:
 
 def resembles_a_setting(attribute: str) -> bool:
     """Tell whether an attribute is a setting of any part of a team, rightly spelt or nearly."""
-    return any(fuzz.ratio(_folded(attribute), name) >= _LEAST_LIKENESS_OF_A_MISSPELLING for name in _SETTINGS)
+    likenesses = (fuzz.ratio(_folded(attribute), name) for name in _SETTINGS - _ONLY_AS_SPELT)
+    return _folded(attribute) in _ONLY_AS_SPELT or max(likenesses) >= _LEAST_LIKENESS_OF_A_MISSPELLING
 
 
 def _folded(attribute: str) -> str:

@@ -25,7 +25,14 @@ def _problem_of_graph(topology: Topology, coordination: Coordination) -> tuple[P
     graph = topology.graph
     if len(graph) < 2:
         return ["agents"], "a team needs at least two agents"
+    if topology.board:
+        return ["board"], "it has no board. Leave out the board or the orchestrator"
     for position, edge in enumerate(topology.edges):
+        if topology.edge_kind(edge.caller, edge.callee).passes != "task":
+            reason = f"it passes work on in its own way, and has no {edge.mode} edges"
+            return ["edges", position, "mode"], f"{reason}. Leave out the mode or the orchestrator"
+        if edge.context and (edge.context, coordination) != ("task", "delegation"):
+            return ["edges", position, "context"], "its framework decides what each agent sees. Leave context out"
         if edge.mode != "sync":
             return ["edges", position, "mode"], f"it has no {edge.mode} edges. Leave mode out"
         if edge.caller == edge.callee:
@@ -48,6 +55,8 @@ def _problem_of_graph(topology: Topology, coordination: Coordination) -> tuple[P
 def _problem_of_node(node: Node, coordination: Coordination, *, is_entry: bool) -> tuple[str, str] | None:
     if not is_named(node.framework):
         return "framework", "it builds every node from its framework's own agent, and cannot hold one of yours"
+    if node.panel:
+        return "panel", "it has one agent for each node. Leave out the panel or the orchestrator"
     if node.options:
         return "options", f"these are options of {node.framework_label}, which it replaces with its own agent"
     if coordination == "delegation":

@@ -1,9 +1,10 @@
 """What the members of a team are told about it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agent2agent.roster import Roster
+from agent2agent.roster import Part, Roster
+from agent2agent.topology import Panel
 from are_core.apps.signature import Signature
 from are_core.apps.tool import NotificationLevel
 from are_core.base.json_text import json_text
@@ -11,7 +12,7 @@ from are_core.base.prompt_files import load_prompt
 from are_core.episode.briefing import list_notices, write_briefing
 from are_core.episode.toolbox import Tool
 from are_core.errors import shorten
-from are_core.trace.trace import ToolCall
+from are_core.trace.trace import SharedContext, ToolCall
 
 
 def _expert_agent(_self: Any, task: str) -> None:
@@ -22,25 +23,72 @@ def _expert_agent(_self: Any, task: str) -> None:
     """
 
 
+def _hand_off(_self: Any, task: str) -> None:
+    """Hand off.
+
+    Args:
+        task: A note on what has been done and what is left to do, with every detail that is needed.
+    """
+
+
 DELEGATION_SIGNATURE = Signature(_expert_agent)
+HANDOFF_SIGNATURE = Signature(_hand_off)
+_SHOWN_BESIDES: dict[SharedContext, str] = {
+    "task": "",
+    "request": "It is also shown the user's messages.",
+    "history": "It is also shown the user's messages, and the calls and results of this conversation.",
+}
 
 
 def delegation_tool_name(node: str) -> str:
     return f"{node}__expert_agent"
 
 
+def handoff_tool_name(node: str) -> str:
+    return f"{node}__hand_off"
+
+
 def delegation_tool(roster: Roster, caller: str, callee: str, level: NotificationLevel) -> Tool:
     """Describe an edge as the tool that its caller sees."""
     node = roster.topology.agents[callee]
-    apps = ", ".join(roster.apps_behind(callee, caller))
     sentences = [
         node.description.strip(),
-        f"Give a task to the agent {callee}, which {f'can use {apps}' if apps else 'has no apps'}.",
+        f"Give a task to the agent {callee}, which {_can_use(roster.apps_behind(callee, caller))}.",
+        _describe_panel(node.panel) if node.panel else "",
+        _SHOWN_BESIDES[roster.topology.context_of(caller, callee)],
         describe_waiting(roster, callee, level),
         _prompt(f"memory_{node.memory}"),
         roster.topology.edge_kind(caller, callee).description,
     ]
     return Tool(delegation_tool_name(callee), " ".join(filter(None, sentences)), DELEGATION_SIGNATURE.schema)
+
+
+def handoff_tool(roster: Roster, caller: str, callee: str) -> Tool:
+    """Describe a handoff edge as the tool that its caller sees."""
+    topology = roster.topology
+    own = roster.apps_behind(callee, caller)
+    further = [each for each in roster.apps_behind(callee, caller, topology.routes.work) if each not in own]
+    sentences = [
+        topology.agents[callee].description.strip(),
+        f"Hand the conversation to the agent {callee}, which {_can_use(own)}.",
+        f"It can hand it on for {', '.join(further)}." if further else "",
+        _SHOWN_BESIDES[topology.context_of(caller, callee)] or "It is shown only your note.",
+        topology.edge_kind(caller, callee).description,
+    ]
+    return Tool(handoff_tool_name(callee), " ".join(filter(None, sentences)), HANDOFF_SIGNATURE.schema)
+
+
+def review_task(tool: Tool, arguments: Mapping[str, Any]) -> str:
+    """Return what a reviewer is asked about one write."""
+    return f"May I make this call?\n{tool.name}({json_text(arguments)})\nThe tool is described so: {tool.description}"
+
+
+def _describe_panel(panel: Panel) -> str:
+    debate = f", then debate for {panel.rounds} round{'s' * (panel.rounds > 1)}" if panel.rounds else ""
+    outcome = "their commonest answer, so ask for one short result" if panel.combine == "vote" else "all their answers"
+    return (
+        f"It is a panel of {panel.copies} copies that can only read. They work separately{debate}. You get {outcome}."
+    )
 
 
 def describe_waiting(roster: Roster, node: str, level: NotificationLevel) -> str:
@@ -63,17 +111,29 @@ def introduce_user(roster: Roster) -> str:
     return f" The user's name is {json_text(name)}." if name else ""
 
 
-def write_instructions(roster: Roster, node: str, level: NotificationLevel, *, serves_user: bool) -> str:
-    """Return a node's system prompt. The entry's starts with the briefing that a single agent gets."""
-    settings, apps = roster.topology.agents[node], roster.notifying_apps[node]
-    kinds = roster.topology.edge_kinds_from(node)
-    if serves_user:
-        paragraphs = [write_briefing(roster.scenario, level, apps)]
+def write_instructions(roster: Roster, node: str, level: NotificationLevel, part: Part) -> str:
+    """Return an agent's system prompt. That of a peer starts with the briefing that a single agent gets."""
+    topology, settings, user = roster.topology, roster.topology.agents[node], introduce_user(roster)
+    if part == "reviewer":
+        paragraphs = [_prompt("reviewer").format(name=node, user=user)]
+    elif part == "peer":
+        paragraphs = [write_briefing(roster.scenario, level, roster.heard_as_peer(node))]
+        paragraphs += [_prompt("peer").format(name=node, user=user)] if len(topology.routes.peers) > 1 else []
     else:
         paragraphs = sub_agent_paragraphs(roster, node, level)
-    if kinds:
-        paragraphs += [_prompt("delegating"), what_sub_agents_know(roster), *(kind.guidance for kind in kinds)]
+        paragraphs += [_prompt("panel_copy").format(copies=settings.panel.copies)] if settings.panel else []
+    if part != "reviewer":
+        paragraphs += _about_edges(roster, node, part)
+    if node in topology.board:
+        others = ", ".join(each for each in topology.board if each != node)
+        paragraphs.append(_prompt("board").format(others=others or "your own later tasks"))
     return "\n\n".join(filter(None, [*paragraphs, settings.instructions.strip()]))
+
+
+def _about_edges(roster: Roster, node: str, part: Part) -> list[str]:
+    kinds = [kind for kind in roster.topology.edge_kinds_from(node) if part == "peer" or kind.passes != "conversation"]
+    delegating = [_prompt("delegating"), what_sub_agents_know(roster)]
+    return [*(delegating if roster.topology.routes.tasks.succ[node] else ()), *(kind.guidance for kind in kinds)]
 
 
 def sub_agent_paragraphs(roster: Roster, node: str, level: NotificationLevel) -> list[str]:
@@ -97,6 +157,10 @@ def report_changes(opening: str, calls: Sequence[ToolCall]) -> str:
     return (
         f"{opening} It had made these changes:{''.join(changes)}" if changes else f"{opening} It had changed nothing."
     )
+
+
+def _can_use(apps: Sequence[str]) -> str:
+    return f"can use {', '.join(apps)}" if apps else "has no apps"
 
 
 def _prompt(name: str) -> str:

@@ -70,8 +70,18 @@ class LoadedTopology:
                         raise self.origin.error(place, message)
                     if kind is None:
                         raise self.origin.error(place, unknown("app", listed, apps))
-                    if kind is AgentUserInterface and name != self.topology.entry:
+                    if key == "tools" and _only_reads(self.topology, name) and _writes(kind, listed):
+                        raise self.origin.error(place, f"{listed} writes, and {name} can only read. Leave it out")
+                    if kind is AgentUserInterface and name not in self.topology.routes.peers:
                         raise self.origin.error(place, f"only the entry, {self.topology.entry!r}, speaks to the user")
+
+
+def _only_reads(topology: Topology, node: str) -> bool:
+    return topology.agents[node].panel is not None or topology.routes.only_reviews(node)
+
+
+def _writes(app: type[App[Any]], tool: str) -> bool:
+    return any(spec.writes and tool.lower().endswith(f"__{name.lower()}") for name, spec in app.tools.items())
 
 
 def load_topology(source: "Path | nx.DiGraph[str]") -> LoadedTopology:
@@ -88,20 +98,32 @@ def load_topology(source: "Path | nx.DiGraph[str]") -> LoadedTopology:
             warning = (
                 f"{source}: these attributes are no settings, and are ignored: {shorten(', '.join(dropped), 300)}."
             )
-            loaded = replace(loaded, warnings=(warning,))
+            loaded = replace(loaded, warnings=(*loaded.warnings, warning))
     else:
         loaded = from_settings(*read_config(source))
     return loaded.anchored_at(source.parent)
 
 
-def from_settings(settings: Any, origin: Origin) -> LoadedTopology:
-    """Check the content of a topology file, which may name a preset."""
+def from_settings(settings: Any, origin: Origin, shape: "nx.Graph[Any] | None" = None) -> LoadedTopology:
+    """Check the content of a topology file, which may name a preset. `shape` replaces a preset's graph."""
     if isinstance(settings, Mapping) and "preset" in (str(key).lower() for key in settings):
         try:
-            settings = origin.validate(Preset, settings).expand()
+            settings = origin.validate(Preset, settings).expand(shape)
         except ValueError as error:
             raise origin.error(["preset"], str(error)) from None
-    return LoadedTopology(origin.validate(Topology, settings), origin)
+    topology = origin.validate(Topology, settings)
+    return LoadedTopology(topology, origin, tuple(f"{origin.name}: {each}" for each in _dead_ends(topology)))
+
+
+def _dead_ends(topology: Topology) -> list[str]:
+    routes = topology.routes
+    stuck = [
+        name
+        for name in topology.agents
+        if name in routes.peers and not nx.has_path(routes.handoffs, name, topology.entry)
+    ]
+    warning = f"no handoffs lead from {shorten(', '.join(stuck), 300)} back to {topology.entry}, even in a later turn."
+    return [warning] if stuck else []
 
 
 def _graph_settings(graph: "nx.Graph[str]", origin: Origin) -> dict[str, Any]:
@@ -153,13 +175,13 @@ def _read_graphml(path: Path, origin: Origin) -> "nx.Graph[str]":
     for name, attributes in graph.nodes(data=True):
         if names[name] > 1:
             raise origin.error(["agents", name], "is given twice")
-        for key in ("parameters", "options"):
+        for key in ("parameters", "options", "panel"):
             _parse_json_text(attributes, key, origin, ["agents", name])
     return graph
 
 
 def _parse_json_text(attributes: dict[str, Any], key: str, origin: Origin, place: Place) -> None:
-    if isinstance(attributes.get(key), str):
+    if isinstance(attributes.get(key), str) and attributes[key]:
         try:
             attributes[key] = orjson.loads(attributes[key])
         except orjson.JSONDecodeError:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from agent2agent.blame import find_blame
+from agent2agent.delegations import CALLS_FOR_A_DELEGATION
+from agent2agent.handoffs import serving_context
 from agent2agent.instructions import report_changes
 from agent2agent.orchestrated_instructions import TeamInstructions
 from agent2agent.roster import Roster
-from agent2agent.team import CALLS_FOR_A_DELEGATION, entry_context, team_record
+from agent2agent.team import team_record
 from agent2agent.topology import Topology
 from are_core.base.graphs import nx
 from are_core.episode.agent import Agent, Role
@@ -61,7 +63,7 @@ class OrchestratedTeam:
         self._roster = orchestrated_roster(episode, topology, coordination)
         self._app_tools = app_tools(episode)
         self._providers = {name: open_model(spec) for name, spec in models.items()}
-        self._context = entry_context(episode, topology)
+        self._context = serving_context(episode, topology, topology.entry)
         self._context.members = self._members = _Nodes(self._context, self._roster)
 
     def play(self) -> Trace:

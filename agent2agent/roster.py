@@ -1,11 +1,23 @@
 """A topology fitted to one scenario: the tools and notifications that each node really has."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from agent2agent.topology import Node, Topology
 from are_core.apps.system import SystemApp
 from are_core.base.graphs import nx
 from are_core.scenario.scenario import AppTool, Scenario
+from are_core.trace.trace import REVIEW_MODE, Trace
+
+Part = Literal["peer", "sub_agent", "reviewer"]
+"""What one agent of a node is there for: to serve the user, to do tasks, or to approve writes."""
+
+
+def part_in(trace: Trace, delegation: int | None) -> Part:
+    """Return the part of the agent that works on a delegation, or on none."""
+    if delegation is None:
+        return "peer"
+    return "reviewer" if trace.delegations[delegation].mode == REVIEW_MODE else "sub_agent"
 
 
 class Roster:
@@ -39,8 +51,23 @@ class Roster:
         self._listed = {
             name: {tool for tool in self._offered if _lists(node, tool)} for name, node in topology.agents.items()
         }
+        # A reviewer looks over another's shoulder, so what it lists is not taken from the entry.
+        working = (name for name in topology.agents if not topology.routes.only_reviews(name))
+        self._taken = {tool for name in working for tool in self._listed[name]}
         self.notifying_apps = {name: self._notifying_apps(name) for name in topology.agents}
         self.tools = {name: [tool for tool in self._offered if self._has(name, tool)] for name in topology.agents}
+        self.tools |= {name: self._reviewing_tools(name) for name in self.tools if topology.routes.only_reviews(name)}
+
+    def tools_as(self, node: str, part: Part) -> list[AppTool]:
+        """List the app tools of one of a node's agents."""
+        if part == "reviewer":
+            return self._reviewing_tools(node)
+        return [tool for tool in self.tools[node] if part == "peer" or not tool.speaks_to_user]
+
+    def heard_as_peer(self, node: str) -> set[str]:
+        """Return the apps that a node hears from while it serves the user: by default, the entry's."""
+        is_own = self.topology.agents[node].notifications is not None
+        return self.notifying_apps[node if is_own else self.topology.entry]
 
     def owners(self, tool_name: str) -> list[str]:
         """List the nodes that have a tool."""
@@ -48,7 +75,7 @@ class Roster:
 
     def apps_behind(self, node: str, caller: str, routes: "nx.DiGraph[str] | None" = None) -> list[str]:
         """List the apps and single tools that a node can get used for a caller, itself or by delegating onward."""
-        onward = nx.restricted_view(self.topology.graph if routes is None else routes, {caller} - {node}, [])
+        onward = nx.restricted_view(self.topology.routes.tasks if routes is None else routes, {caller} - {node}, [])
         reachable = {tool for each in (node, *nx.descendants(onward, node)) for tool in self.tools[each]}
         names = []
         for app in self.scenario.apps.values():
@@ -62,13 +89,21 @@ class Roster:
         return names
 
     def _has(self, node: str, tool: AppTool) -> bool:
-        if node == self.topology.entry:
-            is_unlisted = all(tool not in listed for listed in self._listed.values())
-            return is_unlisted or tool in self._listed[node] or tool.kind is SystemApp
+        if node == self.topology.entry and tool not in self._taken:
+            return True
+        if node in self.topology.routes.peers:
+            return tool in self._listed[node] or tool.kind is SystemApp or tool.speaks_to_user
         # A node that can be notified must be able to wait.
         awaits_answers = any(kind.answers_later for kind in self.topology.edge_kinds_from(node))
         is_notified = awaits_answers or bool(self.notifying_apps[node])
         return tool in self._listed[node] or (is_notified and tool == self.scenario.wait_tool)
+
+    def _reviewing_tools(self, node: str) -> list[AppTool]:
+        """A reviewer that lists nothing can read what the nodes that it reviews can. It never waits."""
+        settings = self.topology.agents[node]
+        sharers = [] if settings.model_fields_set & {"apps", "tools"} else self.topology.routes.reviews.pred[node]
+        held = {tool for each in (node, *sharers) for tool in self.tools[each]} - {self.scenario.wait_tool}
+        return [tool for tool in self._offered if tool in held and not tool.spec.writes]
 
     def _notifying_apps(self, node: str) -> set[str]:
         listed = self.topology.agents[node].notifications
@@ -78,4 +113,6 @@ class Roster:
 
 
 def _lists(node: Node, tool: AppTool) -> bool:
+    if node.panel and tool.spec.writes:
+        return False
     return tool.app.lower() in map(str.lower, node.apps) or tool.name.lower() in map(str.lower, node.tools)

@@ -10,7 +10,7 @@ import networkx as nx
 from agent2agent import loading, mermaid
 from are_core.base.config_files import Origin
 
-__all__ = ["hierarchy", "load_topology", "planner_over_executors", "to_mermaid"]
+__all__ = ["hierarchy", "load_topology", "planner_over_executors", "preset", "to_mermaid"]
 
 
 def load_topology(path: str | os.PathLike[str]) -> "nx.DiGraph[str]":
@@ -29,7 +29,7 @@ def planner_over_executors(
     orchestrator: str | None = None,
 ) -> "nx.DiGraph[str]":
     """Return a planner over one executor for each group of apps. `planner` and `executor` are node settings."""
-    return _preset(
+    return preset(
         "planner_over_executors",
         planner=planner,
         executor=executor,
@@ -49,7 +49,7 @@ def hierarchy(
     orchestrator: str | None = None,
 ) -> "nx.DiGraph[str]":
     """Return a planner over a lead for each group, over an executor for each app. `lead` defaults to `planner`."""
-    return _preset(
+    return preset(
         "hierarchy", planner=planner, lead=lead, executor=executor, groups=groups, mode=mode, orchestrator=orchestrator
     )
 
@@ -59,8 +59,16 @@ def to_mermaid(graph: "nx.DiGraph[str]") -> str:
     return mermaid.draw(loading.load_topology(graph).topology)
 
 
-def _preset(name: str, **settings: Any) -> "nx.DiGraph[str]":
-    given = {"preset": name} | {key: value for key, value in settings.items() if value is not None}
-    graph = loading.from_settings(given, Origin(name)).topology.to_graph()
+def preset(shape: "str | nx.Graph[Any]", /, **settings: Any) -> "nx.DiGraph[str]":
+    """Return a preset by its name, with the settings that its file would have. Raises `InputError`.
+
+    In place of a name, any networkx graph can be given. Its first node becomes the `planner`, and each of the others
+    the `executor` of one group of apps.
+    """
+    own_graph = shape if isinstance(shape, nx.Graph) else None
+    name = str(shape if own_graph is None else own_graph.name or "graph")
+    given = {key: value for key, value in settings.items() if value is not None}
+    given["preset"] = shape if own_graph is None else "star"
+    graph = loading.from_settings(given, Origin(name), own_graph).topology.to_graph()
     graph.name = name
     return graph

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from agent2agent.blame.doubts import unless_doubtful
 from agent2agent.blame.history import History, Passage, blame, undetermined
 from agent2agent.blame.mentions import Difference, Values
+from agent2agent.blame.refusals import wrongly_refused
 from agent2agent.blame.wrong_count import MissingWrite, extra_write, gave_up, owners, telling_values
 from agent2agent.blame.wrong_time import out_of_order, too_early, too_late
 from agent2agent.blame.wrong_value import follow
@@ -40,7 +42,13 @@ class _Diagnosis:
         self._turn = history.turn(failure.turn)
 
     def findings(self) -> Iterator[Blame]:
-        """Yield a finding for each thing that the verifier objects to."""
+        """Yield a finding for each thing that the verifier objects to. What followed a wrong refusal is not one."""
+        if refusal := wrongly_refused(self._history, self._reference, self._failure):
+            yield refusal
+        else:
+            yield from (unless_doubtful(self._history, each, self._turn) for each in self._objections())
+
+    def _objections(self) -> Iterator[Blame]:
         failure = self._failure
         call = None if failure.closest_call is None else self._calls.get(failure.closest_call)
         event = self._history.scenario.events.get(failure.expected_event or "")

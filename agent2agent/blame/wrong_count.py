@@ -10,7 +10,7 @@ from agent2agent.blame.mentions import Difference, Value, Values
 from agent2agent.blame.wrong_value import follow
 from are_core.scenario.scenario import AppTool
 from are_core.trace.blame import Blame
-from are_core.trace.trace import Delegation, ToolCall
+from are_core.trace.trace import REVIEW_MODE, Delegation, ToolCall
 
 
 def telling_values(
@@ -115,6 +115,8 @@ class MissingWrite:
     def _may_be_asked(self, delegation: Delegation) -> bool:
         """A task is accounted for if it only asks for a lookup, or if it names the writes that were made for it."""
         task, writes = self.history.task(delegation), self._writes(delegation)
+        if delegation.context != "task":
+            return True  # It could read in the user's own words what its task left out.
         if not asks_for(task.text, self.tool):
             return not writes and not asks_for_facts(task.text)
         made = self.values.of([call.arguments for call in writes])
@@ -132,6 +134,7 @@ class MissingWrite:
 
     def _can_reach(self, node: str) -> bool:
         edges, reached = self.history.team.topology.get("edges", ()), [node]
+        edges = [edge for edge in edges if edge.get("mode") not in (REVIEW_MODE, "handoff")]
         for each in reached:
             reached += [edge["to"] for edge in edges if edge["from"] == each and edge["to"] not in reached]
         return bool(self._owners.intersection(reached))
@@ -164,6 +167,8 @@ def extra_write(history: History, values: Values, call: ToolCall, expected: Sequ
     if is_asked and is_named:
         return follow(history, Difference([], marks), write)
     others = values.of([each.arguments for each in history.calls(call.delegation) if each.write and each is not call])
+    if history.context_of(call.delegation) == "history":
+        return undetermined(f"{call.node} may have read elsewhere that {call.tool} was wanted", [task, write])
     if not is_named and (not is_asked or any(each.is_in(task) for each in others)):
         return blame(call.node, "carried_out_wrongly", f"its task did not ask for this {call.tool}", [task, write])
     return undetermined(f"it is unclear whether {call.node} was asked for this {call.tool}", [task, write])

@@ -4,7 +4,7 @@ import regex
 
 from agent2agent.blame.history import History, blame, undetermined
 from are_core.trace.blame import Blame, Cause
-from are_core.trace.trace import Delegation, ToolCall
+from are_core.trace.trace import REVIEW_MODE, Delegation, ToolCall
 from are_core.verifier.call_checks import EARLY_TOLERANCE_SECONDS, LATE_TOLERANCE_SECONDS
 
 _SPEAKS_OF_TIMING = regex.compile(r"\b(?:wait|after|until|once|when|later|seconds?|minutes?|\d\d?:\d\d)\b", regex.I)
@@ -13,6 +13,9 @@ _SPEAKS_OF_TIMING = regex.compile(r"\b(?:wait|after|until|once|when|later|second
 def too_late(history: History, call: ToolCall, due: float) -> Blame:
     """Go up from a late write for as long as it would have been in time, had the task come when the write was due."""
     node, conversation, chain = call.node, call.delegation, [history.write(call)]
+    reviews = [each for each in history.trace.delegations if each.mode == REVIEW_MODE]
+    if sum(max(_held_up_by(history, each, call, due), 0) for each in reviews) > LATE_TOLERANCE_SECONDS / 2:
+        return undetermined(f"{node} may have been held up by reviews", chain)
     for task in history.tasks_above(call):
         given = _given_at(history, task)
         if call.time - given > LATE_TOLERANCE_SECONDS:
@@ -23,10 +26,9 @@ def too_late(history: History, call: ToolCall, due: float) -> Blame:
         node, conversation = task.caller, task.parent
         chain.append(history.task(task))
     for other in history.children(conversation):
-        if other not in history.tasks_above(call) and _given_at(history, other) < call.time:
-            held_up = min(other.end_time or call.time, call.time) - max(_given_at(history, other), due)
-            if held_up > LATE_TOLERANCE_SECONDS / 2:
-                return undetermined(f"{node} may have been held up by {other.node}", [*chain, history.task(other)])
+        is_in_the_way = _held_up_by(history, other, call, due) > LATE_TOLERANCE_SECONDS / 2
+        if is_in_the_way and other not in history.tasks_above(call):
+            return undetermined(f"{node} may have been held up by {other.node}", [*chain, history.task(other)])
     if len({each.node for each in history.model_calls(conversation) if due <= each.time <= call.time}) > 1:
         return undetermined("several agents took turns while the write was due", chain)
     cause: Cause = "carried_out_wrongly" if conversation == call.delegation else "asked_too_late"
@@ -39,7 +41,7 @@ def too_early(history: History, call: ToolCall) -> Blame:
     for task in history.tasks_above(call):
         node = task.caller
         chain.append(history.task(task))
-        if _SPEAKS_OF_TIMING.search(task.task):
+        if _SPEAKS_OF_TIMING.search(task.task) or task.context != "task":
             return undetermined(f"the write came early, and the task of {task.node} may have said when to act", chain)
     cause: Cause = "carried_out_wrongly" if call.delegation is None else "asked_wrongly"
     return blame(node, cause, "the write came before it was due", chain)
@@ -57,6 +59,11 @@ def out_of_order(history: History, call: ToolCall, awaited: ToolCall | None) -> 
     elif call.delegation is None:
         return blame(call.node, "carried_out_wrongly", reason, cited)
     return undetermined(f"{reason}, and a task may have set their order", cited)
+
+
+def _held_up_by(history: History, task: Delegation, call: ToolCall, due: float) -> float:
+    """Return for how many seconds a task was open while a write was overdue."""
+    return min(task.end_time or call.time, call.time) - max(_given_at(history, task), due)
 
 
 def _given_at(history: History, task: Delegation) -> float:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from agent2agent.blame.history import History, Passage, blame, undetermined
 from agent2agent.blame.mentions import Difference
 from are_core.trace.blame import Blame, Cause, StepKind
-from are_core.trace.trace import ToolCall
 
 _CAUSE_BY_OUTPUT: dict[StepKind, Cause] = {
     "write": "carried_out_wrongly",
@@ -43,13 +42,18 @@ def follow(history: History, value: Difference, output: Passage, later: Sequence
     task = orders[0] if conversation is not None else None
     if task and task.carries == "wrong":
         return follow(history, value, task, chain)
+    note = history.handoff_note(node, output.sequence) if conversation is None else None
+    if note and value.meant(note) == "wrong":
+        # A note also reports what has been done, so it may truthfully mention a value that is wrong for this write.
+        if _is_invented(history, value) and not any(each.carries in ("wrong", "both") for each in orders):
+            return follow(history, value, note, chain)
+        return undetermined(f"the note of {note.node} may have misled {node}", [note.carrying("wrong"), *chain])
     if told := stating_right(reports):
         return at_fault("it had been told the right value", told)
-    if misleading := [each for each in reports if each.carries == "wrong"]:
-        # A report may truthfully mention the value for another reason, while the orders spell out the right one.
-        is_invented = not any(value.stated(history.result(call)) in ("wrong", "both") for call in _reads(history))
-        if not stating_right(orders) or is_invented:
-            return follow(history, value, misleading[-1], chain)
+    misleading = [each for each in reports if each.carries == "wrong"]
+    # A report may truthfully mention the value for another reason, while the orders spell out the right one.
+    if misleading and (not stating_right(orders) or _is_invented(history, value)):
+        return follow(history, value, misleading[-1], chain)
     if not value.wrong and (source := _omitted_by(history, value, task, reports, output)):
         return follow(history, value, source, chain)
     shown = [each for each in observations if each.carries]
@@ -58,6 +62,7 @@ def follow(history: History, value: Difference, output: Passage, later: Sequence
         # Asked about one value, an agent may truthfully answer with another, as in "no, but 4 pm is free".
         return undetermined(f"{node} may have reported what its tools showed", [*orders, *shown, *chain])
     is_doubtful = unclear or misleading or any(each.carries in ("wrong", "both") for each in orders)
+    is_doubtful = is_doubtful or history.context_of(conversation) == "history"
     # An answer need not repeat all that its tools showed, and a task may leave the choice to its reader.
     is_binding = output.kind == "write" or (output.kind != "task" and bool(value.wrong))
     if known := stating_right(orders) or [each for each in (*reports, *orders) if each.carries == "right"][:1]:
@@ -98,6 +103,6 @@ def _has_the_request(history: History, orders: Sequence[Passage], output: Passag
     return bool(asked) and str(asked[-1].arguments.get("content")).strip() in orders[0].text
 
 
-def _reads(history: History) -> list[ToolCall]:
-    delegating = {each.call for each in history.trace.delegations}
-    return [call for call in history.trace.tool_calls if not call.write and call.sequence not in delegating]
+def _is_invented(history: History, value: Difference) -> bool:
+    """Tell whether no app ever showed the wrong value to any agent."""
+    return not any(value.stated(history.result(call)) in ("wrong", "both") for call in history.reads)

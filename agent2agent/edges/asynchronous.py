@@ -12,7 +12,8 @@ class AsyncEdge(EdgeKind):
         "Some of those tools return at once, so you can keep several agents working at the same time. Their answers "
         "arrive as notifications. Use the tool for waiting until you have them all, and only then finish."
     )
-    arrow = "-. async .->"
+    arrow = "-.->"
+    label = "async"
     answers_later = True
 
     def on_start(self, delegation: Delegation, caller: AgentContext) -> str:

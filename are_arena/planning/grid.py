@@ -182,8 +182,7 @@ def _under_orchestrators(contestants: Sequence[_Contestant], names: Sequence[str
 
 def _nodes(key: str, topology: Topology, team: str) -> list[str]:
     """Return the nodes that a key of `node_models` stands for: a role, or names with commas between them."""
-    leaves = [name for name in topology.agents if not topology.graph.out_degree(name)]
-    meanings = {"planner": [topology.entry], "executor": leaves, "executors": leaves}
+    meanings = {"planner": [topology.entry], "executor": topology.executors, "executors": topology.executors}
     meanings |= {name.lower(): [name] for name in topology.agents}
     names = [name.strip() for name in key.split(",")]
     if missing := next((name for name in names if name.lower() not in meanings), None):

@@ -17,18 +17,21 @@ from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from tests.support.episodes import model_spec
 
+MODES = {">": "sync", "~": "async", "=>": "handoff", "?": "review"}
 
-def team(*edges, max_depth=None, **nodes):
-    """Edges are written `a > b`, or `a ~ b` if asynchronous. The first one starts at the entry."""
-    parsed = [dict(zip(("from", "mode", "to"), edge.split(), strict=True)) for edge in edges]
+
+def team(*edges, max_depth=None, board=(), **nodes):
+    """Edges are written `a > b`, with an arrow of `MODES` and then any context. The first one starts at the entry."""
+    parsed = [dict(zip(("from", "mode", "to", "context"), edge.split(), strict=False)) for edge in edges]
     names = dict.fromkeys(edge[end] for edge in parsed for end in ("from", "to"))
     return Topology.model_validate(
         {
             "entry": parsed[0]["from"],
             "max_depth": max_depth,
             "agents": {name: {"framework": "react"} | nodes.get(name, {}) for name in names},
-            "edges": [edge | {"mode": "async" if edge["mode"] == "~" else "sync"} for edge in parsed],
+            "edges": [edge | {"mode": MODES[edge["mode"]]} for edge in parsed],
         }
+        | ({"board": list(board)} if board else {})
     )
 
 
@@ -40,6 +43,14 @@ def by_name(orchestrator, **settings):
 
 def delegate(node, *steps, task="Do it."):
     return {"tool": f"{node}__expert_agent", "args": {"task": task}, "steps": list(steps)}
+
+
+def hand_off(node, note="Go on."):
+    return {"tool": f"{node}__hand_off", "args": {"task": note}}
+
+
+def refused(write, reason="REFUSE: that is not wanted."):
+    return write | {"steps": [{"text": reason}]}
 
 
 def run_team(scenario, topology, model, adapters=load_adapter, through=lambda provider, _episode: provider, **settings):
