@@ -36,6 +36,8 @@ def success_against(
     shown = {position: arm.name for position, arm in enumerate(arms) if arm.name in rates}
     axes = keyed_axes(arms, {position: names[name] for position, name in shown.items()}, has_lines=False)
     _resource_axis(axes, resource, list(amounts.values()), f"Mean {RESOURCES[resource]} for each episode")
+    # The first to be drawn keep their true places.
+    shown = dict(sorted(shown.items(), key=lambda each: each[1] not in front))
     places = mark_points(axes, [(position, amounts[name], rates[name]) for position, name in shown.items()])
     if front := [name for name in front if name in rates]:
         heights, marked = [rates[name].value for name in front], dict(zip(shown.values(), places, strict=True))
@@ -43,8 +45,8 @@ def success_against(
         axes.plot([amounts[name] for name in front], heights, color=MUTED, **line)
         ring: dict[str, Any] = {"markerfacecolor": "none", "markersize": 12, "clip_on": False}
         axes.plot([marked[name] for name in front], heights, "o", color=MUTED, **ring)
-        add_note(axes, "Circled: the Pareto front. Vertical lines are 95% intervals.")
-    explain_missing_intervals(axes, rates.values())
+        add_note(axes, "Circled: the Pareto front.")
+    explain_intervals(axes, list(rates.values()))
     return axes
 
 
@@ -82,6 +84,12 @@ def mark_points(axes: Axes, points: Sequence[tuple[int, float, Estimate]]) -> li
         if free != x:
             add_note(axes, "A point that would hide another is moved sideways.")
     return places
+
+
+def explain_intervals(axes: Axes, rates: Sequence[Estimate]) -> None:
+    if any(rate.low is not None for rate in rates):
+        add_note(axes, "Vertical lines are 95% intervals.")
+    explain_missing_intervals(axes, rates)
 
 
 def line_look(position: int) -> dict[str, Any]:

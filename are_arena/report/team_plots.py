@@ -9,12 +9,12 @@ from are_arena.comparison.result import ArmResult, RatioSweep, Teamwork
 from are_arena.comparison.team_tables import causes_by_node
 from are_arena.report.arm_names import Shorten
 from are_arena.report.canvas import PAPER, label, write
-from are_arena.report.plots import Names, explain_missing_intervals, share_panels
-from are_arena.report.series_plots import keyed_axes, line_look, mark_points
+from are_arena.report.plots import Names, share_panels
+from are_arena.report.series_plots import explain_intervals, keyed_axes, line_look, mark_points
 
 
 def ratio_curves(arms: Sequence[ArmResult], sweeps: Sequence[RatioSweep], short: Shorten) -> Axes:
-    """Pass@1 against the share of apps behind sub-agents."""
+    """Pass@1 against the share of apps behind sub-agents. Curves are shifted a little, to part their intervals."""
     rates = {arm.name: arm.overall.pass_at_1 for arm in arms}
     axes = keyed_axes(arms, {at: short(sweep.label) for at, sweep in enumerate(sweeps)}, has_lines=True)
     ratios = sorted({ratio for sweep in sweeps for ratio in sweep.ratios})
@@ -23,11 +23,12 @@ def ratio_curves(arms: Sequence[ArmResult], sweeps: Sequence[RatioSweep], short:
     points = []
     for position, sweep in enumerate(sweeps):
         pairs = zip(sweep.ratios, map(rates.get, sweep.arms), strict=True)
-        curve = {ratio: rate for ratio, rate in pairs if rate}
+        shift = 0.04 * (position - (len(sweeps) - 1) / 2) / len(sweeps)
+        curve = {ratio + shift: rate for ratio, rate in pairs if rate}
         axes.plot(list(curve), [rate.value for rate in curve.values()], **line_look(position))
         points += [(position, ratio, rate) for ratio, rate in curve.items()]
     mark_points(axes, points)
-    explain_missing_intervals(axes, (rate for _, _, rate in points))
+    explain_intervals(axes, [rate for _, _, rate in points])
     return axes
 
 
