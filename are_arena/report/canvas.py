@@ -15,7 +15,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Bbox
 
 INK, MUTED, FAINT, RULE, PAPER = "#1f2429", "#5c6570", "#b4bac1", "#e1e3e5", "#ffffff"
 ACCENT = "#0072b2"
@@ -32,7 +31,7 @@ _STYLE = {
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "text.parse_math": False,
-    "text.hinting": "no_hinting",  # Text is then as wide in a PNG as in the other formats.
+    "text.hinting": "no_hinting",  # Text is then as wide in a PNG as it was measured.
     "font.size": FONT_POINTS,
     "text.color": INK,
     "axes.labelcolor": MUTED,
@@ -53,7 +52,7 @@ _STYLE = {
 }
 _DOTS_AN_INCH = 200
 _NOTE_POINTS = 8
-_MARGIN_INCHES = 0.06
+_MARGIN_POINTS = 4
 # Matplotlib lays text out in DejaVu Sans, and Verdana has nearly its widths.
 _FONTS = "DejaVu Sans, Verdana, sans-serif"
 _FONT_SHORTHAND = re.compile(r"font: (?:(\d{3}) )?([\d.]+px)[^;]*")
@@ -129,12 +128,11 @@ def add_note(axes: Axes, note: str) -> None:
 def render(axes: Axes, name: str, further_formats: Sequence[str]) -> dict[str, bytes]:
     """Return a figure's files by suffix: `svg`, and `pdf` or `png` if asked. The canvas grows to hold all its text."""
     figure = _figure_of(axes)
-    box = Bbox.union([figure.bbox_inches, figure.get_tightbbox().padded(_MARGIN_INCHES)])
-    files = {"svg": _to_svg(figure, name, box).encode()}
+    files = {"svg": _to_svg(figure, name).encode()}
     for suffix in further_formats:
         drawn = io.BytesIO()
         undated = {"CreationDate": None} if suffix == "pdf" else {}
-        figure.savefig(drawn, format=suffix, dpi=_DOTS_AN_INCH, bbox_inches=box, metadata=undated)
+        figure.savefig(drawn, format=suffix, dpi=_DOTS_AN_INCH, bbox_inches="tight", metadata=undated)
         files[suffix] = drawn.getvalue()
     return files
 
@@ -145,19 +143,43 @@ def _figure_of(axes: Axes) -> Figure:
     return figure
 
 
-def _to_svg(figure: Figure, name: str, box: Bbox) -> str:
+def _to_svg(figure: Figure, name: str) -> str:
     """Render without style sheets or style attributes, which the page's content security policy forbids."""
     drawn = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": name}):
-        figure.savefig(drawn, format="svg", bbox_inches=box)
+        figure.savefig(drawn, format="svg", facecolor="none")
     root = ElementTree.fromstring(drawn.getvalue())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         element[:] = [child for child in element if not child.tag.endswith(("}style", "}metadata"))]
         _restyle(element)
+    _fit_to_text(root)
     root.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "font-family": _FONTS, "stroke-linejoin": "round"}
     root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
     return ElementTree.tostring(root, encoding="unicode")
+
+
+def _fit_to_text(root: ElementTree.Element) -> None:
+    """Fix each text's width, so that it takes the same room in any font, and grow the canvas around it.
+
+    Matplotlib's `bbox_inches="tight"` would lay everything out twice, at the end of every run.
+    """
+    _, _, width, height = map(float, root.attrib["viewBox"].split())
+    xs, ys = [0, width], [0, height]
+    for text in root.iter("text"):
+        size, transform = float(text.attrib["font-size"].removesuffix("px")), text.attrib["transform"]
+        length = _text_points(text.text or "", size, int(text.get("font-weight", 400)))
+        text.attrib |= {"textLength": f"{length:.2f}", "lengthAdjust": "spacingAndGlyphs"}
+        [(x, y)] = re.findall(r"translate\((\S+) (\S+)\)", transform) or [(text.attrib["x"], text.attrib["y"])]
+        start = -length * {"middle": 0.5, "end": 1}.get(text.get("text-anchor", ""), 0)
+        along, across = (start - _MARGIN_POINTS, start + length + _MARGIN_POINTS), (-1.3 * size, 0.7 * size)
+        is_upright = "rotate(-90" not in transform
+        xs += [float(x) + each for each in (along if is_upright else across)]
+        ys += [float(y) + each for each in (across if is_upright else (-along[0], -along[1]))]
+    edges = {"x": min(xs), "y": min(ys), "width": max(xs) - min(xs), "height": max(ys) - min(ys)}
+    box = {name: f"{value:.1f}" for name, value in edges.items()}
+    root.attrib |= {"viewBox": " ".join(box.values()), "width": f"{box['width']}pt", "height": f"{box['height']}pt"}
+    root.insert(0, ElementTree.Element("rect", box | {"fill": PAPER, "class": "fill-paper"}))
 
 
 def _restyle(element: ElementTree.Element) -> None:
@@ -169,11 +191,6 @@ def _restyle(element: ElementTree.Element) -> None:
             element.set(name, value)
     if target := element.attrib.pop("{http://www.w3.org/1999/xlink}href", None):
         element.set("xlink:href", target)
-    if element.tag == "text" and element.text:
-        # Whichever font the reader has, the text takes the room that was left for it.
-        size, weight = float(element.attrib["font-size"].removesuffix("px")), int(element.get("font-weight", 400))
-        element.set("textLength", f"{_text_points(element.text, size, weight):.2f}")
-        element.set("lengthAdjust", "spacingAndGlyphs")
     if element.tag == "g":
         element.attrib.pop("id", None)
     themed = [f"{part}-{_THEMED[colour]}" for part in ("fill", "stroke") if (colour := element.get(part)) in _THEMED]

@@ -14,7 +14,7 @@ from are_arena.report.page import render_page
 from are_arena.report.writing import write_report
 from are_arena.store.model_use import ModelUse
 from are_arena.store.rows import NodeUse, RowFailure
-from tests.are_arena.report.test_viewer import browser, listed, page, pytestmark, visit  # noqa: F401
+from tests.are_arena.report.test_viewer import listed, page, pytestmark, tab, visit  # noqa: F401
 from tests.support.synthetic_runs import arm, synthetic_run
 
 # ruff: noqa: F811
@@ -94,10 +94,10 @@ def test_back_returns_to_the_same_place_selection_and_open_sections(page, grid):
         assert page.evaluate("scrollY") == position
 
     visit(page, grid)
-    page.locator("#failures h2").click()
-    leave_and_come_back(page.locator("#failures a.arm").last)
+    page.locator("#use h2").click()
+    leave_and_come_back(page.locator("#use a.arm").last)
     page.reload()
-    expect(page.locator("#failures a.arm").last).to_be_in_viewport()
+    expect(page.locator("#use a.arm").last).to_be_in_viewport()
 
     page.get_by_role("link", name="Episodes", exact=True).click()
     page.get_by_role("button", name="Next").click()
