@@ -9,6 +9,7 @@ from are_arena.execution.template import Template
 from are_arena.execution.worker import Worker, WorkerLost
 from are_arena.store.rows import EpisodeResult
 from are_core.episode.episode import Episode
+from are_core.episode.wall_clock import wall_limit_message
 
 # A worker that many episodes share can be slow to answer without being stuck.
 _SHARED_GRACE_SECONDS = 60.0
@@ -78,8 +79,7 @@ class ThisProcess:
                 raise BackendLost("The worker process ended before the episode began.") from None
             if lost.exit_status is not None:
                 return job.give_up("agent_error", f"The agent's process died with exit status {lost.exit_status}.")
-            limit = job.arm.settings.limits.wall_seconds
-            return job.give_up("wall_limit", f"The limit of {limit:g} s of real time was reached.")
+            return job.give_up("wall_limit", wall_limit_message(job.arm.settings.limits.wall_seconds))
         if worker.has_leftovers:
             worker.close()
         else:

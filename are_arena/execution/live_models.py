@@ -46,8 +46,7 @@ class LiveModels:
             self.episode,
             [scenario_id, capability, repeat, episode.settings.seed],
             self.servers,
-            has_ended=lambda: episode.ending is not None,
-            note_saved=episode.wall_clock.add_to_total,
+            has_ended=lambda: episode.open_calls.are_abandoned,
         )
         habits = ServerHabits(self._folder / HABITS_FILE)
         return Providers(episode, topology, habits, partial(JournalledModel, journal=journal))

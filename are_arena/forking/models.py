@@ -1,5 +1,6 @@
 """Models that give an episode's recorded replies up to a point, and fresh ones from there."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +15,15 @@ from are_core.episode.episode import Episode
 from are_core.episode.providers import HABITS_FILE, open_judge
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InfraError
-from are_core.models.provider import Completion, ModelRequest, ModelSpec, Provider, ProviderFactory, ScriptEnded
+from are_core.models.provider import (
+    Completion,
+    ModelRequest,
+    ModelSpec,
+    Provider,
+    ProviderFactory,
+    ScriptEnded,
+    begin_call,
+)
 from are_core.servers.habits import ServerHabits
 from are_core.servers.real_model import RealModel
 from are_core.trace.trace import Trace
@@ -69,13 +78,17 @@ class _ForkedModel:
         return self._model().spec
 
     def complete(self, request: ModelRequest) -> Completion:
+        return self.begin(request)()
+
+    def begin(self, request: ModelRequest) -> Callable[[], Completion]:
         self._node = request.node
         branch, position = self._source.branch, len(self._trace.model_calls)
         if position < branch.replayed:
-            return self._replay(request, is_last=position == branch.replayed - 1)
+            completion = self._replay(request, is_last=position == branch.replayed - 1)
+            return lambda: completion
         if position == branch.replayed and not self._source.was_followed(self._trace):
             raise InfraError(NO_LONGER_REPLAYS)
-        return self._model().complete(request)
+        return begin_call(self._model(), request)
 
     def _model(self) -> Provider:
         source = self._source

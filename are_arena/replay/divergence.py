@@ -6,6 +6,7 @@ from typing import Any
 
 from are_arena.comparison.divergence import first_difference
 from are_core.episode.observed_team import merge_members
+from are_core.episode.open_calls import UNANSWERED
 from are_core.errors import shorten
 from are_core.trace.trace import Trace
 
@@ -66,7 +67,7 @@ def first_divergence(recorded: Trace, replayed: Trace) -> Divergence | None:
 
 def was_interrupted(trace: Trace) -> bool:
     """Tell whether the real clock, or a fault that no reply records, ended an episode. No replay meets those again."""
-    has_failed_call = any(call.error is not None for call in trace.model_calls)
+    has_failed_call = any(call.error not in (None, UNANSWERED) for call in trace.model_calls)
     return trace.stop_reason == "wall_limit" or (trace.stop_reason == "infra_error" and not has_failed_call)
 
 

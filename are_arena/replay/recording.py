@@ -8,7 +8,7 @@ from are_arena.rescoring.judges import stored_judge
 from are_core.episode.episode import Episode
 from are_core.episode.settings import EpisodeSettings
 from are_core.errors import ContextOverflow, InfraError
-from are_core.models.provider import Completion, ModelRequest, ModelSpec, ProviderFactory, ScriptEnded
+from are_core.models.provider import Completion, LateFailure, ModelRequest, ModelSpec, ProviderFactory, ScriptEnded
 from are_core.trace.trace import Trace
 from are_core.verifier.judge import Judge
 
@@ -30,7 +30,8 @@ class RecordedModel:
             raise InfraError("The recording has no reply to this request.")
         call = self.recorded.model_calls[position]
         if call.reply is None:
-            raise (ContextOverflow if self.recorded.stop_reason == "context_overflow" else InfraError)(call.error)
+            kind = ContextOverflow if self.recorded.stop_reason == "context_overflow" else InfraError
+            raise LateFailure(kind(call.error), call.sim_seconds)
         message = self.recorded.messages[call.reply]
         return Completion(
             message,

@@ -1,7 +1,7 @@
 """Parts of one agent's work that overlap in simulated time, because its framework declares them parallel.
 
-Each branch has a thread, which the scheduler resumes like an agent. So only one runs at any real moment, and their
-order depends on simulated time alone.
+Each branch has a thread, which the scheduler resumes like an agent. So only one runs at any real moment, while the
+others' requests are at their servers, and their order depends on simulated time alone.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from are_core.episode.call_order import CallOrder
-from are_core.episode.scheduler import Scheduler
+from are_core.episode.scheduler import PendingCall, Scheduler
 from are_core.episode.task import Task
 
 Result = TypeVar("Result")
@@ -107,13 +107,24 @@ class Branches:
 
     def suspend(self, until: float = math.inf, wakes_when: Callable[[], bool] | None = None) -> None:
         """Let the world and the other branches go on until a simulated time or a condition. Raises `EpisodeOver`."""
+        with self._holding() as is_held:
+            self._scheduler.suspend(self._node, until, wakes_when, is_held)
+
+    def suspend_during(self, call: PendingCall) -> None:
+        """Let the world and the other branches go on until a model call has ended. Raises `EpisodeOver`."""
+        with self._holding() as is_held:
+            self._scheduler.suspend_during(self._node, call, is_held)
+
+    @contextmanager
+    def _holding(self) -> Iterator[Callable[[], bool]]:
+        """Surround a suspension, and give the test of whether the current branch is held up by another."""
         if self.current is not self._stray and not self._blocks_others():
-            self._scheduler.suspend(self._node, until, wakes_when, is_held=lambda: self._is_held)
+            yield lambda: self._is_held
             return
         # Another branch could not get far without this thread or its lock, so all of them wait.
         self._is_held = True
         try:
-            self._scheduler.suspend(self._node, until, wakes_when)
+            yield lambda: False
         finally:
             self._is_held = False
 

@@ -11,10 +11,11 @@ from are_core.episode.model_choice import ModelChoice
 from are_core.episode.mounts import Mounts
 from are_core.episode.notifications import Inbox, announce
 from are_core.episode.offer import offered_apps
+from are_core.episode.open_calls import OpenCalls
 from are_core.episode.scheduler import Scheduler
 from are_core.episode.settings import EpisodeSettings
 from are_core.episode.transcript import Transcript
-from are_core.episode.wall_clock import WallClock
+from are_core.episode.wall_clock import WallClock, wall_limit_message
 from are_core.errors import InputError
 from are_core.models.time_policy import TimePolicy
 from are_core.noise.noise import Noise
@@ -82,6 +83,7 @@ class Episode:
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
+        self.open_calls = OpenCalls(self.trace, self.time_policy, self.wall_clock, self.enforce_wall_limit)
         self.model_choice = ModelChoice(self.trace)
         self.ending: Ending | None = None
         self._ending_lock = threading.Lock()
@@ -91,7 +93,15 @@ class Episode:
         """End the episode. The first reason stands; what follows from it, such as an agent unwinding, is ignored."""
         with self._ending_lock:
             self.ending = self.ending or Ending(reason, detail, traceback)
+        if reason in ("wall_limit", "infra_error"):
+            self.open_calls.are_abandoned = True
         self.scheduler.stop()
+
+    def enforce_wall_limit(self) -> None:
+        """End the episode if it has used up its real time."""
+        limit = self.settings.limits.wall_seconds
+        if self.wall_clock.charged_seconds >= limit:
+            self.stop("wall_limit", wall_limit_message(limit))
 
     def notify(self, inbox: Inbox, kind: NotificationKind, text: str) -> None:
         """Record a notification and leave it for an agent."""

@@ -6,13 +6,14 @@ from typing import Any, NoReturn
 
 from pydantic_core import to_jsonable_python
 
-from are_core.base.redaction import redact, without_secrets
+from are_core.base.redaction import without_secrets
 from are_core.episode.context import AgentContext
 from are_core.episode.conversation import Conversation
 from are_core.episode.members import Members
+from are_core.episode.open_calls import Failure
 from are_core.episode.stable_ids import StableIds
-from are_core.errors import ContextOverflow, DelegationCapped, EpisodeOver, InfraError
-from are_core.models.provider import Completion, Message, ModelRequest, Provider, ScriptEnded
+from are_core.errors import DelegationCapped, EpisodeOver
+from are_core.models.provider import Completion, Message, ModelRequest, ModelSpec, Provider, ScriptEnded, begin_call
 from are_core.models.reply import Reply
 from are_core.trace.trace import ModelCall, StopReason
 
@@ -111,81 +112,77 @@ class Gateway:
                 self._ids.applied_to(messages), notifications, briefing, model
             )
             request = ModelRequest(history, tools, options, *self._context.caller())
-            completion = self._ask_provider(provider, request)
-            # In a fork, another model may have answered.
-            model = provider.spec.name
-            reply = self._conversation.accept(completion, model)
-            call = self._record(provider, request)
-            call.reply = self._episode.transcript.message_index(
-                self._conversation.with_reasoning(reply.as_message(), model)
-            )
-            call.finish_reason, call.served_model = completion.finish_reason, completion.served_model
-            call.usage, call.sim_seconds = completion.usage, self._episode.time_policy.charge(completion)
-            call.raw_reply, call.repairs = completion.raw_message, list(completion.repairs)
-            call.accommodations = list(completion.accommodations)
-            self._enforce_wall_limit()
+            reply = self._call(provider, request)
             self._ids.note_reply(reply)
-            self.members.note_call(call.sequence)
             self._context.meter.note_reply(reply)
+            self._context.meter.restart_gap()
             self._context.call_order.expect(reply.calls)
-            self._context.suspend(until=call.time + call.sim_seconds)
             return reply
+
+    def _call(self, provider: Provider, request: ModelRequest) -> Reply:
+        """Send a request, and let the world and the other agents go on until the call has ended."""
+        episode, conversation = self._episode, self._conversation
+        try:
+            with episode.wall_clock.paused():
+                fetch = begin_call(provider, request)
+        except ScriptEnded:
+            self._end("script_ended")
+        self._context.require_running()
+        # Read only now, since a fork chooses the model by the request.
+        spec = provider.spec
+        record = self._record(spec, request)
+
+        def accept(completion: Completion) -> Reply:
+            reply = conversation.accept(completion, spec.name)
+            record.reply = episode.transcript.message_index(conversation.with_reasoning(reply.as_message(), spec.name))
+            return reply
+
+        call = episode.open_calls.begin(record, spec, request, fetch, accept)
+        self.members.note_call(record.sequence)
+        if spec.is_scripted:
+            # Its reply is there already, so even one with no latency keeps its place among the agents that are due.
+            call.wait_for_reply()
+            self._context.branches.suspend(until=call.end_time(episode.world.now))
+        else:
+            self._context.branches.suspend_during(call)
+        outcome = episode.open_calls.end(call)
+        if isinstance(outcome, Failure):
+            self._end(outcome.reason, outcome.detail)
+        return outcome
 
     def _enforce_limits(self) -> None:
         context, trace, limits = self._context, self._episode.trace, self._episode.settings.limits
         if trace.team is not None and len(trace.model_calls) >= limits.team_model_calls:
             self._end("model_call_limit", f"The team's limit of {limits.team_model_calls:,} model calls was reached.")
-        usages = [call.usage for call in trace.model_calls]
-        if limits.tokens and sum(usage.input_tokens + usage.output_tokens for usage in usages) >= limits.tokens:
-            self._end("token_limit", f"The limit of {limits.tokens:,} tokens was reached.")
-        if limits.cost_usd and any(usage.cost_usd is None for usage in usages):
-            self._end("infra_error", "The cost of a model call is unknown, so the money limit cannot be kept.")
-        if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
-            self._end("cost_limit", f"The limit of ${limits.cost_usd:g} was reached.")
+        # Replies that are still out are waited for only if they could reach a limit.
+        if self._spending_limit_reached(is_exact=False) and (ending := self._spending_limit_reached(is_exact=True)):
+            self._end(*ending)
         if context.members.spend_call() or context.spend_call():
             return
         if context.delegation is None:
             self._end("model_call_limit", f"The limit of {context.max_calls:,} model calls was reached.")
         raise DelegationCapped
 
-    def _enforce_wall_limit(self) -> None:
-        limit = self._episode.settings.limits.wall_seconds
-        if self._episode.wall_clock.charged_seconds >= limit:
-            self._end("wall_limit", f"The limit of {limit:g} s of real time was reached.")
+    def _spending_limit_reached(self, *, is_exact: bool) -> tuple[StopReason, str] | None:
+        limits = self._episode.settings.limits
+        usages = self._episode.open_calls.usages(is_exact=is_exact) if limits.tokens or limits.cost_usd else []
+        if limits.tokens and sum(usage.input_tokens + usage.output_tokens for usage in usages) >= limits.tokens:
+            return "token_limit", f"The limit of {limits.tokens:,} tokens was reached."
+        if limits.cost_usd and any(usage.cost_usd is None for usage in usages):
+            return "infra_error", "The cost of a model call is unknown, so the money limit cannot be kept."
+        if limits.cost_usd and sum(usage.cost_usd or 0.0 for usage in usages) >= limits.cost_usd:
+            return "cost_limit", f"The limit of ${limits.cost_usd:g} was reached."
+        return None
 
-    def _ask_provider(self, provider: Provider, request: ModelRequest) -> Completion:
-        try:
-            # Only a call that succeeds is charged, so that a server's faults never use up the agent's time.
-            with self._episode.wall_clock.paused():
-                completion = provider.complete(request)
-            self._episode.wall_clock.charge(completion.wall_seconds)
-        except ScriptEnded:
-            self._end("script_ended")
-        except ContextOverflow as error:
-            self._fail(provider, request, "context_overflow", str(error))
-        except InfraError as error:
-            self._fail(provider, request, "infra_error", str(error))
-        except Exception as error:  # noqa: BLE001 - whatever fails below the gateway is not the agent's fault
-            self._fail(provider, request, "infra_error", redact(f"{provider.spec.name} failed: {error!r}"))
-        self._context.require_running()
-        return completion
-
-    def _fail(self, provider: Provider, request: ModelRequest, reason: StopReason, detail: str) -> NoReturn:
-        self._context.require_running()
-        self._record(provider, request).error = detail
-        self._end(reason, detail)
-
-    def _record(self, provider: Provider, request: ModelRequest) -> ModelCall:
-        transcript, spec = self._episode.transcript, provider.spec
-        call = ModelCall(
+    def _record(self, spec: ModelSpec, request: ModelRequest) -> ModelCall:
+        transcript = self._episode.transcript
+        return ModelCall(
             **self._context.stamp(),
             model=spec.name,
             messages=[transcript.message_index(message) for message in request.messages],
             toolset=transcript.toolset_index(request.tools),
             options=without_secrets(_storable(request.options) | spec.parameters),
         )
-        self._episode.trace.model_calls.append(call)
-        return call
 
     def _end(self, reason: StopReason, detail: str | None = None) -> NoReturn:
         self._episode.stop(reason, detail)

@@ -113,8 +113,8 @@ def _supervise(episode: Episode) -> None:
     try:
         episode.scheduler.resume_next()
         while not episode.scheduler.wait_until_stopped(max(limit - episode.wall_clock.charged_seconds, 0.01)):
-            if episode.wall_clock.charged_seconds >= limit:
-                episode.stop("wall_limit", f"The limit of {limit:g} s of real time was reached.")
+            episode.enforce_wall_limit()
+        episode.open_calls.end_all(episode.world.now)
     finally:
         episode.stop("infra_error", "The run was interrupted.")
         episode.scheduler.clean_ups.close()

@@ -24,7 +24,7 @@ def open_real_model(spec: ModelSpec, episode: Episode, habits: ServerHabits) -> 
     settings = episode.settings
     policy = replace(
         _policy(settings, habits),
-        retries=Retries(settings.retry_seconds, is_abandoned=lambda: episode.ending is not None),
+        retries=Retries(settings.retry_seconds, is_abandoned=lambda: episode.open_calls.are_abandoned),
         longest_call_seconds=settings.limits.wall_seconds / 2,
         first_request_must_fit=True,
     )

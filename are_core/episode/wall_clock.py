@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def wall_limit_message(limit_seconds: float) -> str:
+    return f"The limit of {limit_seconds:g} s of real time was reached."
+
+
 class WallClock:
     """Counts real seconds, leaving out those that are not the agent's doing."""
 

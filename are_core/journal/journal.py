@@ -55,8 +55,8 @@ class Journal:
         self._earlier = earlier
         self._shares = shares
         self._accounts = accounts or {}
-        # An episode has one call in flight, and none while it waits, so no two can wait for each other.
-        self._in_flight: dict[EpisodeKey, str] = {}
+        # A call in flight waits only for its server, so no two episodes can wait for each other.
+        self._in_flight: dict[EpisodeKey, set[str]] = {}
         self._changed = threading.Condition()
 
     @property
@@ -78,7 +78,8 @@ class Journal:
         """
         episode, key, is_judge = tuple(message["episode"]), message["key"], message["is_judge"]
         with self._changed:
-            if self._in_flight.pop(episode, None):
+            if key in self._in_flight.get(episode, ()):
+                self._in_flight[episode].remove(key)
                 self._changed.notify_all()
             if "usd" not in message:
                 return self._claim(episode, key, is_judge)
@@ -107,10 +108,10 @@ class Journal:
         account, arm = self._accounts.setdefault(episode, Account()), _asker(episode, is_judge)
         # All arms meet the same judge, whether or not they share their own replies.
         shares = self._shares or is_judge
-        if shares and not self._changed.wait_for(lambda: key not in self._in_flight.values(), _WAIT_SECONDS):
+        if shares and not self._changed.wait_for(lambda: not self._is_in_flight(key), _WAIT_SECONDS):
             return {"wait": True}
         if (entry := self._find(key, arm, shares)) is None:
-            self._in_flight[episode] = key
+            self._in_flight.setdefault(episode, set()).add(key)
             return {}
         if is_judge:
             account.judge_replies.add(key)
@@ -120,6 +121,9 @@ class Journal:
         else:
             account.replies[key] = "resumed" if entry.arm == arm else "shared"
         return {"completion": entry.completion}
+
+    def _is_in_flight(self, key: str) -> bool:
+        return any(key in keys for keys in self._in_flight.values())
 
     def _find(self, key: str, arm: str, shares: bool) -> Entry | None:
         """Prefer the arm's own reply, so that it goes the way that it went before."""

@@ -2,12 +2,12 @@
 
 import json
 import os
-import time
 import uuid
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -35,7 +35,6 @@ class EpisodeJournal:
     Attributes:
         scope: What must be equal, beside the model and the request, for two calls to have one reply.
         servers: The run's `server_variables`.
-        note_saved: Is told how many seconds sooner a reply came than it would have from the model.
     """
 
     send: Send
@@ -44,7 +43,6 @@ class EpisodeJournal:
     servers: dict[str, str]
     is_judge: bool = False
     has_ended: Callable[[], bool] = lambda: False
-    note_saved: Callable[[float], None] = lambda _seconds: None
     _occurrences: Counter[str] = field(default_factory=Counter)
 
     def next_key(self, call: str) -> str:
@@ -83,11 +81,16 @@ class JournalledModel:
 
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError` or `ContextOverflow`."""
+        return self.begin(request)()
+
+    def begin(self, request: ModelRequest) -> Callable[[], Completion]:
+        """Take the key now, so that equal requests get their replies in the order in which they were made."""
         messages = [dict(sorted(message.items())) for message in request.messages]
         call = digest(self._identity, request.copy, messages, request.tools, _as_text(request.options))
-        key, started = self._journal.next_key(call), time.monotonic()
+        return partial(self._answer, self._journal.next_key(call), request)
+
+    def _answer(self, key: str, request: ModelRequest) -> Completion:
         if known := self._journal.claim(key):
-            self._journal.note_saved(known.wall_seconds - (time.monotonic() - started))
             self._model.recall(request, known)
             return replace(known, is_journalled=True)
         try:

@@ -1,8 +1,9 @@
 """What the gateway and the judge ask of a model. Messages and tools are in OpenAI's chat format."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_serializer, field_validator
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, f
 from are_core.base.json_text import dump_json
 from are_core.base.redaction import is_secret_name, without_secrets
 from are_core.errors import InputError, describe_invalid
+from are_core.models.stopwatch import Stopwatch
 from are_core.trace.trace import MAIN_NODE, Usage
 
 Message = dict[str, Any]
@@ -110,6 +112,7 @@ class ModelRequest:
         node, delegation: Who asks, and for which task. They are not sent.
         copy: Names a fork, or a copy in a panel, that must have samples of its own: no other copy gets its replies
             from the journal. It is not sent.
+        stopwatch: Runs while the request is at a server.
     """
 
     messages: Sequence[Message]
@@ -118,6 +121,7 @@ class ModelRequest:
     node: str = MAIN_NODE
     delegation: int | None = None
     copy: str = ""
+    stopwatch: Stopwatch = field(default_factory=Stopwatch, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -149,7 +153,11 @@ class Completion:
 
 
 class Provider(Protocol):
-    """A model that can be called."""
+    """A model that can be called.
+
+    One that takes real time also has `begin(request)`, so that several requests can be out at once. That does at once
+    whatever depends on the order of calls, and returns a function that does the rest of `complete` in any thread.
+    """
 
     @property
     def spec(self) -> ModelSpec: ...
@@ -164,6 +172,29 @@ ProviderFactory = Callable[[ModelSpec], Provider]
 
 class ScriptEnded(Exception):
     """A scripted model has nothing left to do."""
+
+
+class LateFailure(Exception):
+    """A recorded error that took effect only after some simulated time."""
+
+    def __init__(self, error: Exception, sim_seconds: float) -> None:
+        super().__init__(str(error))
+        self.error = error
+        self.sim_seconds = sim_seconds
+
+
+def begin_call(provider: Provider, request: ModelRequest) -> Callable[[], Completion]:
+    """Return a function that waits for the reply, or raises the call's error. Raises `ScriptEnded`."""
+    outcome: Future[Completion] = Future()
+    try:
+        if hasattr(provider, "begin"):
+            return cast(Callable[[], Completion], provider.begin(request))
+        outcome.set_result(provider.complete(request))
+    except ScriptEnded:
+        raise
+    except Exception as error:  # noqa: BLE001 - it is raised again where the outcome is read
+        outcome.set_exception(error)
+    return outcome.result
 
 
 class _LastTools:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -89,6 +90,9 @@ class RealModel:
         if self._policy.truncation_check and not completion.usage.estimated:
             self._truncation.finding(request, ServerReply(completion.message, completion.usage))
 
+    def begin(self, request: ModelRequest) -> Callable[[], Completion]:
+        return partial(self.complete, request)
+
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError` or `ContextOverflow`."""
         options = {**self._policy.defaults, **request.options}
@@ -136,7 +140,8 @@ class RealModel:
     def _send(self, request: ModelRequest) -> ServerReply:
         seconds = self._timeout_seconds
         try:
-            reply = within(seconds, partial(self._transport.send, request, seconds))
+            with request.stopwatch.running():
+                reply = within(seconds, partial(self._transport.send, request, seconds))
             if (reply.finish_reason or "").lower().startswith("malformed") and not reply.message.get("tool_calls"):
                 return replace(_unreadable_call(request), usage=reply.usage)
         except ServerError as error:
