@@ -243,3 +243,16 @@ def test_a_damaged_journal_costs_money_but_changes_no_score(run):
         assert [(row.status, row.model_calls, row.cost_usd) for row in again.rows] == [("passed", 3, 0.3)] * 2
         spent.append(again.spent_usd)
     assert 0 < sum(spent) < 10 * 0.6
+
+
+def test_equal_requests_keep_their_replies_whichever_is_answered_first(tmp_path, server):
+    journal = Journal(Database(tmp_path / "journal"))
+    server.answer = lambda _body: str(len(server.requests))
+
+    def begun(arm):
+        episode = EpisodeJournal(journal.handle, ("task", "search", arm, 1), "scope", {})
+        model = JournalledModel(RealModel(ModelSpec(name="m", api_base=server.url)), episode)
+        return [model.begin(HELLO) for _ in range(3)]
+
+    assert [fetch().text for fetch in reversed(begun("first"))] == ["1", "2", "3"]
+    assert [fetch().text for fetch in begun("second")] == ["3", "2", "1"]
