@@ -26,6 +26,7 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.errors import InfraError, InputError
 from are_core.models.provider import ProviderFactory
 from are_core.scenario.loading import Document, load_scenario
+from are_core.scenario.scenario import Scenario
 from are_core.trace.trace import StopReason, Trace, Usage
 from are_core.verifier.judge import Judge
 from are_core.verifier.verify import Verifier
@@ -83,14 +84,15 @@ class Job:
         episode.world.release()
         # Here the oracle has been played already, which the report would otherwise do again.
         verifier = episode.verifier if trace.scoring == "oracle" else None
-        return self._result(trace, self._row(trace, judge.spent if judge else ()), verifier)
+        return self._result(trace, self._row(trace, scenario, judge.spent if judge else ()), verifier)
 
     def give_up(self, reason: StopReason, detail: str) -> EpisodeResult:
         """Record an episode whose own record was lost, such as with the process that played it."""
-        trace = blank_trace(_load_recent(self.document), self.arm.settings, self.arm.name, self.repeat)
+        scenario = _load_recent(self.document)
+        trace = blank_trace(scenario, self.arm.settings, self.arm.name, self.repeat)
         trace.scripted = self.arm.model.is_scripted
         trace.status, trace.stop_reason, trace.stop_detail = STATUS_WITHOUT_VERDICT[reason], reason, detail
-        return EpisodeResult.of(trace, self._row(trace, ()).without_measurements())
+        return EpisodeResult.of(trace, self._row(trace, scenario, ()).without_measurements())
 
     def _judge_again(self, earlier: Row, saved: Trace) -> EpisodeResult | None:
         """Score what the agents were paid for already. None if it stopped at a gate that now opens."""
@@ -100,15 +102,15 @@ class Job:
             return None
         if judge:
             judge.recall(saved.judge_answers)
-        trace = judged_again(saved, _load_recent(self.document), self.arm, judge)
+        scenario = _load_recent(self.document)
+        trace = judged_again(saved, scenario, self.arm, judge)
         if (trace.stop_detail or "").startswith(CUT_SHORT):
             return None
-        scenario = _load_recent(self.document)
         verifier = (
             Verifier(scenario, Seed(trace.seed, scenario.id, trace.repeat), None) if trace.scoring == "oracle" else None
         )
         paid = [Usage(cost_usd=earlier.judge_cost_usd), *(judge.spent if judge else ())]
-        row = replace(self, attempt=earlier.attempt)._row(trace, paid)
+        row = replace(self, attempt=earlier.attempt)._row(trace, scenario, paid)
         return self._result(trace, row.model_copy(update=earlier.model_dump(include=FROM_THE_JOURNAL)), verifier)
 
     def _set_up(self, episode: Episode) -> Callable[[], Trace]:
@@ -140,6 +142,6 @@ class Job:
                 result.files.update(episode_files(trace, row.trace, verifier.reference if verifier else None))
         return result
 
-    def _row(self, trace: Trace, judge_usage: Sequence[Usage]) -> Row:
+    def _row(self, trace: Trace, scenario: Scenario, judge_usage: Sequence[Usage]) -> Row:
         trace.capability = self.capability
-        return row_from(trace, self.arm, _load_recent(self.document).cluster, judge_usage, self.attempt)
+        return row_from(trace, self.arm, scenario.cluster, judge_usage, self.attempt)

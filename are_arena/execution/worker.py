@@ -5,6 +5,7 @@ answers on its standard output with `(ticket, "alive", charged wall seconds)` fr
 second, and at the end with `(ticket, "finished", (played, whether all its agents have ended))`.
 """
 
+import gc
 import itertools
 import os
 import pickle
@@ -216,4 +217,5 @@ def serve() -> None:
     """Play jobs until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_own_process()
+    gc.freeze()  # All that exists by now is imported code.
     _Server().serve()

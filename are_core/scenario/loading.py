@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, get_args
 
@@ -53,7 +53,7 @@ class Document:
     """
 
     origin: str
-    content: bytes
+    content: bytes = field(hash=False)  # Hashing megabytes would slow down every cache of documents.
     files: FileSource | None = None
     own_apps: tuple[type[App[Any]], ...] = ()
 
