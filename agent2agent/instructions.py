@@ -121,7 +121,6 @@ def write_instructions(roster: Roster, node: str, level: NotificationLevel, part
         paragraphs += [_prompt("peer").format(name=node, user=user)] if len(topology.routes.peers) > 1 else []
     else:
         paragraphs = sub_agent_paragraphs(roster, node, level)
-        paragraphs += [_prompt("panel_copy").format(copies=settings.panel.copies)] if settings.panel else []
     if part != "reviewer":
         paragraphs += _about_edges(roster, node, part)
     if node in topology.board:
@@ -138,10 +137,11 @@ def _about_edges(roster: Roster, node: str, part: Part) -> list[str]:
 
 def sub_agent_paragraphs(roster: Roster, node: str, level: NotificationLevel) -> list[str]:
     """Return what any node that works on tasks is told. A paragraph may be empty."""
-    notices = list_notices(roster.scenario, level, roster.notifying_apps[node])
+    settings, notices = roster.topology.agents[node], list_notices(roster.scenario, level, roster.notifying_apps[node])
+    panel = settings.panel
     return [
         _prompt("sub_agent").format(name=node, user=introduce_user(roster)),
-        _prompt(f"sub_agent_{roster.topology.agents[node].memory}"),
+        _prompt("panel_copy").format(copies=panel.copies) if panel else _prompt(f"sub_agent_{settings.memory}"),
         _prompt("sub_agent_notified") + notices if notices else "",
     ]
 

@@ -99,11 +99,9 @@ class Roster:
         return tool in self._listed[node] or (is_notified and tool == self.scenario.wait_tool)
 
     def _reviewing_tools(self, node: str) -> list[AppTool]:
-        """A reviewer that lists nothing can read what the nodes that it reviews can. It never waits."""
-        settings = self.topology.agents[node]
-        sharers = [] if settings.model_fields_set & {"apps", "tools"} else self.topology.routes.reviews.pred[node]
-        held = {tool for each in (node, *sharers) for tool in self.tools[each]} - {self.scenario.wait_tool}
-        return [tool for tool in self._offered if tool in held and not tool.spec.writes]
+        """A reviewer that lists nothing can read every app. It never waits."""
+        held = self.tools[node] if self.topology.agents[node].model_fields_set & {"apps", "tools"} else self._offered
+        return [tool for tool in held if not tool.spec.writes and tool != self.scenario.wait_tool]
 
     def _notifying_apps(self, node: str) -> set[str]:
         listed = self.topology.agents[node].notifications

@@ -17,7 +17,7 @@ from are_core.journal.database import EpisodeKey as EpisodeKey
 from are_core.trace.blame import Cause
 from are_core.trace.chain import describe_chain
 from are_core.trace.review import Review
-from are_core.trace.trace import Scoring, Status, StopReason, TeamNode, Trace, Usage
+from are_core.trace.trace import PANEL_MODE, Scoring, Status, StopReason, TeamNode, Trace, Usage
 
 FROM_THE_JOURNAL = {"spent_usd", "resumed_replies", "shared_replies", "reused_replies", "reused_age_seconds"}
 """What only the run's journal knows of an attempt. Judging it again changes none of them."""
@@ -284,7 +284,7 @@ def _node_use(trace: Trace, name: str, node: TeamNode) -> NodeUse:
     return NodeUse(
         framework=node.framework,
         model=node.model,
-        delegations=sum(delegation.node == name for delegation in trace.delegations),
+        delegations=sum(each.node == name and each.mode != PANEL_MODE for each in trace.delegations),
         handoffs=sum(handoff.node == name for handoff in trace.handoffs),
         model_calls=len(calls),
         tool_calls=sum(call.node == name for call in trace.tool_calls),

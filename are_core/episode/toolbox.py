@@ -170,8 +170,7 @@ class Toolbox:
         position = len(calls)
         result = self._run(name, arguments)
         # Glue code may read on the model's behalf, but a write that no reply asked for shows another model.
-        own = (call for call in calls[position:] if (call.node, call.delegation) == context.caller()[:2])
-        if any(call.write for call in own):
+        if any(call.write and name in (call.tool, call.called_as) for call in calls[position:]):
             context.mark_unmetered()
         if context.has_spoken and not self.is_closed:
             context.sleep_until_notified()
