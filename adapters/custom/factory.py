@@ -12,7 +12,6 @@ from adapters.custom.declaration import Declaration, declaration_of
 from adapters.custom.source import Factory
 from adapters.driver import Driver
 from adapters.frameworks import FRAMEWORKS
-from adapters.intercept.own_clients import WatchedAgent
 from are_core.base.extras import load_from_extra
 from are_core.episode.agent import Adapter, Agent
 from are_core.episode.gateway import Gateway
@@ -41,6 +40,8 @@ class _CustomAdapter:
         if self.takes_instructions:
             keywords[_INSTRUCTIONS] = instructions if self.declaration.briefing else ""
         build = partial(self.driver, tools, model, lambda *native: self.factory(*native, **keywords))
+        from adapters.intercept.own_clients import WatchedAgent  # It imports every wire protocol.
+
         return WatchedAgent(self.label, tools, model, build)
 
 

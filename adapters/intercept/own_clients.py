@@ -3,7 +3,6 @@
 import inspect
 import logging
 import os
-import re
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +17,7 @@ from are_core import servers
 from are_core.episode.agent import Agent
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
-from are_core.errors import DelegationCapped, EpisodeOver, InputError
+from are_core.errors import DelegationCapped, EpisodeOver
 
 # Embeddings, and the APIs of Ollama, Cohere, Bedrock and Claude on Vertex: they have a cost that we cannot count.
 # Other services have paths like the first ones, so such a request counts only if it names a model.
@@ -27,7 +26,6 @@ _OTHER_MODEL_ROUTES = rf"{_COMMON_ROUTES}|/model/.+/(converse|invoke)[\w-]*|:(\w
 _OUR_MODEL_CLIENTS = f"{servers.__name__}."
 # SDKs refuse to build a client without a key. This is also what our own provider sends when it has none.
 _PLACEHOLDER_KEY = "none"
-_ABOUT_A_KEY = re.compile(r"api.?key", re.IGNORECASE)
 
 _Handler = Callable[[str, bytes | None], HttpResponse | None]
 _of_this_thread: ContextVar[_Handler | None] = ContextVar("model_request_handler", default=None)
@@ -80,20 +78,10 @@ class WatchedAgent:
 
 
 @contextmanager
-def importing_agents(*, intercept: bool) -> Iterator[None]:
-    """Let agents build their clients as they are imported for checking, and leave the process as it was."""
-    if intercept:
-        with _HOOKS.held(), _variables_for_clients(), _handled_by(_refuse):
-            yield
-        return
-    try:
+def clients_without_calls() -> Iterator[None]:
+    """Let agents build their clients but not call them, and leave the process as it was."""
+    with _HOOKS.held(), _variables_for_clients(), _handled_by(_refuse):
         yield
-    except InputError as error:
-        if error.__cause__ is None or not _ABOUT_A_KEY.search(str(error.__cause__)):
-            raise
-        raise InputError(
-            f"{str(error).rstrip('.')}. With --intercept, the run's model answers its clients, and they need no key."
-        ) from error
 
 
 @cache

@@ -11,7 +11,6 @@ from adapters.custom.imports import python_imports
 from adapters.custom.introspection import is_installed, module_name, reachable
 from adapters.custom.project import find_in
 from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
-from adapters.intercept.http_hooks import HOOKED_LIBRARIES
 from adapters.json_agents import is_agent_file, providers_in, read_agent_file
 from are_arena.arms import Arm
 from are_core.apps import GAIA2_APPS
@@ -26,6 +25,8 @@ _DIRECT_HTTP = "are_core.servers.http_transport"
 
 def libraries_of(arm: Arm) -> list[str]:
     """List modules by name, none of them the user's. litellm is first, to be set up before another imports it."""
+    from adapters.intercept.http_hooks import HOOKED_LIBRARIES  # It imports every wire protocol.
+
     agents = [node.framework for node in arm.nodes.values()]
     named = [name for path in arm.code_paths for name in python_imports(path)]
     components = [read_agent_file(path) for path in arm.code_paths if is_agent_file(path)]
@@ -38,7 +39,7 @@ def libraries_of(arm: Arm) -> list[str]:
     if not arm.model.is_scripted or arm.settings.judge:
         # The run has opened its models by now, so it has imported litellm if they need it.
         first += [_LITELLM] if _LITELLM in sys.modules else [_DIRECT_HTTP, "httpcore"]
-    shared = [*HOOKED_LIBRARIES, *(["networkx"] if arm.team or arm.experts else [])]
+    shared = ["adapters.intercept.own_clients", *HOOKED_LIBRARIES, *(["networkx"] if arm.team or arm.experts else [])]
     # `from a import b` is listed as a.b, whether or not b is a module. Importing that imports a either way.
     return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *shared]))
 

@@ -22,7 +22,6 @@ from typing import IO, Any, Protocol, cast
 
 import cloudpickle
 
-from adapters.intercept.own_clients import prepare_worker
 from are_arena.execution.job import INTERRUPTED, Job
 from are_arena.execution.memory import tune_own_process
 from are_arena.store.rows import EpisodeResult
@@ -177,6 +176,8 @@ class _Server:
         try:
             job: Job = pickle.loads(packed)
             if job.arm.runs_foreign_code:
+                from adapters.intercept.own_clients import prepare_worker  # It imports every wire protocol.
+
                 prepare_worker(intercept=job.arm.settings.intercept)
             result = job.run(partial(self._start, ticket))
         except BaseException:  # noqa: BLE001 - the run must hear of it, or it would wait for this episode

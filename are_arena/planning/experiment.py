@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from adapters.intercept.own_clients import importing_agents
+from adapters.intercept.importing import importing_agents
 from are_arena.arms import Arm
 from are_arena.planning.grid import build_arms
 from are_arena.planning.own_apps import load_own_apps

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from adapters.intercept.own_clients import importing_agents
+from adapters.intercept.importing import importing_agents
 from adapters.registry import adapter_names, load_adapter
 from are_arena.arms import Arm
 from are_arena.planning.env_file import EnvVariables

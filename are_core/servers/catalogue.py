@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
 from are_core.errors import InputError
@@ -66,8 +67,20 @@ def listed_model(name: str) -> dict[str, Any]:
     """Return what litellm lists of a model, such as its prices and context; empty if it is not listed."""
     # The user may have asked litellm for its latest list, or added models to it.
     is_changed = "litellm" in sys.modules or os.environ.get("LITELLM_LOCAL_MODEL_COST_MAP", "true").lower() != "true"
-    models = load_litellm().model_cost if is_changed else _data_file("model_prices_and_context_window_backup.json")
-    return dict(models.get(name) or models.get(name.partition("/")[2]) or {})
+    find = load_litellm().model_cost.get if is_changed else _listed_in_file
+    return dict(find(name) or find(name.partition("/")[2]) or {})
+
+
+def _listed_in_file(name: str) -> Any:
+    entry = _unparsed_models().get(name)
+    return entry and msgspec.json.decode(entry)
+
+
+@cache
+def _unparsed_models() -> dict[str, msgspec.Raw]:
+    """A run needs one or two of some thousands."""
+    content = (_package_folder() / "model_prices_and_context_window_backup.json").read_bytes()
+    return msgspec.json.decode(content, type=dict[str, msgspec.Raw])
 
 
 def shutdown_date(name: str) -> date | None:
@@ -127,7 +140,6 @@ def _package_folder() -> Path:
     return Path(spec.origin).parent
 
 
-@cache
 def _data_file(name: str) -> dict[str, Any]:
     content: dict[str, Any] = orjson.loads((_package_folder() / name).read_bytes())
     return content

@@ -133,7 +133,7 @@ def test_ids_stay_text_in_paths_and_on_the_terminal(are, tmp_path):
     ("arguments", "absent"),
     [
         (["--help"], {"litellm", "langchain", "langgraph", "autogen_core", "smolagents"}),
-        (["run", EXAMPLES, "--no-report"], {"litellm", "langchain", "networkx", "scipy"}),
+        (["run", EXAMPLES, "--no-report"], {"litellm", "langchain", "networkx", "scipy", "adapters.external"}),
     ],
 )
 def test_heavy_libraries_are_imported_only_when_needed(tmp_path, arguments, absent):
