@@ -9,7 +9,7 @@ from are_core.base.json_text import json_text
 from are_core.base.prompt_files import load_prompt
 from are_core.trace.trace import Delegation
 
-_CONCLUSION = re.compile(r"\banswer[*_ ]*:(.*)", re.IGNORECASE | re.DOTALL)
+_CONCLUSION = re.compile(r"\banswer *:", re.IGNORECASE)
 _MARKUP = re.compile(r"[*`\"]")
 
 
@@ -37,10 +37,10 @@ def combine(panel: Panel, last_round: Sequence[Delegation]) -> str:
 
 
 def _conclusion(answer: str) -> str:
-    """Return what follows the last `Answer:`, or else the whole text, in a form in which equal ones compare equal."""
-    while found := _CONCLUSION.search(answer):
-        answer = found[1]
-    return " ".join(_MARKUP.sub("", answer).casefold().split()).strip("_'").rstrip(".!")
+    """Return the rest of the last line with `Answer:`, or else all that follows or the whole text, in a plain form."""
+    *before, rest = _CONCLUSION.split(_MARKUP.sub("", answer))
+    line = rest.partition("\n")[0].strip() if before else ""
+    return " ".join((line or rest).casefold().split()).rstrip(".!").strip("_'")
 
 
 def _listed(parts: Sequence[Delegation]) -> str:

@@ -139,7 +139,9 @@ class Preset(Settings):
         """The panel takes every app's reads, so the agent cannot do without it."""
         rounds = (_ROUNDS_OF_A_DEBATE if self.preset == "debate" else 0) if self.rounds is None else self.rounds
         panelist = _settings(self.panelist or _stand_in(self.agent), [*chain(*self.groups.values())])
-        panelist["panel"] = {"copies": self.copies, "rounds": rounds, "combine": self.combine}
+        panelist["panel"] = {"copies": self.copies, "rounds": rounds, "combine": self.combine} | (
+            panelist.get("panel") or {}
+        )
         return {_AGENT: _settings(self.agent), _PANEL: panelist}, [_edge(_AGENT, _PANEL, self.mode, self.context)]
 
     def _edges(self, shape: "nx.Graph[Any]", names: Sequence[str], mode: str) -> _Edges:

@@ -5,8 +5,8 @@ that the outputs of two processes can be compared.
 """
 
 import itertools
-import sys
 
+from adapters.frameworks import BUILT_IN_AGENTS
 from are_arena.contract import phone
 from are_core.base.seeds import digest
 from tests.support.episodes import ADAPTERS, run, writes
@@ -49,6 +49,7 @@ def play(kind, scenario, first, second):
 
 
 if __name__ == "__main__":
-    frameworks = sys.argv[1:] or ADAPTERS
-    for case in itertools.product(KINDS, SCENARIOS, frameworks, frameworks):
+    native = [(name, name) for name in BUILT_IN_AGENTS if name not in ADAPTERS]
+    for kind, name, pair in itertools.product(KINDS, SCENARIOS, [*itertools.product(ADAPTERS, repeat=2), *native]):
+        case = (kind, name, *pair)
         print(*case, play(*case), flush=True)

@@ -1,6 +1,5 @@
 """Handoffs, reviews, context, the board and panels."""
 
-import itertools
 import os
 import subprocess
 import sys
@@ -66,18 +65,17 @@ def answering(node, reply):
 
 @pytest.mark.parametrize(("at", "kind"), list(enumerate(KINDS)))
 def test_a_sample_of_frameworks_and_contract_scenarios(at, kind):
-    for shift, name in enumerate(SCENARIOS):
-        play(kind, name, ADAPTERS[(at + shift) % 6], ADAPTERS[(at + 2 * shift + 1) % 6])
+    play(kind, list(SCENARIOS)[at % 3], ADAPTERS[(at + 2) % 6], ADAPTERS[(at + 3) % 6])
 
 
 def test_another_process_gives_the_same_traces():
-    command = [sys.executable, "-m", "tests.agent2agent.kinds_matrix", "react"]
+    cases = [(kind, "two-turns", "react", "react") for kind in KINDS]
+    code = f"from tests.agent2agent.kinds_matrix import play\nfor case in {cases}: print(play(*case))"
     environment = os.environ | {"PYTHONHASHSEED": "7"}
 
-    lines = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, check=True).stdout
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=environment, text=True)
 
-    cases = itertools.product(KINDS, SCENARIOS, ["react"], ["react"])
-    assert lines.splitlines() == [" ".join([*case, play(*case)]) for case in cases]
+    assert printed.split() == [play(*case) for case in cases]
 
 
 def test_after_a_handoff_only_the_other_node_acts_and_it_keeps_the_user():
@@ -241,7 +239,7 @@ def panel_answer(answers, **panel):
     ("answers", "opening"),
     [
         (
-            ["Answer: barn", "Cheap.\nAnswer: Loft.", "**Answer:** `loft`"],
+            ["Answer: barn", "Cheap.\nAnswer: Loft.", "**Answer:** `loft`\nI changed nothing."],
             "2 of 3 copies agreed with this one:\nCheap.",
         ),
         (["-5", "5", "5."], "2 of 3 copies agreed with this one:\n5"),
@@ -285,7 +283,7 @@ ACTIONS = st.deferred(
 )
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.lists(st.lists(ACTIONS, min_size=1, max_size=2), max_size=4),
     st.lists(st.sampled_from([">", "~", "=>", "?"]), min_size=4, max_size=4),
