@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pydantic_core import to_jsonable_python
 
 from are_core.errors import ToolError, shorten
-from are_core.trace.trace import ToolCall, Trace
+from are_core.scenario.arguments import placeholder_in
+from are_core.trace.trace import Action, ToolCall, Trace
 from are_core.trace.verdict import Failure, LostCall
 from are_core.verifier.call_checks import CallChecks
 from are_core.verifier.failures import describe_call, distance, leftovers
@@ -34,7 +35,9 @@ class _RejectedTurn:
         self._checks = CallChecks(reference, SoftChecks(reference, None, "gaia2"))
         self._expected = [each for each in reference.turns[failure.turn] if each.is_agents]
         steps = {each.sequence: each for each in (*trace.events, *trace.tool_calls)}
-        self._matches = {event_id: steps[sequence] for event_id, sequence in trace.verdict.matches.items()}
+        # An expected argument may be the id that an event returned, and a lost write shifts the ids after it.
+        self._matches: dict[str, Action] = {each.event_id: each for each in trace.events if each.error is None}
+        self._matches |= {event_id: steps[sequence] for event_id, sequence in trace.verdict.matches.items()}
         self._calls: list[ToolCall] = []
         turn = 0
         for call in (each for each in trace.tool_calls if each.tool in self._tools):
@@ -96,7 +99,9 @@ class _RejectedTurn:
         """Free text is left aside, since only a judge could decide it."""
         failure = self._failure
         if failure.kind != "unmatched":
-            return not any(self._checks.argument_misses(expected, call, self._matches))
+            targets = {name: placeholder_in(value) for name, value in expected.event.arguments.items()}
+            unknown = {name for name, target in targets.items() if target and target not in self._matches}
+            return all(miss.argument in unknown for miss in self._checks.argument_misses(expected, call, self._matches))
         is_about_text = all(miss.kind == "text" for miss in failure.misses)
         return not is_about_text and not any(self._checks.hard_misses(expected, call, self._matches))
 

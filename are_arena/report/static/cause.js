@@ -47,7 +47,8 @@ const closingOf = (episode, turn) => episode.steps.filter((step) => speaksToUser
 /** What is missing and what is too much, in a turn with the wrong number of writes. */
 function countsList(episode) {
   const { oracle, failure } = episode;
-  const missing = oracle.actions.filter((action) => action.state === "missed").map((action) => missingItem(episode, action));
+  const isLacking = (action) => action.state === "missed" || isSwallowed(episode, action);
+  const missing = oracle.actions.filter(isLacking).map((action) => missingItem(episode, action));
   const surplus = oracle.surplus.map((sequence) => episode.stepAt.get(sequence)).map((call) =>
     html("li", badge("not_expected"), stepLink(episode, call.sequence, toolName(call.tool)), html("span.gist", gist(call.arguments)), requestLink(episode, call.sequence)));
   return [html("ul.counts", missing, surplus), fold("In the verifier's words", () => html("p", failure.message))];

@@ -5,7 +5,7 @@ import pytest
 from are_arena.store.rows import failure_of
 from are_core.noise.noise import Noise
 from tests.support.episodes import run
-from tests.support.scenarios import SAY, WAIT, call, expect, expect_save, save, say, scenario, wait
+from tests.support.scenarios import SAY, WAIT, call, expect, expect_save, happen, save, say, scenario, wait
 
 SAVE, LIST = "RentAFlat__save_apartment", "RentAFlat__list_saved_apartments"
 TWO = scenario(expect_save("loft", "loft"), expect_save("barn", "barn"))
@@ -13,6 +13,11 @@ TIMED = scenario(expect_save("loft", "loft", delay=40))
 ANSWER = scenario(expect("answer", SAY, content="None."))
 MAIL = {"recipients": ["tom@example.com"], "subject": "Flat"}
 MAILS = scenario(*(expect(text, "Emails__send_email", content=text, **MAIL) for text in ("Which one?", "Goodbye.")))
+REPLIES = scenario(
+    expect("mail", "Emails__send_email", content="Which one?", **MAIL),
+    happen("news", "Emails__create_and_add_email", "ask", 5, sender="tom@example.com", subject="News", content="Hi"),
+    expect("bin", "Emails__delete_email", "news", email_id="{{news}}"),
+)
 
 
 def mail(content):
@@ -53,3 +58,10 @@ def test_a_failure_names_the_fault_only_if_it_goes_back_to_one(
     assert [each.expected_event for each in trace.lost_calls] == lost
     assert (failure.injected_fault, failure.missed_window) == (is_injected, task is TIMED)
     assert words in failure.message
+
+
+def test_an_id_that_an_event_returned_is_right_though_a_lost_write_shifted_it(monkeypatch):
+    monkeypatch.setattr(Noise, "fails_next", lambda _noise, tool: tool.app == "Emails")
+    shifted = run(REPLIES, [mail("Which one?"), wait(9), say("Done.")]).events[-1].result
+    trace = run(REPLIES, [mail("Which one?"), wait(9), call("Emails__delete_email", email_id=shifted), say("Done.")])
+    assert [(each.expected_event, each.is_deciding) for each in trace.lost_calls] == [("mail", True), ("bin", True)]
