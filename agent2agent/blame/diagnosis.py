@@ -75,7 +75,8 @@ class _Diagnosis:
             awaited = max((matches[each] for each in event.dependencies if each in matches), default=-1)
             return out_of_order(history, call, self._calls.get(awaited))
         if miss.kind == "text" and isinstance(miss.expected, str) and isinstance(miss.actual, str):
-            value = self._values.text_difference(miss.expected, miss.actual, event.fact_checks)
+            own = [check for check in event.fact_checks if _name(check.argument) in ("", _name(miss.argument))]
+            value = self._values.text_difference(miss.expected, miss.actual, own or event.fact_checks)
         else:
             value = self._values.difference(miss.expected, miss.actual)
         return self._follow(value, call)
@@ -140,3 +141,8 @@ class _Diagnosis:
 
     def _expected_uses(self, tool: AppTool) -> list[Mapping[str, Any]]:
         return [each.arguments for each in self._reference.turns[self._failure.turn] if each.event.tool == tool]
+
+
+def _name(argument: str | None) -> str:
+    """A check may name one key of an argument, as in `updates.phone`."""
+    return (argument or "").partition(".")[0]

@@ -5,6 +5,7 @@ set beside the likeliest call, as a help to the reader, and stay `unchecked`.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from rapidfuzz import fuzz
 from are_core.facts.description import in_words
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
-from are_core.trace.trace import Action, ToolCall, Trace
+from are_core.trace.trace import Action, ModelCall, ToolCall, Trace
 from are_core.verifier.call_checks import CallChecks, Window
 from are_core.verifier.reference import Expected, Reference
 from are_core.verifier.soft_checks import SoftChecks
@@ -142,6 +143,7 @@ class _Pairing:
         is_anchored = expected.is_agents and all(each in self._pairs for each in self._checks.anchors(expected))
         window = self._checks.window(expected, self._pairs) if is_anchored else None
         start = self._pairs[window.anchor].time if window and window.anchor else self._trace.start_time
+        opening = start + window.earliest if window and window.earliest is not None else -math.inf
         deadline = start + window.latest if window and window.latest is not None else math.inf
         state = self._state(expected)
         is_lacking = expected.is_agents and state == "missed" and (step is None or step.time > deadline)
@@ -157,22 +159,30 @@ class _Pairing:
             facts=[sentence for check in event.fact_checks for sentence in in_words(check)],
             window=window,
             timed_from=start if window else None,
-            last_chance=self._last_chance(expected, deadline) if is_lacking else None,
+            last_chance=self._last_chance(expected, opening, deadline) if is_lacking else None,
         )
 
-    def _last_chance(self, expected: Expected, deadline: float) -> int | None:
+    def _last_chance(self, expected: Expected, opening: float, deadline: float) -> int | None:
+        """In a team, prefer the agent that tried the write, then the one that dropped it, then any with the tool."""
         trace = self._trace
         closings = [-1, *(call.sequence for call in trace.tool_calls if self._is_message(call) and not call.error)]
         start, end = [*closings, math.inf, math.inf][min(expected.event.turn, len(closings)) :][:2]
         requests = [call for call in trace.model_calls if start < call.sequence < end and call.error is None]
-        in_time = [call for call in requests if call.time + call.sim_seconds <= deadline] or requests[:1]
-        # In a team, the agent that dropped it comes first, then those that had the tool, then any other.
+        chances = [call for call in requests if call.time + call.sim_seconds <= deadline] or requests[:1]
+        tries = {lost.call for lost in trace.lost_calls if lost.expected_event == expected.event.id}
+        tried = {(call.node, call.delegation) for call in trace.tool_calls if call.sequence in tries}
         is_blamed = self._failure is not None and self._failure.expected_event == expected.event.id
-        blamed = [call for call in in_time if is_blamed and trace.blame and call.node == trace.blame.node]
         nodes = trace.team.nodes if trace.team else {}
-        able = [call for call in in_time if call.node in nodes and expected.event.tool.name in nodes[call.node].tools]
+        preferences: list[Callable[[ModelCall], bool]] = [
+            lambda call: call.time + call.sim_seconds >= opening,
+            lambda call: (call.node, call.delegation) in tried,
+            lambda call: is_blamed and trace.blame is not None and call.node == trace.blame.node,
+            lambda call: call.node in nodes and expected.event.tool.name in nodes[call.node].tools,
+        ]
+        for is_preferred in preferences:
+            chances = list(filter(is_preferred, chances)) or chances
         calls = [call for call in trace.tool_calls if start < call.sequence <= end]
-        return max((each.sequence for each in blamed or able or in_time or calls), default=None)
+        return max((each.sequence for each in chances or calls), default=None)
 
     def _state(self, expected: Expected) -> State:
         event = expected.event

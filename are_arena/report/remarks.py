@@ -15,7 +15,7 @@ def episode_remarks(trace: Trace) -> Iterator[str]:
     if trace.unmetered:
         yield "The agent used a model that the gateway did not see, so some requests, tokens and cost are missing."
     if trace.protocols:
-        yield f"The agent spoke {' and '.join(trace.protocols)}. Requests are shown as the gateway translated them."
+        yield f"The agent spoke {' and '.join(trace.protocols)}. Its requests are shown in the gateway's chat format."
     for name, model in trace.asked_models.items():
         yield f"The agent asked for the model {name}, and {model} answered."
     for remark in describe_requests(set(trace.overruled), set()):

@@ -16,7 +16,7 @@ from are_arena.text import plain
 from are_core.base.json_text import json_text
 from are_core.errors import shorten
 from are_core.trace.chain import CARRIED, blame_chain
-from are_core.trace.trace import ModelCall, Notification, ToolCall, Trace, WorldEvent
+from are_core.trace.trace import Delegation, ModelCall, Notification, ToolCall, Trace, WorldEvent
 
 _SIGNS = {"matched": ("ok", "blue"), "missed": ("MISSED", "bold red"), "unchecked": ("unchecked", "dim")}
 _BRIEF_LENGTH = 160
@@ -87,11 +87,18 @@ class EpisodeText:
             is_noise = isinstance(step, WorldEvent) and step.kind == "noise"
             is_background = is_noise or (is_background and isinstance(step, Notification) and step.kind == "app")
             if (self._is_full or not is_background) and (lines := list(self._lines(step))):
-                who = ("user" if step.kind == "user" else "world") if isinstance(step, WorldEvent) else step.node
                 number = self._request_numbers.get(step.sequence)
-                actor, request = "background" if is_noise else who, f"#{number}" if number else ""
+                actor, request = self._actor(step), f"#{number}" if number else ""
                 table.add_row(plain(self._time(step.time), "dim"), plain(actor), plain(request, "dim"), Group(*lines))
         return table
+
+    def _actor(self, step: _Step) -> str:
+        if isinstance(step, WorldEvent):
+            return {"user": "user", "noise": "background"}.get(step.kind, "world")
+        if isinstance(step, Notification) or step.delegation is None:
+            return step.node
+        task = self._trace.delegations[step.delegation]
+        return _worker(task) if task.copy_number else step.node
 
     def _lines(self, step: _Step) -> Iterator[Text]:
         if isinstance(step, Notification):
@@ -103,14 +110,14 @@ class EpisodeText:
                 usage, reply = step.usage, self._value(self._trace.messages[step.reply])
                 yield plain(f"model ({usage.input_tokens:,} in, {usage.output_tokens:,} out): {reply}", "dim")
                 yield from (self._aside(remark) for _label, remark in request_remarks(self._trace, step))
-            for handoff in (each for each in self._trace.handoffs if each.call == step.sequence):
-                yield plain(f"hands over to {handoff.node}")
         elif isinstance(step, WorldEvent) and step.kind == "user" and "content" in step.arguments:
             yield plain(str(step.arguments["content"]), "bold")
         else:
             yield from self._action_lines(step)
-        for task in (each for each in self._trace.delegations if each.call == step.sequence):
+        for task in (each for each in self._trace.delegations if each.call == step.sequence and not each.copy_number):
             yield plain(f"  gives task {task.id} to {task.node}")
+        for handoff in (each for each in self._trace.handoffs if (each.tool_call or each.call) == step.sequence):
+            yield plain(f"  hands over to {handoff.node}")
         if isinstance(step, ToolCall) and step.injected_fault:
             yield plain(f"  injected fault: {step.error}", "yellow")
         elif step.error:
@@ -138,9 +145,10 @@ class EpisodeText:
             began = "queued" if task.start_time is None else self._time(task.start_time)
             ended = "" if task.end_time is None else f" at {self._time(task.end_time)}"
             answer = "" if task.answer is None else f": {self._value(task.answer)}"
-            lines = Group(plain(self._value(task.task)), plain(f"  {task.outcome}{ended}{answer}", "dim"))
+            outcome = {True: "approved", False: "refused", None: task.outcome}[task.approved]
+            lines = Group(plain(self._value(task.task)), plain(f"  {outcome}{ended}{answer}", "dim"))
             table.add_row(
-                plain(str(task.id), "bold"), plain(began, "dim"), plain(f"{task.caller} -> {task.node}"), lines
+                plain(str(task.id), "bold"), plain(began, "dim"), plain(f"{task.caller} -> {_worker(task)}"), lines
             )
         if table.rows:
             yield plain("Tasks", "bold") + plain(", by the number that `are fork --at-delegation` takes", "dim")
@@ -223,6 +231,10 @@ class EpisodeText:
 
     def _value(self, value: Any) -> str:
         return json_text(value) if self._is_full else shorten(json_text(value), _BRIEF_LENGTH)
+
+
+def _worker(task: Delegation) -> str:
+    return f"{task.node} copy {task.copy_number}" if task.copy_number else task.node
 
 
 def _grid(*narrow_columns: Any) -> Table:

@@ -72,6 +72,9 @@ def _link(trace: Trace, cited: CitedStep, step: ToolCall | ModelCall | Notificat
         is_result = cited.kind == "tool_result" and step.error is None
         title = f"{cited.node}'s {'result from' if is_result else 'call of'} {step.tool}"
         text = json_text(step.result if is_result else step.arguments)
+        if cited.kind in ("task", "message") and len(step.arguments) == 1:
+            # A note, left on the board or given with a handoff.
+            title, text = f"{cited.node}'s note in {step.tool}", str(*step.arguments.values())
     if cited.kind in ("task", "answer") and cited.delegation is not None:
         task = trace.delegations[cited.delegation]
         title, text = f"task {task.id} from {task.caller} to {task.node}", task.task

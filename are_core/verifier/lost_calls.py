@@ -49,7 +49,7 @@ class _RejectedTurn:
         """Yield the last failed try at each expected write that the verdict lacks."""
         lacking = self._lacking()
         tries: dict[str, LostCall] = {}
-        for call in (each for each in self._calls if each.write and each.error):
+        for call in (each for each in self._calls if self._tools[each.tool].spec.writes and each.error):
             complete = self._with_defaults(call)
             # Of like actions, one that is lacking comes first, and so wins a tie.
             meant = self._most_like(complete or call, [*lacking, *self._expected], is_valid=complete is not None)
@@ -125,7 +125,7 @@ class _RejectedTurn:
             expected_event=expected.event.id,
             injected_fault=call.injected_fault,
             is_deciding=is_deciding,
-            message=message if message.endswith((".", "?")) else f"{message}.",
+            message=message if message.endswith((".", "?", '."')) else f"{message}.",
         )
 
     def _describe(self, call: ToolCall) -> str:

@@ -1,6 +1,7 @@
 """Whose mistake a team's failure was."""
 
 import itertools
+import json
 
 import pytest
 
@@ -171,3 +172,15 @@ def test_the_blame_of_an_earlier_release_opens():
     old = trace.model_validate(trace.model_dump() | {"blame": {"node": "main", "message": "It did."}})
 
     assert (old.blame.node, old.blame.cause, old.blame.steps) == ("main", None, [])
+
+
+def test_the_facts_of_another_argument_are_not_taken_for_the_right_value():
+    task = load(json.loads((ROOT / "examples/scenarios/time_cab_after_proofs.json").read_bytes()))
+    places = {"start_location": "8 Quince Walk, Bristol", "end_location": "5 Mill Lane, Bath"}
+    order = hand(
+        "Order a cab from 8 Quince Walk to 5 Mill Lane, Bath.",
+        call("Cabs__order_ride", service_type="Default", **places),
+    )
+    topology = team("boss > hand", hand={"apps": ["Cabs"]})
+    blame = run_team(task, topology, [wait(600), wait(600), wait(116), order, DONE]).blame
+    assert [step.carries for step in blame.steps if step.kind == "task"] == ["wrong"]

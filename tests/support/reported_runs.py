@@ -3,7 +3,8 @@
 from are_arena import evaluate
 from are_arena.report.writing import write_report
 from tests.support.noisy import noisy_document
-from tests.support.scenarios import SAY, ask, call, expect, expect_save, happen, save, say, wait, write_json
+from tests.support.scenarios import SAY, ask, call, document, expect, expect_save, happen, save, say, wait, write_json
+from tests.support.teams import delegate, hand_off, refused, team
 
 MARKUP = (
     '</script><img src="absent.png" onerror="window.ran = true"><script>window.ran = true</script>'
@@ -60,6 +61,27 @@ def reported_run(folder):
     rows = ({"scenario_id": name, "calls": calls} for name, calls in CALLS.items())
     script = write_json(folder / "$a_$<i>.jsonl", *rows)
     return reported(scenarios, folder / "run", model=["oracle", f"script:{script}"], limits={"model_calls": 12})
+
+
+def all_kinds_run(folder):
+    """A team asks a panel, writes on its board and hands off, and then its reviewer refuses the right write."""
+    flats = {"apps": ["RentAFlat"]}
+    nodes = {"hand": flats, "panel": flats | {"panel": {"copies": 2, "rounds": 1}}}
+    topology = team(
+        "boss > panel request", "boss => hand", "hand => boss", "hand ? critic", board=["boss", "hand"], **nodes
+    )
+    calls = [
+        delegate("panel", call("RentAFlat__list_all_apartments"), {"text": "Answer: loft"}, task="Which flat?"),
+        call("team_board__write", text=f"The loft. {MARKUP}"),
+        hand_off("hand", "Save what the board says."),
+        call("team_board__read"),
+        refused(save("loft")),
+        say("I may not."),
+    ]
+    scenario = document(ask(), expect_save("save", "loft"), scenario_id="kinds")
+    script = write_json(folder / "script.jsonl", {"scenario_id": "kinds", "calls": calls})
+    agent = write_json(folder / "team.yaml", topology.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+    return reported(write_json(folder / "kinds.json", scenario), folder / "run", agent=agent, model=f"script:{script}")
 
 
 def scripted_row(run, scenario_id):

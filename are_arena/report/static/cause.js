@@ -79,7 +79,7 @@ function blameMark(blame) {
 function chainItem(episode, { kind, sequence, delegation, carries, title, time, text }) {
   const step = episode.stepAt.get(sequence) ?? episode.steps.findLast((each) => each.sequence < sequence);
   const heading = title[0].toUpperCase() + title.slice(1);
-  const isOfTask = kind === "task" || kind === "answer";
+  const isOfTask = (kind === "task" || kind === "answer") && delegation !== null;
   return html("li",
     html("p.heading", html("span.when", elapsed(episode, time)),
       isOfTask ? taskLink(episode, delegation, kind === "task" ? heading : title) : stepLink(episode, step.sequence, title),

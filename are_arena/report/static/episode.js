@@ -1,6 +1,6 @@
 // One episode: its data, its heading and its panels.
 
-/** Everything in a trace in one order. Each step gains a `type`, `quiet` if it is only noise, and a request its `number`. */
+/** Everything in a trace in one order. Each step gains a `type`, `quiet` if it is only noise, and its `copy` in a panel. A request gains its `number`. */
 function stepsOf(trace) {
   const typed = (records, type) => records.map((record) => ({ ...record, type }));
   const steps = [
@@ -8,9 +8,18 @@ function stepsOf(trace) {
     ...typed(trace.model_calls.map((call, position) => ({ ...call, number: position + 1 })), "model"), ...typed(trace.notifications, "notification"),
   ].sort((one, other) => one.sequence - other.sequence);
   steps.forEach((step, position) => {
+    step.copy = trace.delegations[step.delegation]?.copy_number;
     step.quiet = step.type === "event" ? step.kind === "noise" : step.kind === "app" && Boolean(steps[position - 1]?.quiet);
   });
   return steps.filter((step) => step.type !== "notification" || step.kind !== "user");
+}
+
+/** The reviews that ended in a refusal, by the write that each stopped. That write is recorded after its review. */
+function refusalsOf({ delegations, tool_calls: calls }) {
+  return new Map(delegations.filter((task) => task.approved === false).map((review) => {
+    const { tool } = calls.find((call) => call.sequence === review.call).arguments;
+    return [calls.find((call) => call.sequence > review.call && call.node === review.caller && call.tool === tool && call.error)?.sequence, review];
+  }));
 }
 
 async function loadEpisode(id) {
@@ -29,7 +38,8 @@ async function loadEpisode(id) {
     requestOf: new Map(data.requests),
     lostAt: new Map((data.trace.lost_calls ?? []).map((lost) => [lost.call, lost])),
     tasksAt: Map.groupBy(data.trace.delegations, (task) => task.call),
-    handoffsAt: Map.groupBy(data.trace.handoffs ?? [], (handoff) => handoff.call),
+    handoffsAt: Map.groupBy(data.trace.handoffs ?? [], (handoff) => handoff.tool_call ?? handoff.call),
+    refusalAt: refusalsOf(data.trace),
     remarksAt: Map.groupBy(data.request_remarks, ([sequence]) => sequence),
     siblings: index.episodes.filter((each) => each !== row && each.scenario_id === row.scenario_id && each.capability === row.capability),
   };
@@ -67,7 +77,7 @@ function episodeFacts({ row, trace }) {
     !row.scripted && ["Cost", money(row.cost_usd)], ["Simulated time", seconds(row.sim_seconds)],
     row.passed === false && Number.isFinite(trace.matched_share) && ["Writes matched", `${Math.round(100 * trace.matched_share)}%`],
     trace.settings.noise && ["Noise", `${trace.settings.noise}, ${counted(trace.tool_calls.filter((call) => call.injected_fault).length, "injected fault")}`],
-    ["Difficulty", difficultyOf(trace)], ["Protocol", trace.protocols?.join(", ")],
+    ["Difficulty", difficultyOf(trace)],
     trace.a2a_apps?.length && ["Apps behind agents", trace.a2a_apps.join(", ")],
   ]);
 }

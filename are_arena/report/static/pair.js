@@ -2,9 +2,9 @@
 
 const SHORTEST_FOLDED_RUN = 4;
 
-/** Tasks are left out, so that a team can be held against a single agent. A write that failed changed nothing. */
+/** Calls between agents are left out, so that a team can be held against a single agent. A write that failed changed nothing. */
 function appCalls(episode, writesOnly, kept) {
-  const isShown = (step) => !episode.tasksAt.has(step.sequence) && (!writesOnly || (step.write && !step.error));
+  const isShown = (step) => !isBetweenAgents(episode, step) && (!writesOnly || (step.write && !step.error));
   return episode.steps.filter((step) => step.type === "tool" && (step === kept || isShown(step)));
 }
 

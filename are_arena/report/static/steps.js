@@ -2,8 +2,11 @@
 
 const speaksToUser = (step) => step.type === "tool" && step.tool.endsWith("__send_message_to_user");
 
+/** The copies of a panel work at the same time, so each has a lane. */
+const laneName = (node, copy) => (copy ? `${node} copy ${copy}` : node);
+
 function laneOf(step) {
-  if (step.type !== "event") return step.node;
+  if (step.type !== "event") return laneName(step.node, step.copy);
   return step.kind === "user" ? "the user" : "the world";
 }
 
@@ -13,6 +16,7 @@ function gist(callArguments) {
 }
 
 function verdictBadge(episode, step) {
+  if (episode.refusalAt.has(step.sequence)) return badge("missed", `refused by ${episode.refusalAt.get(step.sequence).node}`);
   if (step.error) return badge(step.injected_fault ? "injected_fault" : "error");
   if (step.type !== "tool") return null;
   const { failure, oracle, trace } = episode;
@@ -21,11 +25,14 @@ function verdictBadge(episode, step) {
   return step.write && Object.values(trace.verdict?.matches ?? {}).includes(step.sequence) ? badge("matched") : null;
 }
 
+/** The parts of a panel's copies are reached through the panel's task. */
+const tasksGivenAt = (episode, sequence) => (episode.tasksAt.get(sequence) ?? []).filter((task) => !task.copy_number);
+
 /** What a step set going, and what was unusual about it. */
 function stepLabels(episode, { sequence, quiet }) {
   return [
     quiet && "background",
-    (episode.tasksAt.get(sequence) ?? []).map((task) => `task ${task.id}`),
+    tasksGivenAt(episode, sequence).map((task) => `task ${task.id}`),
     (episode.handoffsAt.get(sequence) ?? []).map((handoff) => `hands over to ${handoff.node}`),
     (episode.remarksAt.get(sequence) ?? []).map(([, label]) => label),
   ].flat().filter(Boolean);
@@ -61,11 +68,13 @@ function changeList(changes) {
 function stepLinks(episode, step) {
   const meant = episode.lostAt.get(step.sequence)?.expected_event;
   const expected = episode.expectedAt.get(step.sequence) ?? episode.oracle?.actions.find((action) => action.id === meant);
+  const refusal = episode.refusalAt.get(step.sequence);
   return html("p.actions",
     step.type === "tool" && (requestLink(episode, step.sequence, "Asked for by ") ?? html("span.muted", "No request that the gateway saw asked for it")),
     expected && expectationLink(episode, expected, "Go to the expected action"),
     Number.isInteger(step.delegation) && taskLink(episode, step.delegation, `Made for task ${step.delegation}`),
-    episode.tasksAt.get(step.sequence)?.map((task) => taskLink(episode, task.id, `Go to task ${task.id}`)));
+    refusal && taskLink(episode, refusal.id, "Go to the review"),
+    tasksGivenAt(episode, step.sequence).map((task) => taskLink(episode, task.id, `Go to task ${task.id}`)));
 }
 
 function stepDetail(episode, step) {

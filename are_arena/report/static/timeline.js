@@ -61,13 +61,20 @@ function timeAxis(episode, { x, times, cuts }, height) {
   ];
 }
 
+/** A panel's task is drawn as the parts of its copies. */
+function drawnTasks({ delegations }) {
+  const panelTasks = new Set(delegations.filter((task) => task.copy_number).map((task) => task.parent));
+  return delegations.filter((task) => !panelTasks.has(task.id));
+}
+
 function delegationSpans({ trace }, x, y) {
-  return trace.delegations.filter((each) => each.start_time !== null).map((each) => {
+  return drawnTasks(trace).filter((each) => each.start_time !== null).map((each) => {
     const [left, right] = [x(each.start_time), x(each.end_time ?? trace.end_time)];
+    const [from, to] = [y(each.caller), y(laneName(each.node, each.copy_number))];
     return [
-      svg("rect.task", { x: left, width: Math.max(right - left, 2), y: y(each.node) - 13, height: 26, rx: 5 }),
-      svg("line.handover", { x1: left, x2: left, y1: y(each.caller), y2: y(each.node) }),
-      each.end_time !== null && svg("line.handover.back", { x1: right, x2: right, y1: y(each.caller), y2: y(each.node) }),
+      svg("rect.task", { x: left, width: Math.max(right - left, 2), y: to - 13, height: 26, rx: 5 }),
+      svg("line.handover", { x1: left, x2: left, y1: from, y2: to }),
+      each.end_time !== null && svg("line.handover.back", { x1: right, x2: right, y1: from, y2: to }),
     ];
   });
 }
@@ -103,7 +110,7 @@ function timelineMarks(episode, item, x, y) {
 
 function timeline(episode, item) {
   const { trace, steps } = episode;
-  const lanes = [...new Set(["the user", "the world", trace.team?.entry ?? "main", ...steps.map(laneOf), ...[...trace.delegations, ...(trace.handoffs ?? [])].map((each) => each.node)])];
+  const lanes = [...new Set(["the user", "the world", trace.team?.entry ?? "main", ...steps.map(laneOf), ...[...drawnTasks(trace), ...(trace.handoffs ?? [])].map((each) => laneName(each.node, each.copy_number))])];
   const width = Math.min(Math.max(drawingWidth(), trace.model_calls.length * 16), 8000);
   const height = lanes.length * LANE_HEIGHT;
   const scale = timeScale(episode, width - LANE_NAME_WIDTH - 36);
@@ -122,6 +129,7 @@ function timeline(episode, item) {
   return html("div.card", html("div.scrolls", picture), html("div.legend",
     Object.keys(SHAPES).filter((shape) => used.has(shape)).map((shape) => key(glyph(shape), SHAPES[shape][0])),
     trace.delegations.length > 0 && key(svg("rect.task", { x: -8, y: -6, width: 16, height: 12, rx: 3 }), "delegated task"),
+    Boolean(trace.handoffs) && key(svg("line.handover", { x1: 0, x2: 0, y1: -7, y2: 7 }), "handoff"),
     decidingCalls(episode).length > 0 && key(svg("circle.ring.bad", { r: 6 }), "where it failed"),
     scale.cuts.length > 0 && key(svg("rect.wait", { x: -8, y: -7, width: 16, height: 14 }), "wait, not to scale")));
 }

@@ -6,6 +6,7 @@ from are_core.base.seeds import Seed
 from are_core.verifier.reference import Reference
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, expect, expect_save, save, say, scenario, tom_writes, wait
+from tests.support.teams import delegate, run_team, team
 
 TWO_TURNS = scenario(
     expect_save("loft", "loft"),
@@ -46,3 +47,13 @@ def test_it_agrees_with_the_verdict_and_uses_no_call_twice(steps):
     assert trace.verdict.passed != bool(surplus or any(each.state == "missed" for each in actions.values()))
     used = [each.step for each in actions.values() if each.step is not None] + surplus
     assert len(used) == len(set(used))
+
+
+def test_in_a_team_the_last_chance_is_that_of_the_agent_that_dropped_the_write():
+    task, topology = scenario(expect_save("loft", "loft")), team("boss > hand", hand={"apps": ["RentAFlat"]})
+    chances = []
+    for order, answer in (("Save the loft.", "Saved it!"), ("Is the loft still listed?", "The loft is.")):
+        trace = run_team(task, topology, [delegate("hand", {"text": answer}, task=order), say("Done.")])
+        chance = set_beside_oracle(trace, Reference(task, Seed(0, task.id, 1))).actions[-1].last_chance
+        chances.append(next(call.node for call in trace.model_calls if call.sequence == chance))
+    assert chances == ["hand", "boss"]

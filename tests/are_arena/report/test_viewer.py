@@ -18,7 +18,16 @@ from are_arena.report.writing import write_report
 from are_core.trace.review import Decision, Review
 from are_core.trace.trace import Image
 from tests.support.model_server import Fault
-from tests.support.reported_runs import CALLS, MARKUP, TEAM, flat_scenario, reported, reported_run, scripted_row
+from tests.support.reported_runs import (
+    CALLS,
+    MARKUP,
+    TEAM,
+    all_kinds_run,
+    flat_scenario,
+    reported,
+    reported_run,
+    scripted_row,
+)
 from tests.support.scenarios import save, say, wait, write_json
 from tests.support.served_runs import served_run
 from tests.support.synthetic_runs import by_chance, synthetic_run
@@ -335,6 +344,26 @@ def test_a_team_has_a_lane_for_each_agent_and_shows_the_edges_used(page, flat, t
     expect(page.locator(".edge.unused")).to_have_count(1)
     page.locator(".step > summary").first.click()
     expect(follow(page.locator(".step[open]"), "Go to the step")).to_contain_text("expert_agent")
+
+
+def test_panels_handoffs_the_board_and_reviews_have_their_place(page, tmp_path, without_figures, are):
+    run = all_kinds_run(tmp_path)
+    visit_episode(page, run, run.rows[0])
+    lanes = ["boss", "panel copy 1", "panel copy 2", "hand", "critic"]
+    expect(page.locator(".timeline > text > title")).to_have_text(["the user", "the world", *lanes])
+    expect(page.locator(".step:visible", has_text="hand_off")).to_contain_text("hands over to hand")
+    attempt = follow(page.locator(".cause"), "Go to the attempt")
+    expect(attempt).to_contain_text("refused by critic")
+    expect(follow(attempt, "Go to the review").locator("> summary")).to_contain_text("review✕ refused")
+    expect(page.locator(".edge text")).to_have_text(["×1", "handoff ⇄ ×1", "review ×2"])  # noqa: RUF001
+    expect(page.locator("section", has_text="Handoffs")).to_contain_text("bosshandSave what the board says.")
+    expect(page.locator("section", has_text="The board").last.locator("td")).to_contain_text(
+        ["boss", SHOWN_MARKUP, "hand"]
+    )
+    unfold_all(page)
+    expect(page.locator(".step", has_text="debate, round 1")).to_have_count(2)
+    output = are("show", run.folder)[1]
+    assert all(part in output for part in ("boss -> panel copy 2", "hands over to hand", "refused at"))
 
 
 def test_a_request_is_shown_as_the_server_got_it_and_the_judge_gives_its_reasons(page, flat, tmp_path, server):
