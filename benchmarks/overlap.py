@@ -7,6 +7,7 @@ server on loopback. A call's latency is what it is charged, so the simulated tim
 """
 
 import argparse
+import json
 import random
 import tempfile
 import time
@@ -16,7 +17,7 @@ from typing import Any
 from are_arena import evaluate
 from are_arena.authoring import ScenarioBuilder, load_world
 from are_core.base.json_text import json_text
-from benchmarks.speed_workload import LoopbackModel
+from benchmarks.speed_workload import LoopbackModel, Outline
 
 TASK = "Look, executor"
 ANSWER = "Seen by me."
@@ -58,9 +59,9 @@ class TeamModel(LoopbackModel):
         self._range = mean_seconds * (1 - spread), mean_seconds * (1 + spread)
         self._random = random.Random(0)
 
-    def reply(self, body: dict[str, Any]) -> dict[str, Any]:
+    def reply(self, outline: Outline, content: bytes) -> dict[str, Any]:
         time.sleep(self._random.uniform(*self._range))
-        return team_reply(body)
+        return team_reply(json.loads(content))
 
 
 def main() -> None:

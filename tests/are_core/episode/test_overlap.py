@@ -1,6 +1,5 @@
 """Agents that work at the same time have their requests out side by side, and the trace does not show it."""
 
-import itertools
 import random
 import threading
 import time
@@ -23,7 +22,6 @@ from are_core.trace.trace import Usage
 from benchmarks.overlap import TASK, team_of, team_reply
 from tests.adapters.test_members import asks, awaits, fan_out
 from tests.support.episodes import run, served
-from tests.support.model_server import Fault
 from tests.support.scenarios import SAY, ask, document, expect, scenario, tom_writes, write_json
 from tests.support.teams import run_team
 
@@ -172,22 +170,30 @@ def test_a_call_that_fails_ends_the_episode_at_its_start_with_the_other_replies_
     assert dumped(trace) == dumped(replayed(trace))
 
 
-def test_a_hung_attempt_costs_no_more_than_the_slowest_call_and_replays(server, pauses):
-    attempts = itertools.count()
+def test_a_hung_attempt_costs_no_more_than_the_slowest_call_and_replays():
+    has_gone_on = threading.Event()
 
-    def answer(body):
-        if executor_of(body) == 0 and next(attempts) == 0:
-            time.sleep(0.6)
-            return Fault(503)
-        time.sleep(0 if executor_of(body) == 0 else 0.05)
-        return team_reply(body)
+    def wait(body):
+        if executor_of(body) == 0 and len(body["messages"]) == 2:
+            has_gone_on.wait(20)
+            time.sleep(0.2)
+        elif executor_of(body) and len(body["messages"]) > 2:
+            has_gone_on.set()
 
-    server.answer = answer
-    trace = run_team(LOOK, TEAM, served(server, name="m"), time="measured")
+    # Its latency is that of a quick second attempt, by when the others have moved the clock.
+    trace = play(lambda body: 0.01 if executor_of(body) == 0 else 0.05, wait, time="measured")
 
-    retried = next(call for call in trace.model_calls if call.node == "executor0")
-    assert trace.status == "passed"
-    assert retried.sim_seconds <= max(call.sim_seconds for call in trace.model_calls if call is not retried) + 0.0035
+    assert next(call.sim_seconds for call in trace.model_calls if call.node == "executor0") == 0.051
+    assert dumped(trace) == dumped(replayed(trace, time="measured"))
+
+
+def test_measured_latencies_of_a_real_server_overlap_and_replay(server):
+    meet = meeting(SIZE)
+    server.answer = lambda body: (executor_of(body) is None or meet(), team_reply(body))[1]
+
+    trace = run_team(LOOK, TEAM, served(server, name="m"), time="measured", retry_seconds=0)
+
+    assert [each.outcome for each in trace.delegations] == ["answered"] * SIZE
     assert first_divergence(trace, replayed(trace, time="measured")) is None
 
 
