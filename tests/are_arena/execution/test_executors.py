@@ -8,6 +8,7 @@ import pytest
 from are_arena import evaluate
 from are_arena.agents import agent_factory
 from tests.support.model_server import in_dialect
+from tests.support.sampling import IS_EXHAUSTIVE
 from tests.support.shared import ROOT
 
 EXAMPLES = ROOT / "examples/scenarios"
@@ -49,13 +50,14 @@ def test_a_worker_killed_mid_run_changes_no_verdict(tmp_path, server, where, mar
     assert not kill_workers(mark)
 
 
-def test_ray_plays_a_notebooks_own_agent_and_generated_code(tmp_path):
+def test_ray_plays_a_notebooks_own_agent(tmp_path):
     def build(tools, model):
         return lambda message: "205"
 
-    agents = [agent_factory(framework="plain")(build), "smolagents-code"]
+    # Both kinds of code go to a forked worker, and smolagents takes the actor's template seconds to import.
+    agents = [agent_factory(framework="plain")(build), *(["smolagents-code"] if IS_EXHAUSTIVE else [])]
     settings = {"agent": agents, "time": "fixed", "report": False}
 
     on_ray = evaluate(EXAMPLES / "search_print_run.json", executor="ray", workers=1, out=tmp_path, **settings)
 
-    assert [row.status for row in on_ray.rows] == ["passed", "passed"]
+    assert [row.status for row in on_ray.rows] == ["passed"] * len(agents)

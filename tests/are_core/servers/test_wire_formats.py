@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from itertools import product
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ import respx
 from are_core.episode.settings import Limits
 from tests.support.episodes import ADAPTERS, run, writes
 from tests.support.noisy import noisy
+from tests.support.sampling import in_turn
 from tests.support.scenarios import SAY, WAIT, ask, call, expect, expect_save, save, say, scenario, tom_writes, wait
 from tests.support.teams import delegate, run_team, team
 from tests.support.wire_formats import LOOPBACK, Anthropic, Gemini, OpenAI, OpenAIResponses
@@ -70,8 +72,12 @@ def over_the_wire(provider, play, steps):
     return hosted, trace
 
 
-@pytest.mark.parametrize("agent", ADAPTERS)
-@pytest.mark.parametrize("provider", PROVIDERS)
+# These three send the same requests, so they take turns.
+LEVELLED = ["langgraph", "autogen", "react"]
+UNLIKE = [agent for agent in ADAPTERS if agent not in LEVELLED]
+
+
+@pytest.mark.parametrize(("provider", "agent"), [*in_turn(PROVIDERS, LEVELLED), *product(PROVIDERS, UNLIKE)])
 def test_every_adapter_keeps_the_rules(provider, agent):
     hosted, trace = over_the_wire(PROVIDERS[provider], partial(run, scenario(*EVENTS), agent=agent), STEPS)
 
