@@ -32,10 +32,15 @@ KINDS = {
 }
 
 
+def node(framework):
+    """LangGraph as its tutorial has it crashes on any tool error, unless it is told not to."""
+    return {"framework": framework, "options": {"handle_tool_errors": True} if framework == "langgraph-native" else {}}
+
+
 def play(kind, scenario, first, second):
     """Check one episode against a single agent's, and return a digest of its trace."""
     (edges, settings, opening), (build, steps) = KINDS[kind], SCENARIOS[scenario]
-    nodes = {"a": {"framework": first}, "b": {"framework": second} | settings}
+    nodes = {"a": node(first), "b": node(second) | settings}
     topology = team(*edges, board="ab" * (kind == "board"), **nodes)
 
     trace = run_team(build(), topology, [*opening, *steps])
