@@ -83,7 +83,13 @@ class Episode:
         self.audience: Callable[[AppTool], Iterable[Inbox]] = lambda _tool: ()
         self.trace = blank_trace(scenario, settings, arm, repeat)
         self.transcript = Transcript(self.trace)
-        self.open_calls = OpenCalls(self.trace, self.time_policy, self.wall_clock, self.enforce_wall_limit)
+        self.open_calls = OpenCalls(
+            self.trace,
+            self.time_policy,
+            self.wall_clock,
+            self.enforce_wall_limit,
+            has_money_limit=settings.limits.cost_usd is not None,
+        )
         self.model_choice = ModelChoice(self.trace)
         self.ending: Ending | None = None
         self._ending_lock = threading.Lock()

@@ -93,14 +93,15 @@ class OpenCall:
 
     @cached_property
     def high_estimate(self) -> Usage:
-        """More than the call is likely to use. The cost is None if the model has no price."""
+        """More than the call is likely to use. The cost is None if it is not needed or the model has no price."""
         parameters = self.spec.parameters
         cap = parameters.get("max_completion_tokens") or parameters.get("max_tokens")
         usage = Usage(
             input_tokens=2 * estimate_usage(self.request, {}).input_tokens,
             output_tokens=cap if isinstance(cap, int) else _LONG_REPLY_TOKENS,
         )
-        if not self.spec.is_scripted:
+        # Looking up a price can import litellm, which takes seconds.
+        if self.owner.has_money_limit and not self.spec.is_scripted:
             prices = prices_of(route(self.spec.name, has_api_base=self.spec.api_base is not None)[0], parameters)
             usage.cost_usd = cost_usd(usage, prices) if prices else None
         return usage
@@ -117,10 +118,19 @@ class OpenCalls:
         slowest_seconds: The longest latency so far.
     """
 
-    def __init__(self, trace: Trace, policy: TimePolicy, wall_clock: WallClock, on_reply: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        policy: TimePolicy,
+        wall_clock: WallClock,
+        on_reply: Callable[[], None],
+        *,
+        has_money_limit: bool,
+    ) -> None:
         self.policy = policy
         self.wall_clock = wall_clock
         self.on_reply = on_reply
+        self.has_money_limit = has_money_limit
         self.are_abandoned = False
         self.slowest_seconds = 0.0
         self._trace = trace
