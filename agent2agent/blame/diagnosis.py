@@ -113,7 +113,9 @@ class _Diagnosis:
                 call.delegation is not None and self._trace.delegations[call.delegation].outcome != "answered"
             )
             later = [each for each in uses if each.sequence > call.sequence and not each.error]
-            is_made_good = any(call.arguments.items() <= each.arguments.items() for each in later)
+            # If the same write is expected twice, a later call does not make up for a lost one.
+            is_lost = any(each.call == call.sequence and each.is_deciding for each in self._trace.lost_calls)
+            is_made_good = not is_lost and any(call.arguments.items() <= each.arguments.items() for each in later)
             if call.error and not is_cut_short and not (is_made_good if call.injected_fault else later):
                 return call
         return None

@@ -6,6 +6,7 @@ from are_arena.store.rows import failure_of
 from are_core.noise.noise import Noise
 from tests.support.episodes import run
 from tests.support.scenarios import SAY, WAIT, call, expect, expect_save, happen, save, say, scenario, wait
+from tests.support.teams import delegate, run_team, team
 
 SAVE, LIST = "RentAFlat__save_apartment", "RentAFlat__list_saved_apartments"
 TWO = scenario(expect_save("loft", "loft"), expect_save("barn", "barn"))
@@ -65,3 +66,12 @@ def test_an_id_that_an_event_returned_is_right_though_a_lost_write_shifted_it(mo
     shifted = run(REPLIES, [mail("Which one?"), wait(9), say("Done.")]).events[-1].result
     trace = run(REPLIES, [mail("Which one?"), wait(9), call("Emails__delete_email", email_id=shifted), say("Done.")])
     assert [(each.expected_event, each.is_deciding) for each in trace.lost_calls] == [("mail", True), ("bin", True)]
+
+
+def test_a_team_is_not_said_to_have_skipped_a_call_that_it_made(monkeypatch):
+    faults = iter([True, False])
+    monkeypatch.setattr(Noise, "fails_next", lambda _noise, _tool: next(faults, False))
+    twice = scenario(*(expect(name, "Emails__send_email", content="Hi.", **MAIL) for name in ("one", "two")))
+    steps = [delegate("hand", mail("Hi."), mail("Hi."), task="Send Tom two emails."), say("Done.")]
+    failure = failure_of(run_team(twice, team("boss > hand", hand={"apps": ["Emails"]}), steps))
+    assert (failure.node, failure.cause, failure.injected_fault) == ("hand", "gave_up_after_fault", True)
