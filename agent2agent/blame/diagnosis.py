@@ -10,12 +10,14 @@ from agent2agent.blame.refusals import wrongly_refused
 from agent2agent.blame.wrong_count import MissingWrite, extra_write, gave_up, owners, telling_values
 from agent2agent.blame.wrong_time import out_of_order, too_early, too_late
 from agent2agent.blame.wrong_value import follow
+from are_core.apps.system import WAIT_FOR_NOTIFICATION
 from are_core.base.seeds import Seed
 from are_core.errors import describe_exception
 from are_core.scenario.scenario import AppTool, Event, Scenario
 from are_core.trace.blame import Blame
 from are_core.trace.trace import ToolCall, Trace
 from are_core.trace.verdict import Failure, Miss
+from are_core.verifier.lost_calls import is_early
 from are_core.verifier.reference import Reference
 
 
@@ -63,6 +65,8 @@ class _Diagnosis:
 
     def _mismatch(self, call: ToolCall, event: Event, miss: Miss) -> Blame:
         history = self._history
+        if is_early(miss) and (fault := self._lost_wait([history.write(call)])):
+            return fault
         if miss.kind == "timing":
             is_late = (miss.seconds or 0) > 0
             return (
@@ -93,7 +97,8 @@ class _Diagnosis:
             closings = [call for call in history.closings if call.sequence in self._turn]
             reason = f"the turn ended before the event {tool.name}"
             cited = [history.write(call) for call in closings]
-            yield blame(cited[0].node, "carried_out_wrongly", reason, cited) if cited else undetermined(reason)
+            hasty = blame(cited[0].node, "carried_out_wrongly", reason, cited) if cited else undetermined(reason)
+            yield self._lost_wait(cited) or hasty
             return
         if not owners(history, tool):
             yield undetermined(f"no node is known to have had {tool.name}; its app may have been left out of the run")
@@ -104,6 +109,12 @@ class _Diagnosis:
             return
         marks = telling_values(self._values, tool, wanted, self._expected_uses(tool))
         yield MissingWrite(history, self._values, tool, marks, self._turn).find()
+
+    def _lost_wait(self, cited: list[Passage]) -> Blame | None:
+        """Return the blame if a fault swallowed a wait, and its agent went straight on."""
+        lost = (self._calls[each.call] for each in self._trace.lost_calls)
+        waits = (call for call in lost if self._history.scenario.tools[call.tool].function == WAIT_FOR_NOTIFICATION)
+        return next((gave_up(self._history, call, cited) for call in waits), None)
 
     def _last_attempt(self, tool: AppTool) -> ToolCall | None:
         """Return the last use of a tool that failed and was not made good, unless a limit forbade another try."""

@@ -1,21 +1,29 @@
-"""The failed calls behind a rejection. The verdict counts only calls that worked, so it cannot tell of them."""
+"""The failed calls behind a failure. The verdict counts only calls that worked, so it cannot tell of them."""
 
 from collections.abc import Iterator, Sequence
 
 from pydantic_core import to_jsonable_python
 
+from are_core.apps.system import WAIT_FOR_NOTIFICATION
 from are_core.errors import ToolError, shorten
 from are_core.scenario.arguments import placeholder_in
 from are_core.trace.trace import Action, ToolCall, Trace
-from are_core.trace.verdict import Failure, LostCall
+from are_core.trace.verdict import Failure, LostCall, Miss
 from are_core.verifier.call_checks import CallChecks
 from are_core.verifier.failures import describe_call, distance, leftovers
 from are_core.verifier.reference import Expected, Reference
 from are_core.verifier.soft_checks import SoftChecks
 
 
+def is_early(miss: Miss) -> bool:
+    """Tell whether waiting could have prevented a miss."""
+    return miss.kind == "order" or (miss.kind == "timing" and (miss.seconds or 0) <= 0)
+
+
 def lost_calls(trace: Trace, reference: Reference) -> list[LostCall]:
-    """List the calls of the rejected turn that failed and were not made good. This never asks a judge."""
+    """List the failed calls that a crash or a rejected turn goes back to. This never asks a judge."""
+    if trace.status == "agent_error":
+        return list(_fault_behind_crash(trace))
     if trace.verdict is None or trace.verdict.failure is None or not any(call.error for call in trace.tool_calls):
         return []
     turn = _RejectedTurn(trace, trace.verdict.failure, reference)
@@ -26,9 +34,21 @@ def lost_calls(trace: Trace, reference: Reference) -> list[LostCall]:
     return sorted([*writes, *turn.lost_reads(is_explained=bool(writes))], key=lambda each: each.call)
 
 
+def _fault_behind_crash(trace: Trace) -> Iterator[LostCall]:
+    """A crash goes back to the call whose error it quotes, or else to the last call if no request came after it."""
+    crash = f"{trace.stop_detail}\n{trace.traceback}"
+    quoted = [call for call in trace.tool_calls if call.error and call.error in crash]
+    last_request = max((each.sequence for each in trace.model_calls), default=-1)
+    for call in (quoted or [each for each in trace.tool_calls if each.sequence > last_request])[-1:]:
+        if call.injected_fault:
+            message = f"An injected fault swallowed {describe_call(call, trace.start_time)}, and the agent crashed."
+            yield LostCall(call=call.sequence, injected_fault=True, is_deciding=True, message=message)
+
+
 class _RejectedTurn:
     def __init__(self, trace: Trace, failure: Failure, reference: Reference) -> None:
         assert trace.verdict is not None
+        self._trace = trace
         self._failure = failure
         self._scenario = reference.scenario
         self._tools = reference.scenario.tools
@@ -70,9 +90,23 @@ class _RejectedTurn:
                 continue
             following = next((each for each in later if each.delegation == call.delegation), None)
             gave_up = following is None or self._tools[following.tool].speaks_to_user
-            if (following and following.sequence == failure.closest_call) or (gave_up and failure.kind != "unmatched"):
+            is_mistake_next = following is not None and following.sequence == failure.closest_call
+            if is_mistake_next or (gave_up and failure.kind != "unmatched") or self._hastened_a_task(call):
                 message = f"An injected fault swallowed {self._describe(call)}, and the agent went on without it."
                 yield LostCall(call=call.sequence, injected_fault=True, is_deciding=True, message=message)
+
+    def _hastened_a_task(self, call: ToolCall) -> bool:
+        """Tell whether a lost wait was followed at once by the task for a write that came too early."""
+        calls, tasks = self._trace.tool_calls, self._trace.delegations
+        if self._tools[call.tool].function != WAIT_FOR_NOTIFICATION or not any(map(is_early, self._failure.misses)):
+            return False
+        task = next((each.delegation for each in calls if each.sequence == self._failure.closest_call), None)
+        while task is not None and tasks[task].parent != call.delegation:
+            task = tasks[task].parent
+        later = (
+            each.sequence for each in calls if each.delegation == call.delegation and each.sequence > call.sequence
+        )
+        return task is not None and tasks[task].call == next(later, None)
 
     def _lacking(self) -> list[Expected]:
         if self._failure.kind == "unmatched":

@@ -14,6 +14,11 @@ TIMED = scenario(expect_save("loft", "loft", delay=40))
 ANSWER = scenario(expect("answer", SAY, content="None."))
 MAIL = {"recipients": ["tom@example.com"], "subject": "Flat"}
 MAILS = scenario(*(expect(text, "Emails__send_email", content=text, **MAIL) for text in ("Which one?", "Goodbye.")))
+NEWS = scenario(
+    happen("news", "Emails__create_and_add_email", "ask", 30, sender="tom@example.com"),
+    expect("done", SAY, "news", content="Done."),
+)
+HANDS = "hand", "carried_out_wrongly", False
 REPLIES = scenario(
     expect("mail", "Emails__send_email", content="Which one?", **MAIL),
     happen("news", "Emails__create_and_add_email", "ask", 5, sender="tom@example.com", subject="News", content="Hi"),
@@ -75,3 +80,33 @@ def test_a_team_is_not_said_to_have_skipped_a_call_that_it_made(monkeypatch):
     steps = [delegate("hand", mail("Hi."), mail("Hi."), task="Send Tom two emails."), say("Done.")]
     failure = failure_of(run_team(twice, team("boss > hand", hand={"apps": ["Emails"]}), steps))
     assert (failure.node, failure.cause, failure.injected_fault) == ("hand", "gave_up_after_fault", True)
+
+
+@pytest.mark.parametrize(
+    ("task", "steps", "blamed"),
+    [
+        (TIMED, [wait(40), save("loft")], ("boss", "gave_up_after_fault", True)),
+        (TIMED, [wait(40), delegate("hand", save("loft"))], ("boss", "gave_up_after_fault", True)),
+        (NEWS, [wait(40)], ("boss", "gave_up_after_fault", True)),
+        (TIMED, [wait(40), wait(1), save("loft")], ("boss", "carried_out_wrongly", False)),
+        (TWO, [wait(40), delegate("hand", save("loft"), save("attic"), task="Save the loft and the barn.")], HANDS),
+    ],
+)
+def test_a_team_that_goes_on_after_a_swallowed_wait_gave_up_after_a_fault(monkeypatch, task, steps, blamed):
+    faults = iter([True])
+    monkeypatch.setattr(Noise, "fails_next", lambda _noise, _tool: next(faults, False))
+    topology = team("boss > hand", hand={"apps": ["RentAFlat"]}, boss={"apps": ["RentAFlat"]})
+    failure = failure_of(run_team(task, topology, [*steps, say("Done.")]))
+    assert (failure.node, failure.cause, failure.injected_fault) == blamed
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_injected"),
+    [([call(LIST)], True), ([[call(LIST), save("loft")]], True), ([[save("lof"), call(LIST)]], False)],
+)
+def test_a_crash_names_the_fault_only_if_it_goes_back_to_one(monkeypatch, steps, is_injected):
+    monkeypatch.setattr(Noise, "fails_next", lambda _noise, tool: tool.name == LIST)
+    trace = run(TWO, [*steps, say("Done.")], "langgraph-native")
+    failure = failure_of(trace)
+    assert (trace.status, failure.injected_fault) == ("agent_error", is_injected)
+    assert (f"An injected fault swallowed {LIST}() at 1 s, and the agent crashed." in failure.message) == is_injected
