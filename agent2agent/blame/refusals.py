@@ -21,9 +21,13 @@ def wrongly_refused(history: History, reference: Reference, failure: Failure) ->
         return None
     checks = CallChecks(reference, SoftChecks(reference, None, verdict.rules))
     matches = _matches_without(expected, history, checks, failure.turn)
+    # After a write that matches nothing, things had gone wrong already, and a second try would have been a repeat.
+    span, matched = history.turn(failure.turn), {each.sequence for each in matches.values()}
+    made = (call.sequence for call in history.trace.tool_calls if call.write and not call.error)
+    sound = range(span.start, next((each for each in made if each in span and each not in matched), span.stop))
     doubt = None
     for review, write in history.refusals:
-        if write.sequence not in history.turn(failure.turn) or not _is_use_of(history, write, expected):
+        if write.sequence not in sound or not _is_use_of(history, write, expected):
             continue
         # A slow review must not make a write look late.
         asking = next(call for call in history.trace.tool_calls if call.sequence == review.call)
@@ -34,7 +38,7 @@ def wrongly_refused(history: History, reference: Reference, failure: Failure) ->
         cited = [history.task(review), history.answer(review)]
         if is_placed and checks.accepts(expected, proposed, matches):
             if review.outcome == "capped":
-                return blame(review.node, "stopped_at_limit", f"that refused the right call to {write.tool}", cited)
+                return blame(review.node, "stopped_at_limit", f"the right call to {write.tool} was refused", cited)
             return blame(review.node, "carried_out_wrongly", f"it refused the right call to {write.tool}", cited)
         doubt = undetermined(f"{review.node} refused a call to {write.tool} that may have been right", cited)
     return doubt
@@ -51,9 +55,7 @@ def _matches_without(missed: Expected, history: History, checks: CallChecks, tur
         if expected is missed or expected.event.id in matches or not matches.keys() >= set(expected.parents):
             continue
         taken = {each.sequence for each in matches.values()}
-        for call in (
-            call for sequence, call in calls.items() if sequence in history.turn(turn) and sequence not in taken
-        ):
+        for call in (calls[each] for each in history.turn(turn) if each in calls and each not in taken):
             if _is_use_of(history, call, expected) and not any(checks.hard_misses(expected, call, matches)):
                 matches[expected.event.id] = call
                 break

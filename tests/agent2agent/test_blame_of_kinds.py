@@ -68,8 +68,8 @@ def test_the_node_and_the_cause(topology, steps, blamed):
     assert found(*steps, task=THE_LOFT, topology=topology) == blamed
 
 
-@pytest.mark.parametrize(("before", "is_blamed"), [([], False), ([wait(98)], True)])
-def test_a_reviewer_may_refuse_a_write_that_is_not_due(before, is_blamed):
+@pytest.mark.parametrize(("before", "is_blamed"), [([], False), ([wait(98)], True), ([save("loft"), wait(96)], False)])
+def test_a_reviewer_may_refuse_a_write_that_is_not_due_or_is_a_repeat(before, is_blamed):
     timed = scenario(expect_save("save", "loft", delay=100))
 
     node, _cause = found(*before, refused(save("loft")), task=timed, topology=REVIEWED)
