@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from are_arena.comparison.wording import listed
-from are_arena.report.arm_names import short_names
 from are_arena.report.episode_files import episode_key
+from are_arena.store.arm_names import short_names
 from are_arena.store.rows import Row
 from are_arena.store.run import Run, why_unreadable
 from are_core.errors import InputError, shorten, suggest

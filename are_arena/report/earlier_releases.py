@@ -13,7 +13,7 @@ def explained_anew(trace: Trace, reference: Reference) -> Trace:
     """Return a failed episode's trace with its lost calls, its cause and today's wording."""
     verdict, scenario = trace.verdict, reference.scenario
     if verdict is None or verdict.failure is None:
-        return trace
+        return trace.model_copy(update={"lost_calls": lost_calls(trace, reference)})
     # No judge is at hand, so the new wording is taken only if it tells of the very same failure.
     again = Verifier(scenario, Seed(trace.seed, scenario.id, trace.repeat), None).verify(trace, verdict.rules).failure
     if again and _is_same(again, verdict.failure) and all(miss.kind != "text" for miss in again.misses):

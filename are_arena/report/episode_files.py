@@ -69,7 +69,7 @@ class Oracles:
 
     def explained(self, row: Row, trace: Trace) -> Trace:
         """Return the trace, with today's explanation of its failure if an earlier release made it."""
-        if trace.verdict and trace.matched_share is None:
+        if (trace.verdict or trace.status == "agent_error") and trace.matched_share is None:
             # An own app's checks run here, and the stored explanation is better than none.
             with suppress(Exception):
                 return explained_anew(trace, self._reference_of(row, trace))

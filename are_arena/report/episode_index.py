@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from are_arena.comparison.formats import Comparison
-from are_arena.report.arm_names import short_names
 from are_arena.report.episode_files import data_script, episode_key
+from are_arena.store.arm_names import short_names
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
 from are_core.errors import shorten

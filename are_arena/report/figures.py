@@ -10,8 +10,8 @@ from are_arena.comparison.formats import Comparison
 from are_arena.comparison.result import ArmResult, Contrast, Resource
 from are_arena.comparison.trade_offs import mean_use
 from are_arena.report import plots, series_plots, team_plots
-from are_arena.report.arm_names import short_names
 from are_arena.report.canvas import add_note, label, plot_style, render
+from are_arena.store.arm_names import short_names
 
 _MOST_LEADING_ARMS = 8
 _MOST_FOREST_ROWS = 28

@@ -11,10 +11,10 @@ from are_arena.comparison import wording
 from are_arena.comparison.entries import entries_of
 from are_arena.comparison.formats import Comparison
 from are_arena.comparison.team_tables import team_tables
-from are_arena.report.arm_names import short_names
 from are_arena.report.conditions import conditions, kind_of, why_rates_differ_from_counts
 from are_arena.report.figures import Figure, failure_kinds
 from are_arena.report.tallies import Tally, notes_on_agents
+from are_arena.store.arm_names import short_names
 from are_arena.store.bad_replies import describe_bad_replies
 from are_arena.store.run import Run
 from are_core.servers.accommodations import ACCOMMODATIONS

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 
 from are_arena.comparison import wording
 from are_arena.comparison.result import ArmResult, Contrast, Estimate, Grid
-from are_arena.report.arm_names import Shorten
 from are_arena.report.canvas import (
     ACCENT,
     FAINT,
@@ -27,6 +26,7 @@ from are_arena.report.canvas import (
     new_axes,
     write,
 )
+from are_arena.store.arm_names import Shorten
 
 Names = Mapping[str, str]
 """What the figures call each arm, by its full name."""

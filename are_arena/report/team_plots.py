@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 
 from are_arena.comparison.result import ArmResult, RatioSweep, Teamwork
 from are_arena.comparison.team_tables import causes_by_node
-from are_arena.report.arm_names import Shorten
 from are_arena.report.canvas import PAPER, label, write
 from are_arena.report.plots import Names, share_panels
 from are_arena.report.series_plots import explain_intervals, keyed_axes, line_look, mark_points
+from are_arena.store.arm_names import Shorten
 
 
 def ratio_curves(arms: Sequence[ArmResult], sweeps: Sequence[RatioSweep], short: Shorten) -> Axes:

@@ -206,7 +206,7 @@ class EpisodeText:
 
     def _outcome(self) -> Iterator[Text]:
         row = self._row
-        failure = failure_of(self._trace) if self._failure else row.failure
+        failure = failure_of(self._trace) if self._failure or self._trace.lost_calls else row.failure
         if self._is_full:
             for answer in self._trace.judge_answers:
                 yield plain(f"Judge, {answer.checker}: {answer.reply}", "dim")

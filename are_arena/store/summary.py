@@ -1,7 +1,7 @@
 """The tables printed at the end of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from are_arena.arms import CONDITIONS
+from are_arena.store.arm_names import short_names
 from are_arena.store.bad_replies import describe_bad_replies
 from are_arena.store.model_use import ModelUse, describe_requests
 from are_arena.store.record import RunRecord
@@ -33,7 +34,8 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path, spent_usd: f
     by_arm: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row.arm):
         by_arm.setdefault(row.arm, []).append(row)
-    by_arm = {_short_name(arm, by_arm): arm_rows for arm, arm_rows in by_arm.items()}
+    short = short_names(list(by_arm))
+    by_arm = {short(arm): arm_rows for arm, arm_rows in by_arm.items()}
     scripted = " (scripted model)" if all(row.scripted for row in rows) else ""
     labelled = {
         f"{arm} (scripted)" if arm_rows[0].scripted and not scripted else arm: arm_rows
@@ -57,16 +59,6 @@ def summarise(rows: Sequence[Row], record: RunRecord, folder: Path, spent_usd: f
         *_crashes(by_arm),
         plain(f"Results: {folder / RESULTS_FILE}"),
     )
-
-
-def _short_name(arm: str, arms: Iterable[str]) -> str:
-    """Leave out the folder of a team's file, if that keeps it apart from the other arms."""
-
-    def without_folder(name: str) -> str:
-        agent, at, model = name.partition("@")
-        return Path(agent).name + at + model
-
-    return without_folder(arm) if list(map(without_folder, arms)).count(without_folder(arm)) == 1 else arm
 
 
 def _table(title: str, *columns: str, first: str = "arm") -> Table:
@@ -249,7 +241,8 @@ def _notes(rows: Sequence[Row], by_arm: dict[str, list[Row]]) -> Iterator[Text]:
     for row in sorted(rows, key=lambda row: row.passed is not None):
         if row.failure:
             failures.setdefault(row.failure.message, row)
+    names = {arm_rows[0].arm: name for name, arm_rows in by_arm.items()}
     for message, row in list(failures.items())[:_EXAMPLES_SHOWN]:
-        yield plain(f"{row.status}: {row.arm}, {row.scenario_id}: {shorten(message, 600)}", "dim")
+        yield plain(f"{row.status}: {names[row.arm]}, {row.scenario_id}: {shorten(message, 600)}", "dim")
     if len(failures) > _EXAMPLES_SHOWN:
         yield plain("The other failures are explained in the results.", "dim")

@@ -1,4 +1,4 @@
-"""A noisy run of priced models on a loopback server: one that retries, one that does not, and a team that errs."""
+"""A noisy run of priced models on a loopback server. After a fault, arms retry, go on or crash; a team errs."""
 
 import itertools
 from unittest.mock import patch
@@ -60,6 +60,7 @@ def served_run(folder):
     with ModelServer() as server, patch("are_arena.report.figures.draw_figures", return_value=[]):
         server.answer = _answer
         agents = [{"name": name, "agent": "react", "model": name} for name in ("careful", "hasty")]
+        agents.append({"name": "brittle", "agent": "langgraph-native", "model": "hasty"})
         agents.append({"name": "team", "agent": str(team), "model": "planner"})
         settings = {"api_base": server.url, "parameters": _PRICES, "judge": "exact", "noise": "high", "time": "fixed"}
         return evaluate(scenario, out=folder / "run", progress=False, agent=agents, **settings)

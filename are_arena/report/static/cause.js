@@ -13,7 +13,7 @@ function decidingCalls({ failure, lostAt }) {
   return [...lost, failure?.closest_call].filter(Number.isInteger);
 }
 
-/** The failed tries at one expected write, or with `null` the reads and waits that the agent went on without. */
+/** The failed tries at one expected write, or with `null` the calls that the agent went on without or crashed on. */
 function lostCalls(episode, eventId) {
   return [...episode.lostAt.values()].filter((lost) => lost.expected_event === eventId).map((lost) =>
     html(`p.lost.${lost.injected_fault ? "warn" : "plain"}`, lost.message,
@@ -108,8 +108,6 @@ function cause(episode) {
   return html(`section.cause.${row.passed === null ? "warn" : "bad"}`,
     html("h2", row.passed === null ? "Not scored: this is not the agent's fault" : "Why it failed"),
     [trace.stop_detail, ...(trace.framework_limits ?? [])].map((sentence) => sentence && html("p", sentence)),
-    !failure && trace.tool_calls.at(-1)?.injected_fault && html("p.lost.warn", "Its last tool call had met an injected fault.",
-      html("span.actions", stepLink(episode, trace.tool_calls.at(-1).sequence, "Go to the attempt"))),
     lostCalls(episode, null),
     failure && rejection(episode, missed),
     unmet?.length > 0 && decisionTable(episode, unmet),

@@ -14,10 +14,8 @@ from are_arena.report.page import render_page
 from are_arena.report.writing import write_report
 from are_arena.store.model_use import ModelUse
 from are_arena.store.rows import NodeUse, RowFailure
-from tests.are_arena.report.test_viewer import listed, page, pytestmark, tab, visit  # noqa: F401
+from tests.support.report_pages import listed, visit
 from tests.support.synthetic_runs import arm, synthetic_run
-
-# ruff: noqa: F811
 
 WIDE = "W" * 70
 MODELS = ("openai/big", "openai/mini", f"openai/{WIDE}")

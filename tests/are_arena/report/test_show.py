@@ -9,7 +9,6 @@ from are_arena.report.episode_files import complete_episodes, data_script, episo
 from are_arena.store.run import open_run
 from tests.support.reported_runs import CALLS, flat_scenario, scripted_row
 from tests.support.scenarios import write_json
-from tests.support.served_runs import served_run
 
 
 @pytest.fixture(scope="module")
@@ -18,11 +17,6 @@ def run(tmp_path_factory):
     scenarios = write_json(folder / "scenarios.jsonl", *map(flat_scenario, names))
     script = write_json(folder / "script.jsonl", *({"scenario_id": name, "calls": CALLS[name]} for name in names))
     return evaluate(scenarios, model=["oracle", f"script:{script}"], out=folder / "run", progress=False, report=False)
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    return served_run(tmp_path_factory.mktemp("served"))
 
 
 @pytest.fixture(autouse=True)
@@ -59,6 +53,12 @@ def test_it_says_that_a_fault_swallowed_the_call_and_which_request_made_it(serve
     assert "noise high, injected faults 1, 50% of the expected writes matched" in output
 
 
+def test_it_says_that_a_fault_made_the_agent_crash(served, are):
+    output = shown(are, served.folder, "--arm", "brittle")
+    assert '#2 RentAFlat__save_apartment(apartment_id="loft") <- lost here' in output
+    assert "at 2 s, and the agent crashed." in output
+
+
 def test_it_numbers_a_teams_tasks_as_fork_does_and_shows_the_chain(served, are):
     output = shown(are, served.folder, "--arm", "team")
     assert '1 4.0 s planner -> keeper "Save barn."' in output
@@ -71,11 +71,12 @@ def test_a_run_of_an_earlier_release_gets_todays_explanations(served, are, tmp_p
     for row in (each for each in served.rows if not each.passed):
         stored = json.loads((folder / row.trace).read_bytes())
         stored = {name: value for name, value in stored.items() if name not in ("lost_calls", "matched_share")}
-        stored["verdict"]["failure"]["message"] = "The old wording."
+        if stored["verdict"]:
+            stored["verdict"]["failure"]["message"] = "The old wording."
         stored["blame"] = stored["blame"] and {"node": "keeper", "message": "keeper made the closest call."}
         write_json(folder / row.trace, stored)
         (folder / f"report/data/episodes/{episode_key(row.trace)}.js").write_bytes(data_script({"trace": stored}))
-    assert "An injected fault swallowed" in shown(are, folder, "--arm", "hasty")
+    assert all("An injected fault swallowed" in shown(are, folder, "--arm", arm) for arm in ("hasty", "brittle"))
     assert re.search("No match for .* planner asked wrongly", shown(are, folder, "--arm", "team").replace("\n", ""))
     complete_episodes(open_run(folder), folder / "report/data")
     scripts = b"".join(each.read_bytes() for each in folder.glob("report/data/episodes/*"))

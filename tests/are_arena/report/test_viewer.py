@@ -1,4 +1,4 @@
-"""The report in headless Chromium. A console error, a network request or live markup fails any test."""
+"""The report in headless Chromium."""
 
 import base64
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from are_arena import evaluate
 from are_arena.report.episode_files import episode_key
@@ -18,6 +18,7 @@ from are_arena.report.writing import write_report
 from are_core.trace.review import Decision, Review
 from are_core.trace.trace import Image
 from tests.support.model_server import Fault
+from tests.support.report_pages import is_only_text, listed, visit
 from tests.support.reported_runs import (
     CALLS,
     MARKUP,
@@ -29,36 +30,15 @@ from tests.support.reported_runs import (
     scripted_row,
 )
 from tests.support.scenarios import save, say, wait, write_json
-from tests.support.served_runs import served_run
 from tests.support.synthetic_runs import by_chance, synthetic_run
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SHOWN_MARKUP = MARKUP.partition("<b>")[0]
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH")
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     return reported_run(tmp_path_factory.mktemp("viewer"))
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    return served_run(tmp_path_factory.mktemp("served"))
-
-
-@pytest.fixture(scope="module")
-def tab():
-    """One tab serves every test, since opening one takes longer than most of them."""
-    with sync_playwright() as playwright:
-        page, problems = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
-        yield page, problems
 
 
 @pytest.fixture
@@ -68,27 +48,8 @@ def without_figures(monkeypatch):
 
 
 @pytest.fixture
-def page(tab):
-    page, problems = tab
-    problems.clear()
-    yield page
-    assert is_only_text(page)
-    assert problems == []
-
-
-@pytest.fixture
 def flat(tmp_path, without_figures):
     return write_json(tmp_path / "flat.json", flat_scenario("flat"))
-
-
-def is_only_text(page):
-    return page.evaluate(
-        "!window.ran && !document.querySelector('body img:not(.screenshot), body script, body i, #view b')"
-    )
-
-
-def visit(page, run, address=""):
-    page.goto(f"{(run.folder / 'report' / 'index.html').as_uri()}#/{address}")
 
 
 def visit_episode(page, run, row, panel="timeline"):
@@ -118,10 +79,6 @@ def unfold_all(page):
     while closed.count():
         closed.evaluate_all("(all) => all.forEach((each) => (each.parentNode.open = true))")
         expect(page.locator("#view details[open] > summary:last-child")).to_have_count(0)
-
-
-def listed(page):
-    return page.locator("#view a.row")
 
 
 def test_the_overview_leads_to_the_cause_of_a_failure_in_a_copy_of_the_report_alone(page, run, tmp_path):
@@ -206,6 +163,14 @@ def test_a_noisy_failure_leads_to_the_swallowed_call_its_request_and_back(page, 
     expect(request.locator(".message[open]").first).to_contain_text('RentAFlat__shortlist({"apartment_id":"loft"})')
     expect(follow(request, "RentAFlat save_apartment")).to_contain_text("Injected fault")
     expect(follow(page.locator(".last-chance"), "request 3")).to_contain_text("nothing was done. Try again.")
+
+
+def test_a_crash_on_a_fault_is_listed_with_the_faults_and_leads_to_the_attempt(page, served):
+    visit(page, served, "episodes?mark=injected_fault&status=agent_error")
+    listed(page).click()
+    expect(page.locator(".cause .lost")).to_contain_text('apartment_id="loft") at 2 s, and the agent crashed.')
+    attempt = follow(page.locator(".cause"), "Go to the attempt")
+    expect(follow(attempt, "Asked for by request 2")).to_contain_text("RentAFlat__shortlist")
 
 
 def test_a_teams_failure_leads_along_its_chain_to_the_request_that_held_the_mistake(page, served):
@@ -298,8 +263,9 @@ def test_the_keyboard_reaches_a_step(page, run):
     assert "/timeline/" in page.url
 
 
-def test_a_figure_follows_the_theme_and_is_saved_in_its_light_colours(page, run):
+def test_a_figure_follows_the_theme_and_is_saved_in_its_light_colours(page, run, request):
     visit(page, run)
+    request.addfinalizer(page.locator("#theme").click)
     text = page.locator("figure text.fill-ink").first
     expect(text).to_have_css("fill", "rgb(31, 36, 41)")
     page.locator("#theme").click()

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.console import Console
 
-from are_arena.report.arm_names import short_names
 from are_arena.report.choosing import choose_episodes
+from are_arena.store.arm_names import short_names
+from are_arena.store.summary import summarise
 from tests.support.synthetic_runs import synthetic_run
 
 FLAGS = "--retries 3 --temperature 0.2 --verbose --log-level debug"
@@ -49,3 +53,10 @@ def test_are_show_takes_the_name_that_the_report_shows():
     run = synthetic_run(["t/a.yaml@openai/big", "t/a.yaml@openai/mini"], lambda *_: True, tasks=1)
     [row] = choose_episodes(run, None, arm="a@mini", capability=None, repeat=None)
     assert row.arm == "t/a.yaml@openai/mini"
+
+
+def test_the_tables_at_the_end_of_a_run_use_the_same_names():
+    arms = ["new/a.yaml@openai/big", "old/a.yaml@openai/big", "teams/b.yaml@openai/big"]
+    run, console = synthetic_run(arms, lambda *_: True, tasks=1), Console(record=True, width=200)
+    console.print(summarise(run.rows, run.record, run.folder, 0))
+    assert re.findall(r"\S+@\S+", console.export_text()) == ["new/a.yaml@big", "old/a.yaml@big", "b@big"] * 2
