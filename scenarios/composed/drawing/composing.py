@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from scenarios.composed.drawing.choosing import CHOICES
 from scenarios.composed.drawing.draft import Draft, retry
 from scenarios.composed.drawing.timetable import alarm, minutes_for, timetable, watch
 from scenarios.composed.drawing.twists import Twins, Twist, doubts, needs_revising, revisable_job, upsets
+from scenarios.composed.language.choices import Choice
 from scenarios.composed.program.stages import Corrected, Job, Reconsidered, Selection, sentence
 from scenarios.suite.task import require
 
@@ -24,17 +27,23 @@ def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
     def draw() -> Selection:
         return draft.question() if is_search else draft.job(draft.actions())
 
+    chosen = _choices(draft, draft.choosing_question if is_search else draft.choosing_job)
     last: Twins | tuple[()] = ()
     if capability in _TWISTS:
         last = retry(lambda: _TWISTS[capability](draft))
     elif capability == "execution" and draft.dice.chance(draft.level.corrected):
         last = (retry(lambda: _reconsidered(draft)),) * 2
     held = [retry(lambda: _corrected(draft, draw()))] if is_corrected else []
-    twists = [*_enough(draft, draw, count), *held]
+    plain = [*chosen, *_enough(draft, draw, count)]
+    twists = [*draft.dice.sample(plain, len(plain)), *held]
     return [*twists, *last[:1]], [*twists, *last[1:]]
 
 
 _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambiguity": doubts}
+
+
+def _choices(draft: Draft, draw: Callable[[type[Choice]], Selection]) -> list[Twist]:
+    return [Twist(draft.accepted(partial(draw, choice))) for choice in CHOICES[: draft.level.choices]]
 
 
 def _enough(draft: Draft, draw: Callable[[], Selection], count: int) -> list[Twist]:
@@ -50,7 +59,8 @@ def _corrected(draft: Draft, selection: Selection) -> Twist:
     amendment = draft.amendment(selection)
     draft.accept(selection.on(amendment.of(selection.chain)))
     return Twist(
-        Corrected(selection, amendment), (f"[I've checked|About the part I was unsure of]: {amendment.say()}.",)
+        Corrected(selection, amendment),
+        (f"[I've checked the part that I put on hold|About the part I was unsure of]: {amendment.say()}.",),
     )
 
 
@@ -75,6 +85,7 @@ def _timed(draft: Draft, is_corrected: bool) -> list[Twist]:
     if level.jobs > 2 and dice.chance(0.6):
         urgent = draft.accepted(lambda: draft.job(draft.actions(), is_plain=True))
         twists.append(Twist(replace(urgent, seconds=60 * minutes_for(draft.calls))))
+    twists += _choices(draft, partial(draft.choosing_job, is_figure=True))
     watches = [
         draft.accepted(lambda: watch(draft)) for _ in range(level.watches * (level.jobs > 1 or dice.chance(0.6)))
     ]

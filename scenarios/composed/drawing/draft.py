@@ -9,8 +9,10 @@ from scenarios.composed.actions import ACTIONS
 from scenarios.composed.actions.action import Action, Props
 from scenarios.composed.actions.figures import LEDGER_KINDS, Either, draw_figure
 from scenarios.composed.drawing.chains import ChainDraft
+from scenarios.composed.drawing.choosing import ChoiceDraft
 from scenarios.composed.drawing.soundness import SelectionT, is_sound, tightened
 from scenarios.composed.language.chain import Chain
+from scenarios.composed.language.choices import Choice
 from scenarios.composed.language.conditions import Where
 from scenarios.composed.levels import Level, Range
 from scenarios.composed.program.stages import Amendment, Job, Question, Selection
@@ -116,6 +118,16 @@ class Draft:
         require(fewest <= question.hops <= most)
         return question
 
+    def choosing_job(self, choice: type[Choice], *, is_figure: bool = False) -> Job:
+        suited = self.actions(lambda kind: kind.is_figure or (kind.kinds == ("person",) and not is_figure))
+        kind = self.dice.choice(suited)
+        chain = self._choosing(choice, kind.kinds)
+        return tightened(Job(chain, (kind.draw(self.props, chain, chain.select(self.tables)),)), self.tables)
+
+    def choosing_question(self, choice: type[Choice]) -> Question:
+        chain = self._choosing(choice, LEDGER_KINDS)
+        return tightened(Question(chain, draw_figure(self.dice, chain)), self.tables)
+
     def amendment(self, selection: Selection) -> Amendment:
         """Draw another value for one of the conditions, with which the outcome is another and just as sound."""
         chain, tables = selection.chain, self.tables
@@ -137,6 +149,9 @@ class Draft:
             return amendment
 
         return retry(attempt, _TRIES_FOR_AN_ACTION)
+
+    def _choosing(self, choice: type[Choice], goals: Sequence[str]) -> Chain:
+        return ChoiceDraft(self.props, self.tables, self.level, self.reading).choose(choice, goals)
 
     def _job(self, kind: type[Action], is_plain: bool, most: int) -> Job:
         dice, level = self.dice, self.level

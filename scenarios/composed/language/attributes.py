@@ -59,10 +59,14 @@ class Number(Attribute):
 
     def extreme(self, count: int, noun: str = "", *, is_highest: bool) -> str:
         """Say `the two longest`, or `the one day with the highest total`."""
-        words, number = self.extremes[not is_highest], _COUNTS[count - 1]
+        words, number = self.extremes[not is_highest], in_words(count)
         if words.startswith(("with ", "that ")):
             return " ".join(filter(None, ("the", number, noun, words)))
         return f"the {number} {words} {noun}".strip() if count > 1 else f"the {words} {noun or 'one'}"
+
+
+def in_words(count: int) -> str:
+    return _COUNTS[count - 1]
 
 
 def category(name: str, phrase: str) -> Category:
