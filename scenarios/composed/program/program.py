@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from are_core.facts.fact_check import Regex
 from scenarios.authoring.builder import facts
 from scenarios.composed.program.player import Player
 from scenarios.composed.program.stages import Question, Selection, Stage, report
@@ -29,9 +30,12 @@ class Program:
         answers = list(filter(None, (stage.run(player) for stage in self.stages)))
         if not answers:
             return report(player)
-        lettered = [f"({letter}) {answer}" for letter, answer in zip(ascii_lowercase, answers, strict=False)]
-        text = "\n".join(lettered if len(answers) > 1 else answers)
-        return player.tell(text, [facts(must_affirm=answers, no_rival_values=True)])
+        if len(answers) == 1:
+            return player.tell(answers[0], [facts(must_affirm=answers, no_rival_values=True)])
+        by_letter = dict(zip(ascii_lowercase, answers, strict=False))
+        misplaced = [_under_another_letter(letter, answer) for letter, answer in by_letter.items()]
+        text = "\n".join(f"({letter}) {answer}" for letter, answer in by_letter.items())
+        return player.tell(text, [facts(must_affirm=answers, must_not_say=misplaced, no_rival_values=True)])
 
     def say(self, dice: Dice) -> str:
         paragraphs, has_several = [stage.say() for stage in self.stages], len(self.selections) > 1
@@ -51,3 +55,11 @@ class Program:
     def shape(self) -> str:
         """The program without its values, in which the order of its stages makes no difference."""
         return " ".join(sorted(stage.shape for stage in self.stages))
+
+
+def _under_another_letter(letter: str, figure: str) -> Regex:
+    """Match the figure as the first number after another question's letter, unless letters are listed together."""
+    whole, _, decimals = figure.partition(".")
+    fraction = rf"\.{decimals.rstrip('0')}0*" if decimals.strip("0") else r"(?:\.0+)?"
+    label = rf"(?<![\w'.]|\b[a-h]\)?(?:,|,? and| &) \(?)(?!{letter})[a-h] ?[):.=|]"
+    return Regex(rf"{label}(?:(?!\b[a-h]\))[^\d\n])*{',?'.join(whole)}{fraction}(?![.,]?\d)")
