@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import comb
 
 from scenarios.composed.drawing.chains import ChainDraft
 from scenarios.composed.language.attributes import tally_of
@@ -18,7 +19,7 @@ _SOURCES: dict[type[Choice], tuple[tuple[str, str], ...]] = {
 """The tables that each can be made from, and what it chooses."""
 CHOICES = tuple(_SOURCES)
 
-_BUDGETS_TRIED = 12
+_BUDGETS_TRIED = 4
 
 
 class ChoiceDraft(ChainDraft):
@@ -38,7 +39,9 @@ class ChoiceDraft(ChainDraft):
         amount = next(each for each in kind.numbers if each.name == "amount")
         self._add(Group(key, summed=amount))
         totals = [row["tally"] for row in self._rows]
-        require(len(totals) > 2 * self._level.chosen[1])
+        fewest, most = self._level.chosen
+        # Where the combinations far outnumber the sums that they can make, the best always ties.
+        require(len(totals) > 2 * most and comb(len(totals), fewest) < max(totals))
         limits = [sum(self._dice.sample(totals, self._count())) for _ in range(_BUDGETS_TRIED)]
         return [Budget(tally_of(amount), limit // amount.step * amount.step) for limit in limits]
 

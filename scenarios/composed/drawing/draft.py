@@ -8,6 +8,7 @@ from typing import TypeVar
 from scenarios.composed.actions import ACTIONS
 from scenarios.composed.actions.action import Action, Props
 from scenarios.composed.actions.figures import LEDGER_KINDS, Either, draw_figure
+from scenarios.composed.actions.records import DeleteClaim
 from scenarios.composed.drawing.chains import ChainDraft
 from scenarios.composed.drawing.choosing import ChoiceDraft
 from scenarios.composed.drawing.soundness import SelectionT, is_sound, tightened
@@ -49,7 +50,8 @@ class Draft:
         self.shares: list[int] = []
         self._targets: set[str] = set()
         self._changed: set[str] = set()
-        self._used: set[type[Action]] = set()
+        # Most choices are made from the claims, which then have to stay as they are.
+        self._used: set[type[Action]] = {DeleteClaim} if level.choices else set()
 
     @property
     def calls(self) -> int:

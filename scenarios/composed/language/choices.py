@@ -35,7 +35,7 @@ class Budget(Choice):
 
     def apply(self, rows: list[Row], tables: Tables) -> list[Row]:
         choose = greedy_sum if self.is_greedy else closest_sum
-        return [rows[position] for position in choose(self.total.of(rows, tables), self.limit)]
+        return [rows[position] for position in choose(tuple(self.total.of(rows, tables)), self.limit)]
 
     def say(self, them: Them) -> str:
         limit = self.total.show(self.limit)

@@ -1,6 +1,6 @@
 """The best combination of a few items, and the one that a greedy search settles for. Each returns positions."""
 
-import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import accumulate
@@ -9,27 +9,29 @@ from operator import or_
 _GREEDY_STARTS = 2
 
 
-def closest_sum(amounts: list[int], limit: int) -> list[int]:
-    """Choose the positive amounts with the largest sum within the limit, or none if two choices tie."""
-    unit = math.gcd(*amounts) or 1
-    steps, within = [each // unit for each in amounts], (2 << limit // unit) - 1
-    # Bit N is set if a sum of N can be made: from the first few amounts in `reached`, and in two ways in `twice`.
-    reached, twice = [1], 0
-    for step in steps:
-        further = (reached[-1] << step) & within
-        twice |= ((twice << step) & within) | (reached[-1] & further)
-        reached.append(reached[-1] | further)
-    left, chosen = reached[-1].bit_length() - 1, []
-    if twice >> left:
+@lru_cache
+def closest_sum(amounts: tuple[int, ...], limit: int) -> list[int]:
+    """Choose the amounts with the largest sum within the limit, or none if two choices tie. Meets in the middle."""
+    half = len(amounts) // 2
+    lower, upper = _subset_sums(amounts[:half]), _subset_sums(amounts[half:])
+    ranked = sorted(upper)
+    totals = [each + ranked[bisect_right(ranked, limit - each) - 1] if each <= limit else -1 for each in lower]
+    low = totals.index(best := max(totals))
+    if totals.count(best) > 1 or upper.count(best - lower[low]) > 1:
         return []
-    for position in reversed(range(len(steps))):
-        if not (reached[position] >> left) & 1:
-            chosen.append(position)
-            left -= steps[position]
-    return sorted(chosen)
+    chosen = low | upper.index(best - lower[low]) << half
+    return [position for position in range(len(amounts)) if chosen >> position & 1]
 
 
-def greedy_sum(amounts: list[int], limit: int) -> list[int]:
+def _subset_sums(amounts: tuple[int, ...]) -> list[int]:
+    """The bits of a sum's index say which amounts are in it."""
+    sums = [0]
+    for amount in amounts:
+        sums += [each + amount for each in sums]
+    return sums
+
+
+def greedy_sum(amounts: tuple[int, ...], limit: int) -> list[int]:
     """Take the largest amounts that still fit."""
     chosen = []
     for position in sorted(range(len(amounts)), key=lambda each: -amounts[each]):

@@ -58,9 +58,9 @@ def _moment(world: Universe) -> datetime:
 
 def _add_claims(world: Universe) -> None:
     dice, projects = world.dice, words("talk")["fillers"]["project"]
-    claimants = dice.sample(world.circle("colleague"), 20)
+    claimants = dice.sample(world.circle("colleague"), 24)
     for number in dice.sample(range(3000, 10_000), _CLAIMS):
-        sender, amount = dice.choice(claimants), money(dice.randrange(400, 16_000, 5))
+        sender, amount = dice.choice(claimants), money(dice.randrange(400, 48_000))
         body = CLAIM.write(dice, amount=amount, item=dice.choice(LEDGERS["expenses"]), number=number)
         subject = f"{CLAIM_SUBJECT} for {dice.choice(projects)} from {sender.name}"
         world.receive(sender, subject, body, _moment(world))

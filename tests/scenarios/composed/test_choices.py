@@ -21,7 +21,7 @@ def only_best(candidates, worth):
 def test_the_closest_sum_is_the_one_that_trying_everything_finds(seed):
     dice, found = random.Random(seed), []
     for _ in range(40):
-        amounts = [dice.randint(1, 60) * 5 for _ in range(dice.randint(0, 7))]
+        amounts = tuple(dice.randint(1, 60) * 5 for _ in range(dice.randint(0, 7)))
         limit = dice.randint(0, sum(amounts) + 5)
         everything = (each for size in range(8) for each in combinations(range(len(amounts)), size))
         totals = {each: total for each in everything if (total := sum(amounts[n] for n in each)) <= limit}
