@@ -10,6 +10,8 @@ from scenarios.composed.language.chain import Chain
 from scenarios.composed.language.choices import Budget, Choice, Cover
 from scenarios.composed.language.kinds import KINDS, Kind
 from scenarios.composed.language.selectors import Follow, Group
+from scenarios.composed.levels import Range
+from scenarios.composed.world.readers import Row
 from scenarios.suite.task import Redraw, require
 
 _SOURCES: dict[type[Choice], tuple[tuple[str, str], ...]] = {
@@ -17,47 +19,45 @@ _SOURCES: dict[type[Choice], tuple[tuple[str, str], ...]] = {
     Cover: (("claim", "person"), ("shift", "person")),
 }
 """The tables that each can be made from, and what it chooses."""
-CHOICES = tuple(_SOURCES)
 
 _BUDGETS_TRIED = 4
+_LEAST_LEFT_OVER = 2
+"""In cents. A sum that met the limit exactly would prove itself best, and could be found by its last digits."""
 
 
 class ChoiceDraft(ChainDraft):
-    def choose(self, choice: type[Choice], goals: Sequence[str]) -> Chain:
+    def choose(self, choice: type[Choice], sizes: Range, goals: Sequence[str]) -> Chain:
         """Return a chain that ends in the combination if that is a goal, and otherwise in its records in a table."""
         sources = [(table, key) for table, key in _SOURCES[choice] if key in goals or self._onward(table, key, goals)]
         table, key = self._dice.choice(sources)
         self._start(KINDS[table])
         self._add_conditions(KINDS[table], self._dice.randint(*self._level.conditions), 0)
-        candidates = self._budgets(KINDS[table], key) if choice is Budget else [Cover(self._count())]
-        self._add(self._first_hard_one(candidates))
+        self._add(self._budget(KINDS[table], key, sizes) if choice is Budget else self._cover(sizes))
         if key not in goals:
             self._follow(key, self._onward(table, key, goals))
         return Chain(tuple(self._operators))
 
-    def _budgets(self, kind: Kind, key: str) -> list[Choice]:
+    def _budget(self, kind: Kind, key: str, sizes: Range) -> Budget:
         amount = next(each for each in kind.numbers if each.name == "amount")
         self._add(Group(key, summed=amount))
-        totals = [row["tally"] for row in self._rows]
-        fewest, most = self._level.chosen
+        totals, (fewest, most) = [row["tally"] for row in self._rows], sizes
         # Where the combinations far outnumber the sums that they can make, the best always ties.
         require(len(totals) > 2 * most and comb(len(totals), fewest) < max(totals))
-        limits = [sum(self._dice.sample(totals, self._count())) for _ in range(_BUDGETS_TRIED)]
-        return [Budget(tally_of(amount), limit // amount.step * amount.step) for limit in limits]
-
-    def _count(self) -> int:
-        return self._dice.randint(*self._level.chosen)
-
-    def _first_hard_one(self, candidates: Sequence[Choice]) -> Choice:
-        """Return the first that has one best combination, which a greedy search misses."""
-        (fewest, most), rows = self._level.chosen, self._rows
-        for choice in candidates:
-            best = choice.apply(rows, self._tables)
-            if fewest <= len(best) <= most and all(
-                each.apply(rows, self._tables) != best for each in choice.loosened()
-            ):
-                return choice
+        for _ in range(_BUDGETS_TRIED):
+            limit = sum(self._dice.sample(totals, self._dice.randint(*sizes))) // amount.step * amount.step
+            best = self._best_unless_easy(budget := Budget(tally_of(amount), limit))
+            if fewest <= len(best) <= most and limit - sum(row["tally"] for row in best) >= _LEAST_LEFT_OVER:
+                return budget
         raise Redraw
+
+    def _cover(self, sizes: Range) -> Cover:
+        require(self._best_unless_easy(cover := Cover(self._dice.randint(*sizes))))
+        return cover
+
+    def _best_unless_easy(self, choice: Choice) -> list[Row]:
+        """Return the one best combination, or nothing if there is a tie or a greedy search finds it."""
+        best = choice.apply(self._rows, self._tables)
+        return best if best and all(each.apply(self._rows, self._tables) != best for each in choice.loosened()) else []
 
     def _onward(self, table: str, key: str, goals: Sequence[str]) -> list[Kind]:
         return [KINDS[name] for name in goals if name != table and key in KINDS[name].links]

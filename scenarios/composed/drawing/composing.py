@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from scenarios.composed.drawing.choosing import CHOICES
 from scenarios.composed.drawing.draft import Draft, retry
 from scenarios.composed.drawing.timetable import alarm, minutes_for, timetable, watch
 from scenarios.composed.drawing.twists import Twins, Twist, doubts, needs_revising, revisable_job, upsets
-from scenarios.composed.language.choices import Choice
+from scenarios.composed.language.choices import Budget, Choice, Cover
+from scenarios.composed.levels import Range
 from scenarios.composed.program.stages import Corrected, Job, Reconsidered, Selection, sentence
 from scenarios.suite.task import require
 
@@ -42,8 +42,9 @@ def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
 _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambiguity": doubts}
 
 
-def _choices(draft: Draft, draw: Callable[[type[Choice]], Selection]) -> list[Twist]:
-    return [Twist(draft.accepted(partial(draw, choice))) for choice in CHOICES[: draft.level.choices]]
+def _choices(draft: Draft, draw: Callable[[type[Choice], Range], Selection]) -> list[Twist]:
+    wanted: dict[type[Choice], Range | None] = {Budget: draft.level.budget, Cover: draft.level.cover}
+    return [Twist(draft.accepted(partial(draw, choice, sizes))) for choice, sizes in wanted.items() if sizes]
 
 
 def _enough(draft: Draft, draw: Callable[[], Selection], count: int) -> list[Twist]:

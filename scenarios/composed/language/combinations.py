@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import or_
 
-_GREEDY_STARTS = 2
+_GREEDY_STARTS = 6
 
 
 @lru_cache
