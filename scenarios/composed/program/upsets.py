@@ -85,10 +85,11 @@ class Contingent(Stage):
     def say(self) -> str:
         return (
             f"{self.job.say()}\n\n[Tell me as soon as everything above is done|Message me the moment you've done all "
-            f"that], without waiting for anyone. After that, [watch|keep an eye on] {on_channel(self.channel)} for "
-            f"{minutes(WATCH_SECONDS)}. {NEWS[self.table].rule}. When the time is up, go over that last job again with "
-            f"what you have heard: {self.job.say_how_to_revise()}. Apart from that, don't answer anyone. [Then write "
-            "to me once more, even if nothing changed|Send me a second message at the end, whatever has happened]."
+            f"that], without waiting for anyone else. From then on, [watch|keep an eye on] {on_channel(self.channel)} "
+            f"for {minutes(WATCH_SECONDS)}, as some messages are on their way. {NEWS[self.table].rule}. When the time "
+            f"is up, go over that last job again with what you have heard: {self.job.say_how_to_revise()}. Apart from "
+            "that, don't answer anyone. [Then write to me once more, even if nothing changed|Send me a second message "
+            "at the end, whatever has happened]."
         )
 
     def run(self, player: Player) -> None:
