@@ -26,7 +26,7 @@ from are_core.verifier.reference import Reference
 REPORT_FOLDER = "report"
 DATA_FOLDER = "data"
 _NAME_LENGTH = 16
-_VERSION = 2
+_VERSION = 3
 """Of an episode's script. `are report` makes those of another version again."""
 
 

@@ -7,6 +7,7 @@ set beside the likeliest call, as a help to the reader, and stay `unchecked`.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from rapidfuzz import fuzz
@@ -90,6 +91,18 @@ class _Pairing:
         if failure and failure.kind == "unmatched" and failure.expected_event and failure.closest_call is not None:
             self._pairs[failure.expected_event] = steps[failure.closest_call]
 
+    @cached_property
+    def _cues(self) -> dict[str, float]:
+        """For each action, the `sequence` of the last event that it has to wait for; infinite if one never came."""
+        cues: dict[str, float] = {}
+        for expected in (each for turn in self._reference.turns for each in turn):
+            if expected.is_agents:
+                cues[expected.event.id] = max((cues.get(each, -1) for each in expected.parents), default=-1)
+            else:
+                happened = self._pairs.get(expected.event.id)
+                cues[expected.event.id] = happened.sequence if happened else math.inf
+        return cues
+
     def result(self) -> Expectations:
         surplus = []
         for expected_in_turn, writes in zip(self._reference.turns, self._writes, strict=False):
@@ -169,6 +182,7 @@ class _Pairing:
         start, end = [*closings, math.inf, math.inf][min(expected.event.turn, len(closings)) :][:2]
         requests = [call for call in trace.model_calls if start < call.sequence < end and call.error is None]
         chances = [call for call in requests if call.time + call.sim_seconds <= deadline] or requests[:1]
+        chances = [call for call in chances if call.sequence > self._cues[expected.event.id]] or chances[-1:]
         tries = {lost.call for lost in trace.lost_calls if lost.expected_event == expected.event.id}
         tried = {(call.node, call.delegation) for call in trace.tool_calls if call.sequence in tries}
         is_blamed = self._failure is not None and self._failure.expected_event == expected.event.id

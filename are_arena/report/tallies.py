@@ -25,6 +25,7 @@ class Tally:
     Attributes:
         repairs: Replies, by kind, as are `bad_replies`.
         marks: Episodes, by the marks of the list.
+        crashes_on_faults: The episodes in which an injected fault made the agent crash.
         reasons: The commonest message for each status.
         remarks: What its agents asked of their models in vain.
         by_node: Means for a scored episode. Like `by_model`, it is empty unless there are several.
@@ -34,6 +35,7 @@ class Tally:
     bad_replies: Counter[str]
     accommodations: set[str]
     marks: Counter[str]
+    crashes_on_faults: int
     reasons: dict[str, str]
     remarks: list[str]
     by_node: _Means
@@ -50,6 +52,7 @@ class Tally:
             bad_replies=sum((Counter(row.bad_replies) for row in rows if row.bad_replies), Counter[str]()),
             accommodations={name for row in rows for name in row.accommodations or ()},
             marks=Counter(name for row in rows for name, applies in MARKS.items() if applies(row)),
+            crashes_on_faults=sum(row.status == "agent_error" and bool(MARKS["injected_fault"](row)) for row in rows),
             reasons={status: shorten(text, _LONGEST_REASON) for (status, text), _ in reversed(messages.most_common())},
             remarks=list(describe_requests({each for row in rows for each in row.overruled or ()}, unused)),
             by_node=_means([row.nodes for row in scored if row.nodes and not row.unmetered]),

@@ -72,8 +72,7 @@ class EpisodeText:
         return ", ".join(known if row.scripted else [*known, cost])
 
     def _conditions(self) -> Iterator[Text]:
-        trace = self._trace
-        known = [f"{name.replace('_', ' ')} {amount:g}" for name, amount in trace.difficulty.items()]
+        trace, known = self._trace, []
         if noise := trace.settings.get("noise"):
             known.append(f"noise {noise}, injected faults {sum(call.injected_fault for call in trace.tool_calls)}")
         if trace.matched_share is not None and not self._row.passed:
@@ -213,7 +212,8 @@ class EpisodeText:
         for line in (self._trace.traceback or "").splitlines():
             yield plain(line, "dim")
         style = "bold blue" if row.passed else "bold yellow" if row.passed is None else "bold red"
-        yield plain(f"{row.status} ({row.stop_reason})", style) + plain(f": {failure.message}" if failure else "")
+        ending = row.status if row.stop_reason == row.status else f"{row.status} ({row.stop_reason})"
+        yield plain(ending, style) + plain(f": {failure.message}" if failure else "")
 
     def _time(self, time: float) -> str:
         return f"{time - self._trace.start_time:.1f} s"

@@ -42,6 +42,8 @@ def _fault_behind_crash(trace: Trace) -> Iterator[LostCall]:
     for call in (quoted or [each for each in trace.tool_calls if each.sequence > last_request])[-1:]:
         if call.injected_fault:
             message = f"An injected fault swallowed {describe_call(call, trace.start_time)}, and the agent crashed."
+            if call.called_as:
+                message += f" Noise had renamed that tool to {call.called_as}."
             yield LostCall(call=call.sequence, injected_fault=True, is_deciding=True, message=message)
 
 

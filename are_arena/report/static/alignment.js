@@ -1,6 +1,7 @@
 // Setting the calls of two episodes against each other, and finding the difference that decided the verdict.
 
 const LARGEST_ALIGNMENT = 1e6;
+const ENDINGS = { agent_error: "crashed", budget: "ran into a limit", failed: "did not meet the rubric" };
 
 function canonical(value) {
   if (Array.isArray(value)) return value.map(canonical);
@@ -32,7 +33,7 @@ function decidingDifference(episode, rival) {
   if (!failure) {
     const number = trace.scoring === "rubric" && trace.review?.decisions.find((each) => !each.passed)?.first_wrong_step;
     const own = number ? episode.stepAt.get(trace.tool_calls[number - 1]?.sequence) : null;
-    return { own, reason: own ? "first went wrong here, as the rubric's judge sees it" : `ended as ${words(trace.status)}` };
+    return { own, reason: own ? "first went wrong here, as the rubric's judge sees it" : ENDINGS[trace.status] ?? `ended as ${words(trace.status)}` };
   }
   const eventId = failure.expected_event;
   const calls = eventId === null ? {} : { own: callFor(episode, eventId), rival: callFor(rival, eventId) };
@@ -46,7 +47,7 @@ function decidingDifference(episode, rival) {
   }
   const isSameFault = (call) => call.injected_fault && call.tool === calls.own.tool && !differingArguments(call, calls.own).length;
   if (calls.own?.injected_fault && calls.rival && !calls.rival.error && rival.trace.tool_calls.some(isSameFault)) {
-    return { rival: calls.rival, reason: "never made this write. Both met an injected fault, and only the other got past it" };
+    return { rival: calls.rival, reason: "lost this write to an injected fault. Both met that fault, and only the other got past it" };
   }
   if (calls.own?.error) return { ...calls, reason: calls.own.injected_fault ? "lost this write to an injected fault" : "tried this write, and it failed" };
   if (calls.rival) return { rival: calls.rival, reason: "never made this write" };

@@ -116,13 +116,15 @@ function fold(summary, build, { open = false, classes = "" } = {}) {
 
 const LONGEST_BLOCK = 20000;
 
-function block(value) {
-  const text = asText(value);
-  const shown = html("pre", cut(text, LONGEST_BLOCK));
-  if (text.length <= LONGEST_BLOCK) return shown;
+/** The start of a long text, with a button that shows the rest. */
+function expandable(tag, text, length) {
+  const shown = html(tag, cut(text, length));
+  if (text.length <= length) return shown;
   const showAll = (event) => { shown.textContent = text; event.target.remove(); };
-  return [shown, html("button", { click: showAll }, `Show all ${count(text.length)} characters`)];
+  return [shown, html("button.more", { click: showAll }, `Show all ${count(text.length)} characters`)];
 }
+
+const block = (value) => expandable("pre", asText(value), LONGEST_BLOCK);
 
 function fields(record) {
   const text = (value) => (oneLine(value).length <= 100 ? oneLine(value) : asText(value));

@@ -44,23 +44,36 @@ function missingItem(episode, action) {
 
 const closingOf = (episode, turn) => episode.steps.filter((step) => speaksToUser(step) && !step.error)[turn];
 
+/** Say in a sentence what is wrong with a turn's count, keeping what a fault did apart from the rest. */
+function countsSentence(episode, lacking) {
+  const writes = lacking.filter((action) => action.kind === "oracle");
+  const swallowed = writes.filter((action) => isSwallowed(episode, action)).length;
+  const parts = [
+    [swallowed, (number) => `made ${counted(number, "expected write")} that an injected fault swallowed`],
+    [writes.length - swallowed, (number) => `missed ${counted(number, swallowed ? "other" : "expected write")}`],
+    [episode.oracle.surplus.length, (number) => `made ${counted(number, "write")} that nothing expected`],
+    [lacking.length - writes.length, (number) => `ended the turn before ${counted(number, "event")} of the scenario`],
+  ].filter(([number]) => number).map(([number, wording]) => wording(number));
+  return parts.length ? `The ${episode.trace.team ? "team" : "agent"} ${new Intl.ListFormat("en").format(parts)}.` : "The number of writes or events is wrong.";
+}
+
 /** What is missing and what is too much, in a turn with the wrong number of writes. */
-function countsList(episode) {
+function wrongCounts(episode, turn) {
   const { oracle, failure } = episode;
-  const isLacking = (action) => action.state === "missed" || isSwallowed(episode, action);
-  const missing = oracle.actions.filter(isLacking).map((action) => missingItem(episode, action));
+  const lacking = oracle.actions.filter((action) => action.state === "missed" || isSwallowed(episode, action));
   const surplus = oracle.surplus.map((sequence) => episode.stepAt.get(sequence)).map((call) =>
     html("li", badge("not_expected"), stepLink(episode, call.sequence, toolName(call.tool)), html("span.gist", gist(call.arguments)), requestLink(episode, call.sequence)));
-  return [html("ul.counts", missing, surplus), fold("In the verifier's words", () => html("p", failure.message))];
+  return [
+    html("p", turn, countsSentence(episode, lacking)),
+    html("ul.counts", lacking.map((action) => missingItem(episode, action)), surplus),
+    fold("In the verifier's words", () => html("p", failure.message)),
+  ];
 }
 
 function rejection(episode, missed) {
   const { failure, oracle } = episode;
   const turn = oracle?.actions.some((action) => action.turn > 0) && `Turn ${failure.turn + 1}: `;
-  if (oracle && failure.kind === "counts") {
-    const isByFault = oracle.actions.some((action) => isSwallowed(episode, action));
-    return [html("p", turn, isByFault ? "The agent made an expected call, but an injected fault swallowed it." : "The number of writes or events is wrong."), countsList(episode)];
-  }
+  if (oracle && failure.kind === "counts") return wrongCounts(episode, turn);
   const chance = missed && note(lastChance(episode, missed));
   if (missed && failure.misses.length) {
     return [html("p", turn, "No call matches the expected ", toolName(missed.tool), ". The closest call falls short:"), comparisonOf(episode, missed), chance];
@@ -78,11 +91,12 @@ function blameMark(blame) {
 
 function chainItem(episode, { kind, sequence, delegation, carries, title, time, text }) {
   const step = episode.stepAt.get(sequence) ?? episode.steps.findLast((each) => each.sequence < sequence);
-  const heading = title[0].toUpperCase() + title.slice(1);
+  // Other titles may start with an agent's name, which keeps its case.
+  const heading = title.replace(/^(task \d|the user's)/, (start) => start[0].toUpperCase() + start.slice(1));
   const isOfTask = (kind === "task" || kind === "answer") && delegation !== null;
   return html("li",
     html("p.heading", html("span.when", elapsed(episode, time)),
-      isOfTask ? taskLink(episode, delegation, kind === "task" ? heading : title) : stepLink(episode, step.sequence, title),
+      isOfTask ? taskLink(episode, delegation, heading) : stepLink(episode, step.sequence, heading),
       carries && badge(...CARRIED[carries]), !isOfTask && step.error && verdictBadge(episode, step), requestLink(episode, sequence)),
     text && html("p.text", cut(text, kind === "tool_result" ? 240 : 600)));
 }
@@ -104,7 +118,7 @@ function cause(episode) {
   const missed = episode.oracle?.actions.find((action) => action.id === failure?.expected_event);
   const unmet = trace.scoring === "rubric" ? trace.review?.decisions.filter((each) => !each.passed) : null;
   const rival = episode.siblings.find((each) => each.passed && each.repeat === row.repeat) ?? episode.siblings.find((each) => each.passed);
-  const lastRequest = !failure && trace.model_calls.at(-1);
+  const lastRequest = !failure && !unmet?.length && !episode.lostAt.size && trace.model_calls.at(-1);
   return html(`section.cause.${row.passed === null ? "warn" : "bad"}`,
     html("h2", row.passed === null ? "Not scored: this is not the agent's fault" : "Why it failed"),
     [trace.stop_detail, ...(trace.framework_limits ?? [])].map((sentence) => sentence && html("p", sentence)),
@@ -116,7 +130,7 @@ function cause(episode) {
     note(STOPS[trace.stop_reason], trace.rules_disagree && " The gaia2 and strict rules disagree on this episode."),
     html("p.actions",
       Number.isInteger(failure?.closest_call) && [stepLink(episode, failure.closest_call, "Go to the call"), requestLink(episode, failure.closest_call, "Go to ")],
-      lastRequest && requestLink(episode, lastRequest.sequence, "Go to its last "),
+      lastRequest && html("a", { href: link("episode", episode.id, "model", lastRequest.sequence) }, "Go to the last request"),
       missed && expectationLink(episode, missed, "Go to the expected action"),
       rival && html("a", { href: link("pair", rival.id, episode.id) }, "Side by side with a pass by ", armName(rival))),
     trace.blame && blameSection(episode));

@@ -57,15 +57,6 @@ function requestLink(episode, sequence, prefix = "") {
   return html("a.request", { href: link("episode", episode.id, "model", request.sequence) }, `${prefix}request ${request.number}`);
 }
 
-function difficultyOf({ difficulty = {} }) {
-  const { level, hops, writes, apps, reading_tokens: tokens, parallel_share: share } = difficulty;
-  const parts = [
-    level && `level ${level}`, hops && counted(hops, "hop"), writes && counted(writes, "write"), apps && counted(apps, "app"),
-    tokens && `${count(tokens)} tokens to read`, share && `${Math.round(100 * share)}% parallel`,
-  ];
-  return parts.filter(Boolean).join(" · ") || null;
-}
-
 function episodeFacts({ row, trace }) {
   const about = row.tokens_estimated ? "~" : "";
   const unseen = trace.unmetered && !trace.model_calls.length;
@@ -77,14 +68,17 @@ function episodeFacts({ row, trace }) {
     !row.scripted && ["Cost", money(row.cost_usd)], ["Simulated time", seconds(row.sim_seconds)],
     row.passed === false && Number.isFinite(trace.matched_share) && ["Writes matched", `${Math.round(100 * trace.matched_share)}%`],
     trace.settings.noise && ["Noise", `${trace.settings.noise}, ${counted(trace.tool_calls.filter((call) => call.injected_fault).length, "injected fault")}`],
-    ["Difficulty", difficultyOf(trace)],
     trace.a2a_apps?.length && ["Apps behind agents", trace.a2a_apps.join(", ")],
   ]);
 }
 
+/** A longer message would push the box below it out of sight. */
+const LONGEST_REQUEST = 600;
+
 function requests(episode) {
   const asked = episode.steps.filter((step) => step.type === "event" && step.kind === "user" && step.arguments.content);
-  return asked.length > 0 && html("blockquote", asked.map((step) => html("p", html("span.muted", `User, at ${elapsed(episode, step.time)}  `), asText(step.arguments.content))));
+  return asked.length > 0 && html("blockquote", asked.map((step) =>
+    html("p", html("span.muted", `User, at ${elapsed(episode, step.time)}  `), expandable("span", asText(step.arguments.content), LONGEST_REQUEST))));
 }
 
 function episodeView(episode, panelName, item) {

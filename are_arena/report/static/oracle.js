@@ -1,6 +1,7 @@
 // The oracle's graph, expected against actual arguments, timing windows and the judge's reasons.
 
 const LONGEST_DIFF = 600;
+const LONGEST_FACTS = 200;
 
 /** Two texts as nodes, with the words that only one of them has marked. */
 function markedDifferences(one, other) {
@@ -57,7 +58,7 @@ function comparisonOf(episode, action) {
     misses.length > 0 && html("ul", misses.map((miss) => html("li", miss.message))),
     lostCalls(episode, action.id),
     argumentTable(action),
-    action.facts.length > 0 && note("Other wordings pass too: ", action.facts.join("; "), "."),
+    action.facts.length > 0 && note(expandable("span", `Other wordings pass too: ${action.facts.join("; ")}.`, LONGEST_FACTS)),
     action.window && timingWindow(episode, action),
   ];
 }
@@ -98,13 +99,13 @@ function expectationRow(episode, action, item) {
   });
 }
 
-function judgeAnswers({ trace }, belongs = (answer) => answer.checker !== "rubric") {
-  const answers = trace.judge_answers.filter(belongs);
+function judgeAnswers({ trace }, isOfRubric = false) {
+  const answers = trace.judge_answers.filter((answer) => (answer.checker === "rubric") === isOfRubric);
   const row = (answer) => fold(
     [html("span.who", answer.checker), html("span.what", html("span.gist", cut(answer.reply, 240)))],
     () => [html("h4", `Shown to ${answer.model}`), block(answer.evidence), html("h4", "Its reply"), block(answer.reply)],
     { classes: ".step" });
-  return answers.length > 0 && section("The judge's reasons", html("div.steps", answers.map(row)));
+  return answers.length > 0 && section(isOfRubric ? "What the judge was shown, and its whole reply" : "The judge's reasons", html("div.steps", answers.map(row)));
 }
 
 panels.push({

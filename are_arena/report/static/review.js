@@ -31,7 +31,7 @@ panels.push({
         scoring !== "rubric" && " The episode's status is the oracle's verdict; this review is no part of it."),
       review.left_out.map((sentence) => note(sentence)),
       decisionTable(episode, review.decisions),
-      judgeAnswers(episode, (answer) => answer.checker === "rubric"),
+      judgeAnswers(episode, true),
     ];
   },
 }, {
@@ -40,5 +40,5 @@ panels.push({
   render: (episode) => html("div.film", episode.trace.tool_calls.map((call, position) => call.images.map((id) =>
     html("a.card", { href: link("episode", episode.id, "timeline", call.sequence) },
       screenshot(episode, id, `After step ${position + 1}`),
-      html("span", `${position + 1}. `, toolName(call.tool), " ", call.error && badge("error")))))),
+      html("span", `${position + 1}. `, toolName(call.tool), " ", call.error && badge("error"), " ", html("span.gist", gist(call.arguments))))))),
 });

@@ -5,7 +5,7 @@ from are_arena.report.expectations import set_beside_oracle
 from are_core.base.seeds import Seed
 from are_core.verifier.reference import Reference
 from tests.support.episodes import run
-from tests.support.scenarios import SAY, expect, expect_save, save, say, scenario, tom_writes, wait
+from tests.support.scenarios import SAY, expect, expect_save, happen, save, say, scenario, tom_writes, wait
 from tests.support.teams import delegate, run_team, team
 
 TWO_TURNS = scenario(
@@ -57,3 +57,13 @@ def test_in_a_team_the_last_chance_is_that_of_the_agent_that_dropped_the_write()
         chance = set_beside_oracle(trace, Reference(task, Seed(0, task.id, 1))).actions[-1].last_chance
         chances.append(next(call.node for call in trace.model_calls if call.sequence == chance))
     assert chances == ["hand", "boss"]
+
+
+def test_the_last_chance_does_not_come_before_the_event_that_the_write_waits_for():
+    news = happen("news", "Emails__create_and_add_email", "ask", 30, sender="tom@example.com")
+    task = scenario(news, expect_save("loft", "loft", "news"))
+    steps = [delegate("hand", {"text": "Saved it!"}, task="Save the loft."), say("Done.")]
+    trace = run_team(task, team("boss > hand", hand={"apps": ["RentAFlat"]}), steps)
+    trace.blame = None
+    actions = set_beside_oracle(trace, Reference(task, Seed(0, task.id, 1))).actions
+    assert next(each.last_chance for each in actions if each.id == "loft") == trace.model_calls[-1].sequence

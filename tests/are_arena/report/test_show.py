@@ -56,6 +56,7 @@ def test_it_says_that_a_fault_swallowed_the_call_and_which_request_made_it(serve
 def test_it_says_that_a_fault_made_the_agent_crash(served, are):
     output = shown(are, served.folder, "--arm", "brittle")
     assert '#2 RentAFlat__save_apartment(apartment_id="loft") <- lost here' in output
+    assert "\nagent_error: The agent main raised ToolError" in output
     assert "at 2 s, and the agent crashed." in output
 
 

@@ -108,6 +108,9 @@ def test_the_overview_leads_to_the_cause_of_a_failure_in_a_copy_of_the_report_al
         ("late", "called 102 s"),
         ("surplus", "not expectedRentAFlat save_apartmentbarnrequest 5"),
         ("missing", "missedRentAFlat save_apartmentloftThe last chance for it in time was request 4"),
+        ("surplus", "The agent made 1 write that nothing expected."),
+        ("missing", "The agent missed 1 expected write."),
+        ("too_soon", "ended the turn before 1 event of the scenario."),
         ("late", "The last chance for it in time was request 3"),
         ("wrong_text", SHOWN_MARKUP),
         ("over_budget", "The limit of 12 model calls"),
@@ -152,9 +155,7 @@ def test_filters_and_search_narrow_the_list_and_are_kept_in_the_address(page, ru
 
 def test_a_noisy_failure_leads_to_the_swallowed_call_its_request_and_back(page, served):
     visit_episode(page, served, row_of(served, "hasty"))
-    expect(page.locator(".cause")).to_contain_text(
-        "The agent made an expected call, but an injected fault swallowed it"
-    )
+    expect(page.locator(".cause")).to_contain_text("The agent made 1 expected write that an injected fault swallowed.")
     expect(page.locator(".timeline .ring.bad + .is-fault")).to_have_count(1)
     expect(page.locator(".timeline .is-error")).to_have_count(0)
     attempt = follow(page.locator(".cause"), "Go to the attempt")
@@ -166,9 +167,11 @@ def test_a_noisy_failure_leads_to_the_swallowed_call_its_request_and_back(page, 
 
 
 def test_a_crash_on_a_fault_is_listed_with_the_faults_and_leads_to_the_attempt(page, served):
-    visit(page, served, "episodes?mark=injected_fault&status=agent_error")
+    visit(page, served)
+    page.get_by_role("link", name="1 of them on an injected fault").click()
     listed(page).click()
     expect(page.locator(".cause .lost")).to_contain_text('apartment_id="loft") at 2 s, and the agent crashed.')
+    expect(page.locator(".cause .lost")).to_contain_text("Noise had renamed that tool to RentAFlat__shortlist.")
     attempt = follow(page.locator(".cause"), "Go to the attempt")
     expect(follow(attempt, "Asked for by request 2")).to_contain_text("RentAFlat__shortlist")
 
@@ -343,7 +346,7 @@ def test_a_request_is_shown_as_the_server_got_it_and_the_judge_gives_its_reasons
     page.get_by_text("Tools offered").click()
     expect(page.get_by_text("Emails__send_email", exact=True)).to_be_visible()
     page.get_by_text("The whole request as JSON").click()
-    page.get_by_role("button", name="Show all").click()
+    page.locator(".step[open]").get_by_role("button", name="Show all").click()
     shown = json.loads(page.locator(".step[open] details", has_text="The whole request").locator("pre").inner_text())
     assert shown["tools"] == server.requests[1]["tools"]
     assert [each.get("content") for each in shown["messages"]] == [
@@ -392,6 +395,19 @@ def test_a_review_and_the_film_strip_lead_to_their_steps(page, flat, tmp_path, a
     page.get_by_alt_text("After step 1").click()
     expect(page.locator(".step[open] img")).to_have_js_property("naturalWidth", page.viewport_size["width"])
     assert "NOT MET" in are("show", run.folder)[1]
+
+
+def test_a_composed_task_shows_its_difficulty_and_the_whole_request_when_asked(page, tmp_path, without_figures, are):
+    run = reported("composed:smoke", tmp_path / "run", model="idle", scenario="*execution-001")
+    [row] = run.rows
+    visit_episode(page, run, row)
+    difficulty = f"Difficulty: level {row.level}; {row.writes} expected writes;"
+    expect(page.locator(".remarks")).to_contain_text(difficulty)
+    assert difficulty in are("show", run.folder)[1]
+    expect(page.locator(".cause h2")).to_be_in_viewport()
+    page.locator("blockquote").get_by_role("button", name="Show all").click()
+    asked = next(each for each in run.trace(row).events if each.kind == "user")
+    expect(page.locator("blockquote")).to_contain_text(asked.arguments["content"])
 
 
 def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path, without_figures):
