@@ -29,7 +29,7 @@ from tests.support.reported_runs import (
     reported_run,
     scripted_row,
 )
-from tests.support.scenarios import save, say, wait, write_json
+from tests.support.scenarios import ask, document, expect_save, save, say, wait, write_json
 from tests.support.synthetic_runs import by_chance, synthetic_run
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -397,17 +397,17 @@ def test_a_review_and_the_film_strip_lead_to_their_steps(page, flat, tmp_path, a
     assert "NOT MET" in are("show", run.folder)[1]
 
 
-def test_a_composed_task_shows_its_difficulty_and_the_whole_request_when_asked(page, tmp_path, without_figures, are):
-    run = reported("composed:smoke", tmp_path / "run", model="idle", scenario="*execution-001")
-    [row] = run.rows
-    visit_episode(page, run, row)
-    difficulty = f"Difficulty: level {row.level}; {row.writes} expected writes;"
-    expect(page.locator(".remarks")).to_contain_text(difficulty)
-    assert difficulty in are("show", run.folder)[1]
+def test_a_hard_task_shows_its_difficulty_and_its_long_request_when_asked(page, tmp_path, without_figures, are):
+    request = "Here is an errand.\n" * 3 + "Look it up. " * 300 + "Save the loft."
+    measures = {"level": 3, "hops": 2, "writes": 1, "apps": 1, "reading_tokens": 900, "parallel_share": 0.5}
+    hard = document(ask(content=request), expect_save("save", "loft")) | {"arena": {"difficulty": measures}}
+    run = reported(write_json(tmp_path / "hard.json", hard), tmp_path / "run", model="idle")
+    visit_episode(page, run, run.rows[0])
+    expect(page.locator(".remarks")).to_contain_text("Difficulty: level 3; 1 expected write;")
+    assert "Difficulty: level 3; 1 expected write;" in are("show", run.folder)[1]
     expect(page.locator(".cause h2")).to_be_in_viewport()
     page.locator("blockquote").get_by_role("button", name="Show all").click()
-    asked = next(each for each in run.trace(row).events if each.kind == "user")
-    expect(page.locator("blockquote")).to_contain_text(asked.arguments["content"])
+    expect(page.locator("blockquote")).to_contain_text("Save the loft.")
 
 
 def test_a_large_run_loads_no_episode_until_one_is_opened(page, tmp_path, without_figures):
