@@ -1,6 +1,7 @@
 """The two gateways as smolagents' own types: a tool and a model."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import smolagents
@@ -75,6 +76,11 @@ class WorldTool(smolagents.Tool):
         return self._call(self.name, dict(zip(self.inputs, positional, strict=False)) | named)
 
 
+def with_sorted_ids(calls: list[ChatMessageToolCall]) -> list[ChatMessageToolCall]:
+    """smolagents lists a reply's results, unlabelled, by their calls' ids. A server's random ids would shuffle them."""
+    return [replace(call, id=call_id) for call, call_id in zip(calls, sorted(each.id for each in calls), strict=True)]
+
+
 class GatewayModel(smolagents.Model):
     """The gateway as a smolagents model."""
 
@@ -113,7 +119,7 @@ class GatewayModel(smolagents.Model):
         return smolagents.ChatMessage(
             smolagents.MessageRole.ASSISTANT,
             content=reply.text or (None if calls else ""),
-            tool_calls=calls or None,
+            tool_calls=with_sorted_ids(calls) or None,
             token_usage=TokenUsage(reply.usage.input_tokens, reply.usage.output_tokens),
         )
 

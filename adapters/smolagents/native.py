@@ -11,6 +11,7 @@ from smolagents.monitoring import LogLevel
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, http_client, skip_type_walk
 from adapters.options import FrameworkOptions
+from adapters.smolagents.gateways import with_sorted_ids
 from adapters.smolagents.levelled import SilentLogger, SmolAgent
 from adapters.smolagents.limits import limit_reached
 from adapters.typed_functions import Function, converted, typed_functions
@@ -45,9 +46,16 @@ def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[
     return [_bound_tool(each) for each in typed_functions(toolbox, only)]
 
 
+class _OpenAIModel(smolagents.OpenAIModel):
+    def generate(self, *arguments: Any, **options: Any) -> smolagents.ChatMessage:
+        message = super().generate(*arguments, **options)
+        message.tool_calls = message.tool_calls and with_sorted_ids(message.tool_calls)
+        return message
+
+
 def native_model(gateway: Gateway) -> smolagents.OpenAIModel:
     """Return smolagents' own OpenAI client, with the gateway as its server."""
-    model = smolagents.OpenAIModel(
+    model = _OpenAIModel(
         MODEL_NAME,
         api_base=CLIENT_SETTINGS["base_url"],
         api_key=CLIENT_SETTINGS["api_key"],

@@ -1,6 +1,7 @@
 """What real models get wrong, through every adapter."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -62,6 +63,18 @@ def test_a_malformed_call_is_the_same_call_in_every_adapter_with_native_calls(se
 
     assert len(reference) == len(first["tool_calls"]) + 1
     assert {agent: calls(agent) for agent in NATIVE[1:]} == dict.fromkeys(NATIVE[1:], reference)
+
+
+@pytest.mark.parametrize("agent", [*NATIVE, "smolagents-native"])
+def test_results_come_back_in_the_order_of_their_calls_whatever_ids_the_server_gives(server, agent):
+    reply = calling(*({"name": WAIT, "arguments": json.dumps({"timeout": seconds})} for seconds in (1, 2, 3)))
+    for call, call_id in zip(reply["tool_calls"], ("call_z", "call_a", "call_m"), strict=True):
+        call["id"] = call_id
+
+    play(server, agent, reply)
+
+    history = " ".join(json.dumps(each) for each in server.requests[1]["messages"][2:])
+    assert re.findall(r"timeout\W+(\d)", history) == ["1", "2", "3"]
 
 
 PIECES = ["Action:", "```json", '"action"', '"action_input"', '"final_answer"', "NaN", "1e999", "9" * 5000, "\\ud83d"]
