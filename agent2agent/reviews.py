@@ -14,8 +14,15 @@ from are_core.episode.toolbox import BoundTool, WriteRefused
 from are_core.scenario.scenario import AppTool
 from are_core.trace.trace import ToolCall
 
-_CLAUSE_ENDS = re.compile(r"[\n.!:;,\u2013\u2014]| - ")
-_MARKUP = " \t\r*_`#>\"'[]()-"
+_CLAUSE_ENDS = re.compile(r"[\n.!:;,(\u2013\u2014]| - |(?<=\?) |\b(?:because|since|so)\b")
+_WORDS = re.compile(r"[^\W_]+|\?")
+# As in "Approve: no" and "Approved, provided that Tom agrees".
+_TAKEN_BACK = re.compile(
+    r"approved?[*_`]* *[:,(] *(?:(?:no|false)\W*$|(?:but )?(?:only )?(?:if|provided|unless)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# As in "I cannot, on these facts, approve". In capitals the word is a verdict, whatever comes before it.
+_NEGATED = re.compile(r"(?:not|n['\u2019]t|never)\b[^\n.!:;]{0,200}(?<!\bI )approve\W*$")
 _APPROVALS = {"approve", "approved", "i approve"}
 _REFUSALS = {"refuse", "refused", "i refuse", "reject", "rejected"}
 _HEADINGS = {"", "verdict", "decision", "answer", "final answer"}
@@ -23,9 +30,11 @@ _HEADINGS = {"", "verdict", "decision", "answer", "final answer"}
 
 def approves(answer: str) -> bool:
     """Tell whether an answer begins or ends with an approval, and holds no refusal. An unclear one does not."""
-    clauses = [each.strip(_MARKUP).lower() for each in _CLAUSE_ENDS.split(answer)]
+    clauses = [" ".join(_WORDS.findall(each.lower())) for each in _CLAUSE_ENDS.split(answer)]
     said = [each for each in clauses if each not in _HEADINGS]
-    return not _APPROVALS.isdisjoint(said[:1] + said[-1:]) and _REFUSALS.isdisjoint(said)
+    opening = [] if _TAKEN_BACK.search(answer) else said[:1]
+    closing = [] if _NEGATED.search(answer) else said[-1:]
+    return not _APPROVALS.isdisjoint(opening + closing) and _REFUSALS.isdisjoint(said)
 
 
 def under_review(tool: AppTool, bound: BoundTool, reviewers: Sequence[str], delegations: Delegations) -> BoundTool:
