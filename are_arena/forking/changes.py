@@ -10,7 +10,7 @@ from agent2agent.topology import Node
 from are_core.base.json_text import json_text
 from are_core.errors import InputError, shorten
 from are_core.models.provider import Message, ModelSpec, real_model_spec
-from are_core.trace.trace import MAIN_NODE, Delegation, Trace
+from are_core.trace.trace import MAIN_NODE, PANEL_MODE, REVIEW_MODE, Delegation, Trace
 
 NODE_GROUPS = ("entry", "others", "all")
 
@@ -125,12 +125,27 @@ def _at_delegation(change: Change, trace: Trace, delegation: Delegation) -> Bran
         if call.delegation == delegation.parent and call.sequence <= delegation.call
     ]
     if change.task is not None:
+        _require_written_task(delegation)
         return _rewritten(trace, asking, delegation.task, change.task, f"task {delegation.id}")
     if change.answer is not None:
         if delegation.outcome != "answered":
             raise InputError(f"task {delegation.id} was {delegation.outcome}, so it has no answer to change.")
+        if copies := [each.id for each in trace.delegations if (each.parent, each.mode) == (delegation.id, PANEL_MODE)]:
+            raise InputError(
+                f"the answer to task {delegation.id} was combined from a panel's. Change that of one copy: "
+                f"--at-delegation {', '.join(map(str, copies))}."
+            )
         return _rewritten(trace, own, delegation.answer or "", change.answer, f"the answer to task {delegation.id}")
     return Branch(own[0] if own else max(asking, default=-1) + 1)
+
+
+def _require_written_task(delegation: Delegation) -> None:
+    if delegation.mode == REVIEW_MODE:
+        raise InputError(f"task {delegation.id} is a review, whose text no agent wrote. Change its --answer instead.")
+    if delegation.mode == PANEL_MODE:
+        raise InputError(
+            f"task {delegation.id} is part of a panel's task. Change that: --at-delegation {delegation.parent}."
+        )
 
 
 def _rewritten(trace: Trace, positions: list[int], old: str, new: str, what: str) -> Branch:

@@ -44,3 +44,10 @@ def test_a_stronger_reviewer_or_another_verdict_saves_the_episode(are, tmp_path,
         assert are("fork", run.folder, *change, "--times", 1, "--yes")[0] == 0
         forks = map(json.loads, (run.folder / f"forks/{number}/forks.jsonl").read_text("utf-8").splitlines())
         assert {each["change"] == "nothing": each["passed"] for each in forks} == {True: False, False: True}
+    for task, flag, advice in [
+        (0, "--answer", "one copy"),
+        (1, "--task", "--at-delegation 0"),
+        (review, "--task", "a review"),
+    ]:
+        status, printed = are("fork", run.folder, "--at-delegation", task, flag, "Other.", "--yes")
+        assert (status, advice in " ".join(printed.split())) == (2, True)
