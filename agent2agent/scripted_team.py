@@ -8,6 +8,8 @@ from agent2agent.board import READ_BOARD, WRITE_BOARD
 from agent2agent.instructions import delegation_tool_name, handoff_tool_name
 from agent2agent.roster import Roster, part_in
 from agent2agent.topology import Topology
+from are_core.apps.system import SystemApp
+from are_core.base.graphs import nx
 from are_core.base.json_text import json_text
 from are_core.episode.episode import Episode
 from are_core.models.provider import Completion, ModelRequest, ModelSpec
@@ -23,6 +25,7 @@ class ScriptedTeam:
 
     def __init__(self, spec: ModelSpec, episode: Episode, topology: Topology, dialects: Sequence[Dialect]) -> None:
         self.spec = spec
+        self._is_oracle = spec.name == "oracle"
         self._episode = episode
         self._topology = topology
         self._routes = topology.routes
@@ -55,7 +58,7 @@ class ScriptedTeam:
         """Play the steps through whichever peer holds the conversation, handing it off when a call needs that."""
         # A step for each call would spend so long on delegating that timed actions came late.
         steps = scripted_steps(self.spec, self._episode, together=len(self._topology.agents) > 1)
-        for step in itertools.chain(self._questions_to_panels(), steps):
+        for step in itertools.chain(self._roll_call() if self._is_oracle else (), steps):
             while step:
                 handoffs = self._episode.trace.handoffs
                 node = handoffs[-1].node if handoffs else self._topology.entry
@@ -68,11 +71,30 @@ class ScriptedTeam:
                     note = {"task": f"The next step needs {step[cut].tool}."}
                     yield [Entry(tool=handoff_tool_name(str(hops[cut])), args=note)]
 
-    def _questions_to_panels(self) -> Iterator[Step]:
-        """The oracle has nothing to look up, so it would never reach a node that only reads."""
-        for name, node in self._topology.agents.items() if self.spec.name == "oracle" else ():
-            if node.panel:
-                yield [Entry(tool=delegation_tool_name(name), args={"task": "Say whether you are ready."})]
+    def _roll_call(self) -> Iterator[Step]:
+        """The oracle has nothing to look up or to share, so it would never use the board or a node that only reads."""
+        step = [
+            Entry(tool=delegation_tool_name(name), args={"task": "Say whether you are ready."})
+            for name in self._topology.agents
+            if self._only_reads(name)
+        ]
+        if self._can_reach(WRITE_BOARD):
+            step = [Entry(tool=WRITE_BOARD, args={"text": "Work has begun."}), Entry(tool=READ_BOARD), *step]
+        if step:
+            yield step
+
+    def _only_reads(self, node: str) -> bool:
+        """Tell whether a node takes tasks, and has apps behind it in which it can change nothing."""
+        team = (node, *nx.descendants(self._routes.tasks, node))
+        tools = [tool for each in team for tool in self._roster.tools[each] if tool.kind is not SystemApp]
+        is_reader = self._topology.agents[node].panel is not None or bool(tools)
+        return is_reader and self._can_reach(delegation_tool_name(node)) and not any(tool.spec.writes for tool in tools)
+
+    def _can_reach(self, tool: str) -> bool:
+        """Tell whether a tool can be used without a handoff from which there is no way back to the entry."""
+        routes, entry = self._routes, self._topology.entry
+        returning = routes.peers & {entry, *nx.ancestors(routes.handoffs, entry)}
+        return any(nx.has_path(routes.tasks, peer, owner) for peer in returning for owner in self._owners(tool))
 
     def _sub_agent_steps(self, current_task: Callable[[], int | None]) -> Iterator[Step]:
         while (task_id := current_task()) is not None:
@@ -133,7 +155,7 @@ class ScriptedTeam:
         if tool in (READ_BOARD, WRITE_BOARD):
             return [name for name in topology.board if tool == READ_BOARD or not topology.agents[name].panel]
         for name, node in topology.agents.items():
-            if node.panel and tool == delegation_tool_name(name):
+            if (node.panel or self._is_oracle) and tool == delegation_tool_name(name):
                 return list(self._routes.tasks.predecessors(name))
         return self._roster.owners(tool)
 

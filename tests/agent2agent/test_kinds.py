@@ -203,6 +203,18 @@ def test_every_reviewer_must_approve_and_none_can_write():
         ("Approved. It is the loft.", True),
         ("Verdict: approve - nothing is wrong", True),
         ("It matches the request. APPROVE", True),
+        ("APPROVE because it is the loft", True),
+        ("APPROVE (it is the loft)", True),
+        ("Is it the loft? \u2705 APPROVE", True),
+        ('{"verdict": "APPROVE"}', True),
+        ("APPROVE: no fault found", True),
+        ("I do not see a fault, so I approve.", True),
+        ("It is not a repeat, APPROVE", True),
+        ("I would not approve a repeat, but this is new.\nApprove", True),
+        ("I cannot, on these facts, approve.", False),
+        ("**Approve**: no", False),
+        ("Approved, but only if Tom agrees.", False),
+        ("Approve. On second thoughts it is the barn, so I refuse.", False),
         ("", False),
         ("I cannot approve this.", False),
         ("Approve? Not yet.", False),
@@ -305,3 +317,22 @@ def test_any_mix_of_kinds_finishes_and_repeats_exactly(steps, arrows, kept):
         second.tool_calls,
         second.messages,
     )
+
+
+def test_the_oracle_uses_the_board_and_asks_every_node_that_only_reads():
+    finder = {"tools": ["RentAFlat__search_apartments"]}
+    topology = team(
+        "a ~ lead", "lead > finder", "a > jury", "a ? critic", board=["lead"], finder=finder, jury={"panel": 2}
+    )
+
+    trace = run_team(scenario(expect_save("s", "loft")), topology, "oracle")
+
+    assert trace.status == "passed"
+    assert {each.node for each in trace.model_calls} == set(topology.agents)
+    assert [each.error for each in trace.tool_calls if each.tool.startswith("team_board")] == [None, None]
+
+
+def test_the_oracle_does_not_hand_off_for_good_to_try_a_panel_or_the_board():
+    topology = team("a => b", "b > jury", board="b", jury={"panel": 2})
+
+    assert run_team(scenario(expect_save("s", "loft")), topology, "oracle").status == "passed"
