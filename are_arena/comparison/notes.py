@@ -1,9 +1,11 @@
 """What a reader must know about a comparison's numbers, and how they were made."""
 
+import math
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from are_arena.arms import Arm
 from are_arena.comparison.entries import Entry, task_key
 from are_arena.comparison.result import ArmResult, Difference, Effect, Pair, RequestOverlap
 from are_arena.comparison.wording import counted, listed, percent
@@ -23,6 +25,7 @@ def notes_on(entries: Sequence[Entry], arms: Sequence[ArmResult], differences: S
     return [
         *notes_on_choice(entries),
         *_on_fairness(entries, arms, differences),
+        *_on_teams(entries),
         *_on_evidence(entries, arms),
         *_on_meaning(entries, arms),
     ]
@@ -96,6 +99,24 @@ def _on_fairness(
         yield f"Charged 1 s for each step that was not seen, in place of the rate in tokens: {listed(off_the_clock)}."
 
 
+def _on_teams(entries: Sequence[Entry]) -> Iterator[str]:
+    stopped = {
+        entry.name: entry.arm.settings.limits.model_calls
+        for entry in entries
+        if any(row.stop_reason == "model_call_limit" and row.passed is False and not row.nodes for row in entry.rows)
+    }
+    limit = min(stopped.values(), default=math.inf)
+    if beyond := [
+        each.name for each in entries if any(row.nodes and (row.model_calls or 0) > limit for row in each.rows)
+    ]:
+        yield (
+            f"The limit of model calls stopped {listed(list(stopped))}, while {listed(beyond)} made more as a team. "
+            "--budget gives every arm the same."
+        )
+    if alike := [entry.name for entry in entries if _has_panel_at_temperature_zero(entry.arm)]:
+        yield f"{listed(alike)}: A panel ran at temperature 0, where its copies tend to give the same answer."
+
+
 def _on_evidence(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator[str]:
     if incomplete := [arm for arm in arms if arm.overall.unscored]:
         bounds = [f"{arm.name} ({' to '.join(map(percent, arm.overall.bounds))})" for arm in incomplete]
@@ -141,6 +162,11 @@ def _on_meaning(entries: Sequence[Entry], arms: Sequence[ArmResult]) -> Iterator
         yield "Some episodes used apps that are not simulated, so the arms may not have met the same world."
     if any(entry.arm.settings.time == "measured" and not entry.is_scripted for entry in entries):
         yield "Simulated time was charged by measured latency, so the scores depend on how the models were served."
+
+
+def _has_panel_at_temperature_zero(arm: Arm) -> bool:
+    panels = [node for node in arm.team.topology.agents.values() if node.panel] if arm.team else []
+    return any((arm.model.parameters | node.own_parameters).get("temperature") == 0 for node in panels)
 
 
 def _repeats_are_copies(entry: Entry) -> bool:

@@ -16,9 +16,12 @@ from are_arena.report.writing import write_report
 from are_arena.store.coordination import repeated_reads
 from are_arena.store.rows import RowFailure
 from tests.support.episodes import run
-from tests.support.scenarios import SAY, expect, save, scenario
+from tests.support.model_server import in_dialect
+from tests.support.scenarios import SAY, ask, document, expect, expect_save, save, scenario, write_json
 from tests.support.shared import ROOT
 from tests.support.synthetic_runs import arm, synthetic_run
+from tests.support.teams import delegate
+from tests.support.teams import team as topology
 
 # By arm: the main model, the sub-agents' model, the ratio, passes in ten tasks, model calls and cost.
 STUDY = {
@@ -66,6 +69,33 @@ def test_a_team_is_measured_against_the_single_agent_on_its_own_main_model():
     assert (teams["small"].overhead, teams["small"].efficiency, teams["small"].failures) == (0, 0.2, [])
     assert "10 asked wrongly" in str(comparison)
     assert "\nteam,all,small,overall,0.6," in as_csv(comparison)
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_noted"), [({"limits": {"model_calls": 2}, "temperature": 0}, True), ({"budget": "2 calls"}, False)]
+)
+def test_unequal_limits_and_a_panel_that_cannot_differ_are_noted(tmp_path, server, settings, is_noted):
+    source = write_json(tmp_path / "scenario.json", document(ask(), expect_save("s", "loft")))
+    jury = write_json(tmp_path / "jury.json", topology("a > b", b={"panel": 2}).to_settings())
+
+    def answer(body):
+        step = {"text": "Answer: loft"} if "You are b" in body["messages"][0]["content"] else delegate("b")
+        return in_dialect(step, body, len(server.requests))
+
+    server.answer = answer
+    played = evaluate(
+        source,
+        agent=["react", jury],
+        model="m",
+        api_base=server.url,
+        judge="exact",
+        out=tmp_path / "run",
+        report=False,
+        **settings,
+    )
+
+    notes = " ".join(compare(played).notes)
+    assert ("stopped react, while jury.json made more" in notes, "temperature 0" in notes) == (is_noted, is_noted)
 
 
 def test_the_baseline_names_the_single_agent():
