@@ -95,7 +95,7 @@ def test_unequal_limits_and_a_panel_that_cannot_differ_are_noted(tmp_path, serve
     )
 
     notes = " ".join(compare(played).notes)
-    assert ("stopped react, while jury.json made more" in notes, "temperature 0" in notes) == (is_noted, is_noted)
+    assert (f"stopped react, while {jury} made more" in notes, "temperature 0" in notes) == (is_noted, is_noted)
 
 
 def test_the_baseline_names_the_single_agent():
