@@ -8,7 +8,6 @@ import typer
 from rich.console import Console
 
 from are_arena.commands.gate_options import FailUnder, least_rate
-from are_arena.commands.plan_view import describe_plan
 from are_arena.commands.setting_options import given_settings, with_flags
 from are_arena.comparison import compare
 from are_arena.evaluation import plan_run
@@ -49,6 +48,8 @@ def command(
             "--fail-under needs all the tasks, and --stop-when-clear may leave some out. Pass one of them."
         )
     if dry_run:
+        from are_arena.commands.plan_view import describe_plan  # A real run starts sooner without it.
+
         show_warnings(Console(stderr=True, soft_wrap=True), list(dict.fromkeys(plan.warnings)), "There are more.")
         console.print(describe_plan(plan))
         return
