@@ -25,6 +25,7 @@ class Level(NamedTuple):
         corrected: The share of tasks in which the user changes a condition.
         reading: The fewest tokens of necessary reading.
         budget, cover: The people or places in the best combination, if a job or question asks for one of that kind.
+        budgeted: The tables that a budget is spent on, of which one is drawn.
     """
 
     jobs: int
@@ -43,6 +44,7 @@ class Level(NamedTuple):
     reading: int = 0
     budget: Range | None = None
     cover: Range | None = None
+    budgeted: tuple[str, ...] = ()
 
 
 # fmt: off
@@ -53,9 +55,9 @@ LEVELS = {
     2: Level(2, 1, (0, 2), (2, 3), (1, 2), (10, 35),  (6, 45),    (1, 3),  (3, 15),   (2, 3), 3, 1, 0.0),
     3: Level(3, 1, (0, 3), (3, 5), (1, 2), (21, 60),  (8, 90),    (1, 4),  (5, 30),   (2, 5), 4, 1, 0.2),
     4: Level(3, 2, (2, 3), (4, 5), (1, 2), (50, 80),  (70, 300),  (3, 7),  (15, 70),  (3, 6), 5, 2, 0.5,
-             reading=60_000, budget=(3, 5)),
+             reading=60_000, budget=(3, 5), budgeted=("claim", "payment", "ride")),
     5: Level(4, 4, (2, 4), (4, 6), (1, 2), (80, 100), (150, 600), (5, 12), (40, 200), (3, 6), 6, 2, 1.0,
-             reading=135_000, budget=(7, 8), cover=(9, 10)),
+             reading=135_000, budget=(8, 10), cover=(9, 10), budgeted=("claim", "grant")),
 }
 # fmt: on
 

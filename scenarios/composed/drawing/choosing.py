@@ -5,21 +5,18 @@ from contextlib import suppress
 from math import comb
 
 from scenarios.composed.drawing.chains import ChainDraft
-from scenarios.composed.language.attributes import tally_of
+from scenarios.composed.language.attributes import Number, tally_of
 from scenarios.composed.language.chain import Chain
 from scenarios.composed.language.choices import Budget, Choice, Cover
 from scenarios.composed.language.kinds import KINDS, Kind
-from scenarios.composed.language.selectors import Follow, Group
+from scenarios.composed.language.selectors import Follow, Group, Start
 from scenarios.composed.levels import Range
 from scenarios.composed.world.readers import Row
 from scenarios.suite.task import Redraw, require
 
-_SOURCES: dict[type[Choice], tuple[tuple[str, str], ...]] = {
-    Budget: (("claim", "person"), ("payment", "person"), ("ride", "place")),
-    Cover: (("claim", "person"), ("shift", "person")),
-}
-"""The tables that each can be made from, and what it chooses."""
-
+_COVERED = ("claim", "shift")
+_APPLICATIONS = (27, 30)
+"""The fewest and most to choose from. Each further one doubles the combinations."""
 _BUDGETS_TRIED = 4
 _LEAST_LEFT_OVER = 2
 """In cents. A sum that met the limit exactly would prove itself best, and could be found by its last digits."""
@@ -28,25 +25,37 @@ _LEAST_LEFT_OVER = 2
 class ChoiceDraft(ChainDraft):
     def choose(self, choice: type[Choice], sizes: Range, goals: Sequence[str]) -> Chain:
         """Return a chain that ends in the combination if that is a goal, and otherwise in its records in a table."""
-        sources = [(table, key) for table, key in _SOURCES[choice] if key in goals or self._onward(table, key, goals)]
-        table, key = self._dice.choice(sources)
-        self._start(KINDS[table])
-        self._add_conditions(KINDS[table], self._dice.randint(*self._level.conditions), 0)
-        self._add(self._budget(KINDS[table], key, sizes) if choice is Budget else self._cover(sizes))
+        tables = self._level.budgeted if choice is Budget else _COVERED
+        keys = {name: "person" if "person" in KINDS[name].links else "place" for name in tables}
+        table = self._dice.choice(
+            [name for name, key in keys.items() if key in goals or self._onward(name, key, goals)]
+        )
+        kind, key = KINDS[table], keys[table]
+        amount = next((each for each in kind.numbers if each.name == "amount"), None)
+        if table == "grant" and amount:
+            self._add(Start(self._query(kind)))
+            self._add_conditions(kind, 1, _APPLICATIONS[0])
+            require(len(self._rows) <= _APPLICATIONS[1])
+            self._add(self._budget(amount, sizes))
+            self._add(Group(key, is_tallied=False))
+        else:
+            self._start(kind)
+            self._add_conditions(kind, self._dice.randint(*self._level.conditions), 0)
+            if choice is Budget:
+                self._add(Group(key, summed=amount))
+            self._add(self._budget(tally_of(amount), sizes) if choice is Budget else self._cover(sizes))
         if key not in goals:
             self._follow(key, self._onward(table, key, goals))
         return Chain(tuple(self._operators))
 
-    def _budget(self, kind: Kind, key: str, sizes: Range) -> Budget:
-        amount = next(each for each in kind.numbers if each.name == "amount")
-        self._add(Group(key, summed=amount))
-        totals, (fewest, most) = [row["tally"] for row in self._rows], sizes
+    def _budget(self, cost: Number, sizes: Range) -> Budget:
+        costs, (fewest, most) = cost.of(self._rows, self._tables), sizes
         # Where the combinations far outnumber the sums that they can make, the best always ties.
-        require(len(totals) > 2 * most and comb(len(totals), fewest) < max(totals))
+        require(len(costs) > 2 * most and comb(len(costs), fewest) < max(costs))
         for _ in range(_BUDGETS_TRIED):
-            limit = sum(self._dice.sample(totals, self._dice.randint(*sizes))) // amount.step * amount.step
-            best = self._best_unless_easy(budget := Budget(tally_of(amount), limit))
-            if fewest <= len(best) <= most and limit - sum(row["tally"] for row in best) >= _LEAST_LEFT_OVER:
+            limit = sum(self._dice.sample(costs, self._dice.randint(*sizes))) // cost.step * cost.step
+            best = self._best_unless_easy(budget := Budget(cost, limit))
+            if fewest <= len(best) <= most and limit - sum(cost.of(best, self._tables)) >= _LEAST_LEFT_OVER:
                 return budget
         raise Redraw
 

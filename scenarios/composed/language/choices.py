@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from scenarios.composed.language.attributes import Number, in_words
 from scenarios.composed.language.combinations import closest_sum, greedy_sum, greedy_union, widest_union
-from scenarios.composed.language.kinds import KINDS
+from scenarios.composed.language.kinds import GROUPS, KINDS
 from scenarios.composed.language.selectors import Operator, Them, group_row
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Tables
@@ -28,7 +28,7 @@ class Choice(Operator):
 
 @dataclass(frozen=True)
 class Budget(Choice):
-    """The groups whose totals come closest to a limit without passing it."""
+    """The records or groups whose amounts come closest to a limit without passing it."""
 
     total: Number
     limit: int
@@ -38,11 +38,11 @@ class Budget(Choice):
         return [rows[position] for position in choose(tuple(self.total.of(rows, tables)), self.limit)]
 
     def say(self, them: Them) -> str:
-        limit = self.total.show(self.limit)
+        limit, cost = self.total.show(self.limit), "total" if them.kind.name in GROUPS else "amount"
         return (
             f"[I can only cover {limit} of this|There is {limit} in the budget for this], and each {them.kind.one}'s "
-            f"total has to be covered in full or not at all. [Pick|Choose|Find] the {them.kind.many} whose totals "
-            "[together come as close to that amount as possible without going over|use up as much of that amount as "
+            f"{cost} has to be covered in full or not at all. [Pick|Choose|Find] the {them.kind.many} whose {cost}s "
+            "[together come as close to that sum as possible without going over|use up as much of that sum as "
             "possible, but no more]"
         )
 

@@ -1,10 +1,12 @@
 """The best combination of a few items, and the one that a greedy search settles for. Each returns positions."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import or_
+
+import numpy as np
+from numpy.typing import NDArray
 
 _GREEDY_STARTS = 6
 
@@ -14,20 +16,21 @@ def closest_sum(amounts: tuple[int, ...], limit: int) -> list[int]:
     """Choose the amounts with the largest sum within the limit, or none if two choices tie. Meets in the middle."""
     half = len(amounts) // 2
     lower, upper = _subset_sums(amounts[:half]), _subset_sums(amounts[half:])
-    ranked = sorted(upper)
-    totals = [each + ranked[bisect_right(ranked, limit - each) - 1] if each <= limit else -1 for each in lower]
-    low = totals.index(best := max(totals))
-    if totals.count(best) > 1 or upper.count(best - lower[low]) > 1:
+    ranked, fitting = np.sort(upper), np.sort(lower[lower <= limit])
+    totals = fitting + ranked[np.searchsorted(ranked, limit - fitting, side="right") - 1]
+    best, low = totals.max(), fitting[totals.argmax()]
+    highs = np.flatnonzero(upper == best - low)
+    if np.count_nonzero(totals == best) > 1 or len(highs) > 1:
         return []
-    chosen = low | upper.index(best - lower[low]) << half
+    chosen = int(np.argmax(lower == low)) | int(highs[0]) << half
     return [position for position in range(len(amounts)) if chosen >> position & 1]
 
 
-def _subset_sums(amounts: tuple[int, ...]) -> list[int]:
+def _subset_sums(amounts: tuple[int, ...]) -> NDArray[np.int64]:
     """The bits of a sum's index say which amounts are in it."""
-    sums = [0]
+    sums = np.zeros(1, np.int64)
     for amount in amounts:
-        sums += [each + amount for each in sums]
+        sums = np.concatenate([sums, sums + amount])
     return sums
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from scenarios.composed.language.attributes import Attribute, Category, Number, category, crime, personal, price
-from scenarios.composed.world.enrichment import LEDGERS, RECEIPTS_FOLDER, SHIFTS_FOLDER
+from scenarios.composed.world.enrichment import GRANTS_FOLDER, LEDGERS, RECEIPTS_FOLDER, SHIFTS_FOLDER
 from scenarios.composed.world.tables import Query
 from scenarios.universe.dice import words
 
@@ -186,6 +186,15 @@ _KINDS = [
         {"person": Link("payer", "paid by {}"), "day": Link("day", "dated on {}")},
         f"the receipts{{period}} in {RECEIPTS_FOLDER}",
         tense="past",
+    ),
+    Kind(
+        "grant",
+        "application",
+        "applications",
+        [_AMOUNT, category("purpose", "for {}")],
+        {"person": Link("applicant", "made by {}")},
+        f"the applications to the {{scope}} (the list is in {GRANTS_FOLDER})",
+        scopes=LEDGERS["funds"],
     ),
     Kind(
         "ride",

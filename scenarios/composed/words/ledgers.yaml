@@ -3,6 +3,8 @@ expenses: [train tickets, printing, a client lunch, parking, postage, a hotel ni
 purchases: [snacks, coffee, flowers, tickets, cleaning things, decorations]
 duties: [sorting, driving, cooking, reception, gardening]
 shops: [Corner Grocer, Hardware Barn, Paper Moon, Green Basket]
+funds: [Heritage fund, Harbour fund, Orchard fund, Youth fund]
+purposes: [a roof, a garden, a workshop, a festival, a playground, a minibus, an archive, a kitchen]
 # title: [app, the circle that its members come from]
 kitties:
   Office kitty: [Chats, colleague]
@@ -33,6 +35,7 @@ openings:
   payment: ["I'm the one who keeps track of the kitty.", "About our shared spending."]
   shift: ["I help to run the volunteer rota.", "This is for the community centre."]
   receipt: ["I scanned a pile of receipts.", "On to the paperwork."]
+  grant: ["I sit on the board of a charitable trust.", "The trustees meet next week."]
   ride: ["I take far too many cabs.", "I'm curious about my travel."]
   order: ["I've been shopping a lot.", "About my online shopping."]
   open_order: ["I've had second thoughts about some purchases.", "I got carried away in the shop."]

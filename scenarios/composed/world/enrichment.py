@@ -14,6 +14,7 @@ from scenarios.universe.universe import Universe
 LEDGERS = words("ledgers", "scenarios.composed")
 SHIFTS_FOLDER = "/Documents/Volunteering"
 RECEIPTS_FOLDER = "/Documents/Receipts"
+GRANTS_FOLDER = "/Documents/Grants"
 ARCHIVE_FOLDER = "/Documents/Archive"
 
 CLAIM_SUBJECT = "Expense claim"
@@ -32,6 +33,7 @@ _PAYMENTS = 280
 _ASIDES = 50
 _SHIFTS = 520
 _RECEIPTS = 56
+_APPLICATIONS = 32
 _RIDES = 380
 _ORDERS = 60
 _OPEN_ORDERS = 12
@@ -50,6 +52,7 @@ def enrich(world: Universe) -> None:
     _add_rides(world)
     _add_orders(world)
     _add_conversations(world)
+    _add_grants(world)
 
 
 def _moment(world: Universe) -> datetime:
@@ -118,3 +121,14 @@ def _add_conversations(world: Universe) -> None:
         groups = {title: dice.sample(world.circle("acquaintance"), 4) for title in LEDGERS["small_groups"][app]}
         for title, members in (groups | dict.fromkeys(LEDGERS["large_groups"][app], everyone)).items():
             world.say(world.group(app, title, members), _moment(world), [(members[0], "Welcome, all")])
+
+
+def _add_grants(world: Universe) -> None:
+    """Large amounts can make many different sums, so that even among millions of combinations one is best."""
+    dice = world.dice
+    for fund in LEDGERS["funds"]:
+        lines = [
+            f"{each.name},{dice.choice(LEDGERS['purposes'])},{money(dice.randrange(200_000, 9_500_000))}"
+            for each in dice.sample(regulars(world), _APPLICATIONS)
+        ]
+        world.put(File(f"{GRANTS_FOLDER}/{fund}.csv", "\n".join(["applicant,purpose,amount", *lines, ""])))

@@ -10,6 +10,7 @@ from are_core.base.json_text import json_text
 from scenarios.composed.world.enrichment import (
     CLAIM,
     CLAIM_SUBJECT,
+    GRANTS_FOLDER,
     LEDGERS,
     PAYMENT,
     RECEIPT,
@@ -158,6 +159,12 @@ def _receipts(call: Call, _scope: str, period: Period) -> Iterator[Row]:
             )
 
 
+def _grants(call: Call, fund: str, _period: Period) -> Iterator[Row]:
+    for line in call("Files__cat", path=f"{GRANTS_FOLDER}/{fund}.csv").splitlines()[1:]:
+        name, purpose, amount = line.split(",")
+        yield _row(line, line, person=(name,), purpose=purpose, amount=cents(amount))
+
+
 def _rides(call: Call, _scope: str, period: Period) -> Iterator[Row]:
     """The history is in order of time, so it is read from its end."""
     for end in range(call("Cabs__get_ride_history_length"), 0, -_RIDES_PER_PAGE):
@@ -235,6 +242,7 @@ READERS: dict[str, Callable[[Call, str, Period], Iterator[Row]]] = {
     "payment": _payments,
     "shift": _shifts,
     "receipt": _receipts,
+    "grant": _grants,
     "ride": _rides,
     "order": _orders("delivered"),
     "open_order": _orders("processed", "shipped"),
