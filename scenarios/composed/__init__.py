@@ -36,7 +36,7 @@ def suite_digest(suite_seed: int, level: int = DEFAULT_LEVEL) -> str:
     """
     _require_level(level)
     base = setting(suite_seed, 0).base
-    digest = hashlib.sha256(orjson.dumps([SUITE_VERSION, list(LEVELS[level]), base.states, base.augmentation]))
+    digest = hashlib.sha256(orjson.dumps([SUITE_VERSION, repr(LEVELS[level]), base.states, base.augmentation]))
     slots = (Slot(suite_seed, level, position) for position in range(50))
     for slot in (each for each in slots if each.universe == 0):
         digest.update(orjson.dumps(draw_task(slot).script.outline()))

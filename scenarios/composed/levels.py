@@ -6,6 +6,13 @@ Range = tuple[int, int]
 """The fewest and the most, both included."""
 
 
+class Pool(NamedTuple):
+    """The table that a combination is chosen from, and how many are in the best one."""
+
+    table: str
+    sizes: Range
+
+
 class Level(NamedTuple):
     """How hard the tasks of one level are.
 
@@ -24,8 +31,7 @@ class Level(NamedTuple):
         watches: The rules on incoming messages that hold at the same time, in Time.
         corrected: The share of tasks in which the user changes a condition.
         reading: The fewest tokens of necessary reading.
-        budget, cover: The people or places in the best combination, if a job or question asks for one of that kind.
-        budgeted: The tables that a budget is spent on, of which one is drawn.
+        budgets, covers: Where a request's best combination of that kind may come from. One of each is drawn.
     """
 
     jobs: int
@@ -42,9 +48,8 @@ class Level(NamedTuple):
     watches: int
     corrected: float
     reading: int = 0
-    budget: Range | None = None
-    cover: Range | None = None
-    budgeted: tuple[str, ...] = ()
+    budgets: tuple[Pool, ...] = ()
+    covers: tuple[Pool, ...] = ()
 
 
 # fmt: off
@@ -55,9 +60,10 @@ LEVELS = {
     2: Level(2, 1, (0, 2), (2, 3), (1, 2), (10, 35),  (6, 45),    (1, 3),  (3, 15),   (2, 3), 3, 1, 0.0),
     3: Level(3, 1, (0, 3), (3, 5), (1, 2), (21, 60),  (8, 90),    (1, 4),  (5, 30),   (2, 5), 4, 1, 0.2),
     4: Level(3, 2, (2, 3), (4, 5), (1, 2), (50, 80),  (70, 300),  (3, 7),  (15, 70),  (3, 6), 5, 2, 0.5,
-             reading=60_000, budget=(3, 5), budgeted=("claim", "payment", "ride")),
+             reading=60_000, budgets=(Pool("claim", (3, 5)), Pool("payment", (3, 5)), Pool("ride", (3, 5)))),
     5: Level(4, 4, (2, 4), (4, 6), (1, 2), (80, 100), (150, 600), (5, 12), (40, 200), (3, 6), 6, 2, 1.0,
-             reading=135_000, budget=(8, 10), cover=(9, 10), budgeted=("claim", "grant")),
+             reading=135_000, budgets=(Pool("claim", (7, 8)), Pool("grant", (8, 10))),
+             covers=(Pool("claim", (9, 10)), Pool("shift", (9, 10)))),
 }
 # fmt: on
 

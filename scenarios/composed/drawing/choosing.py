@@ -10,11 +10,10 @@ from scenarios.composed.language.chain import Chain
 from scenarios.composed.language.choices import Budget, Choice, Cover
 from scenarios.composed.language.kinds import KINDS, Kind
 from scenarios.composed.language.selectors import Follow, Group, Start
-from scenarios.composed.levels import Range
+from scenarios.composed.levels import Pool, Range
 from scenarios.composed.world.readers import Row
 from scenarios.suite.task import Redraw, require
 
-_COVERED = ("claim", "shift")
 _APPLICATIONS = (27, 30)
 """The fewest and most to choose from. Each further one doubles the combinations."""
 _BUDGETS_TRIED = 4
@@ -23,30 +22,31 @@ _LEAST_LEFT_OVER = 2
 
 
 class ChoiceDraft(ChainDraft):
-    def choose(self, choice: type[Choice], sizes: Range, goals: Sequence[str]) -> Chain:
+    def choose(self, choice: type[Choice], pool: Pool, goals: Sequence[str]) -> Chain:
         """Return a chain that ends in the combination if that is a goal, and otherwise in its records in a table."""
-        tables = self._level.budgeted if choice is Budget else _COVERED
-        keys = {name: "person" if "person" in KINDS[name].links else "place" for name in tables}
-        table = self._dice.choice(
-            [name for name, key in keys.items() if key in goals or self._onward(name, key, goals)]
-        )
-        kind, key = KINDS[table], keys[table]
-        amount = next((each for each in kind.numbers if each.name == "amount"), None)
-        if table == "grant" and amount:
-            self._add(Start(self._query(kind)))
-            self._add_conditions(kind, 1, _APPLICATIONS[0])
-            require(len(self._rows) <= _APPLICATIONS[1])
-            self._add(self._budget(amount, sizes))
-            self._add(Group(key, is_tallied=False))
+        (table, sizes), kind = pool, KINDS[pool.table]
+        key = "person" if "person" in kind.links else "place"
+        onward = [KINDS[name] for name in goals if name != table and key in KINDS[name].links]
+        require(key in goals or onward)
+        if table == "grant":
+            self._choose_grants(kind, sizes)
         else:
             self._start(kind)
             self._add_conditions(kind, self._dice.randint(*self._level.conditions), 0)
             if choice is Budget:
-                self._add(Group(key, summed=amount))
-            self._add(self._budget(tally_of(amount), sizes) if choice is Budget else self._cover(sizes))
+                self._add(Group(key, summed=_amount(kind)))
+            self._add(self._budget(tally_of(_amount(kind)), sizes) if choice is Budget else self._cover(sizes))
         if key not in goals:
-            self._follow(key, self._onward(table, key, goals))
+            self._follow(key, onward)
         return Chain(tuple(self._operators))
+
+    def _choose_grants(self, kind: Kind, sizes: Range) -> None:
+        """Applications are chosen one by one, where other records are chosen by the group."""
+        self._add(Start(self._query(kind)))
+        self._add_conditions(kind, 1, _APPLICATIONS[0])
+        require(len(self._rows) <= _APPLICATIONS[1])
+        self._add(self._budget(_amount(kind), sizes))
+        self._add(Group("person", is_tallied=False))
 
     def _budget(self, cost: Number, sizes: Range) -> Budget:
         costs, (fewest, most) = cost.of(self._rows, self._tables), sizes
@@ -68,9 +68,6 @@ class ChoiceDraft(ChainDraft):
         best = choice.apply(self._rows, self._tables)
         return best if best and all(each.apply(self._rows, self._tables) != best for each in choice.loosened()) else []
 
-    def _onward(self, table: str, key: str, goals: Sequence[str]) -> list[Kind]:
-        return [KINDS[name] for name in goals if name != table and key in KINDS[name].links]
-
     def _follow(self, key: str, kinds: list[Kind]) -> None:
         """Each of the chosen must have a record there, or getting that one wrong might change nothing."""
         chosen = {row["id"] for row in self._rows}
@@ -81,3 +78,7 @@ class ChoiceDraft(ChainDraft):
                 require(chosen <= {value for row in rows for value in row[key]} and len(rows) <= self._level.summed[1])
                 return self._add(follow)
         raise Redraw
+
+
+def _amount(kind: Kind) -> Number:
+    return next(each for each in kind.numbers if each.name == "amount")

@@ -8,7 +8,7 @@ from scenarios.composed.drawing.draft import Draft, retry
 from scenarios.composed.drawing.timetable import alarm, minutes_for, timetable, watch
 from scenarios.composed.drawing.twists import Twins, Twist, doubts, needs_revising, revisable_job, upsets
 from scenarios.composed.language.choices import Budget, Choice, Cover
-from scenarios.composed.levels import Range
+from scenarios.composed.levels import Pool
 from scenarios.composed.program.stages import Corrected, Job, Reconsidered, Selection, sentence
 from scenarios.suite.task import require
 
@@ -42,9 +42,10 @@ def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
 _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambiguity": doubts}
 
 
-def _choices(draft: Draft, draw: Callable[[type[Choice], Range], Selection]) -> list[Twist]:
-    wanted: dict[type[Choice], Range | None] = {Budget: draft.level.budget, Cover: draft.level.cover}
-    return [Twist(draft.accepted(partial(draw, choice, sizes))) for choice, sizes in wanted.items() if sizes]
+def _choices(draft: Draft, draw: Callable[[type[Choice], Pool], Selection]) -> list[Twist]:
+    wanted: dict[type[Choice], tuple[Pool, ...]] = {Budget: draft.level.budgets, Cover: draft.level.covers}
+    drawn = {choice: draft.dice.choice(pools) for choice, pools in wanted.items() if pools}
+    return [Twist(draft.accepted(partial(draw, choice, pool))) for choice, pool in drawn.items()]
 
 
 def _enough(draft: Draft, draw: Callable[[], Selection], count: int) -> list[Twist]:

@@ -15,7 +15,7 @@ from scenarios.composed.drawing.soundness import SelectionT, is_sound, tightened
 from scenarios.composed.language.chain import Chain
 from scenarios.composed.language.choices import Choice
 from scenarios.composed.language.conditions import Where
-from scenarios.composed.levels import Level, Range
+from scenarios.composed.levels import Level, Pool, Range
 from scenarios.composed.program.stages import Amendment, Job, Question, Selection
 from scenarios.composed.world.tables import Reading, Tables
 from scenarios.suite.task import Redraw, require
@@ -50,8 +50,8 @@ class Draft:
         self.shares: list[int] = []
         self._targets: set[str] = set()
         self._changed: set[str] = set()
-        # Most choices are made from the claims, which then have to stay as they are.
-        self._used: set[type[Action]] = {DeleteClaim} if level.budget else set()
+        # Many choices are made from the claims, which then have to stay as they are.
+        self._used: set[type[Action]] = {DeleteClaim} if level.budgets else set()
 
     @property
     def calls(self) -> int:
@@ -120,14 +120,14 @@ class Draft:
         require(fewest <= question.hops <= most)
         return question
 
-    def choosing_job(self, choice: type[Choice], sizes: Range, *, is_figure: bool = False) -> Job:
+    def choosing_job(self, choice: type[Choice], pool: Pool, *, is_figure: bool = False) -> Job:
         suited = self.actions(lambda kind: kind.is_figure or (kind.kinds == ("person",) and not is_figure))
         kind = self.dice.choice(suited)
-        chain = self._choosing(choice, sizes, kind.kinds)
+        chain = self._choosing(choice, pool, kind.kinds)
         return tightened(Job(chain, (kind.draw(self.props, chain, chain.select(self.tables)),)), self.tables)
 
-    def choosing_question(self, choice: type[Choice], sizes: Range) -> Question:
-        chain = self._choosing(choice, sizes, LEDGER_KINDS)
+    def choosing_question(self, choice: type[Choice], pool: Pool) -> Question:
+        chain = self._choosing(choice, pool, LEDGER_KINDS)
         return tightened(Question(chain, draw_figure(self.dice, chain)), self.tables)
 
     def amendment(self, selection: Selection) -> Amendment:
@@ -152,8 +152,8 @@ class Draft:
 
         return retry(attempt, _TRIES_FOR_AN_ACTION)
 
-    def _choosing(self, choice: type[Choice], sizes: Range, goals: Sequence[str]) -> Chain:
-        return ChoiceDraft(self.props, self.tables, self.level, self.reading).choose(choice, sizes, goals)
+    def _choosing(self, choice: type[Choice], pool: Pool, goals: Sequence[str]) -> Chain:
+        return ChoiceDraft(self.props, self.tables, self.level, self.reading).choose(choice, pool, goals)
 
     def _job(self, kind: type[Action], is_plain: bool, most: int) -> Job:
         dice, level = self.dice, self.level

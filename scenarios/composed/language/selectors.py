@@ -166,7 +166,7 @@ class Group(Operator):
     def say(self, them: Them) -> str:
         each = them.kind.links[self.key].each
         if not self.is_tallied:
-            return f"[Then list|Now get|Next, note] every {each} of {them}"
+            return f"[Then find|Now get|Next, note] every {each} of {them}"
         if self.summed:
             return f"[Work out|Add up|Then find] the total {self.summed.total} of {them} for each {each}"
         return f"[Count {them} for each {each}|For each {each}, count how many of {them} there are]"
