@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scenarios.composed.language.attributes import Number, tally_of
 from scenarios.composed.language.conditions import Condition
 from scenarios.composed.language.kinds import KINDS
-from scenarios.composed.language.selectors import Group, Operator, Start, Them
+from scenarios.composed.language.selectors import Follow, Group, Operator, Start, Them
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Tables
 
@@ -59,12 +59,15 @@ class Chain:
         return ".".join(operator.shape for operator in self.operators)
 
     def say(self) -> str:
-        text, in_hand = self.operators[0].say(self.them), self.in_hand
+        text, in_hand, joined_by = self.operators[0].say(self.them), self.in_hand, ""
         for before, operator, them in zip(self.operators, self.operators[1:], in_hand, strict=False):
             if isinstance(before, Start) and isinstance(operator, Condition):
                 text += operator.say_in_passing(them)
             else:
                 text += f". {operator.say(them)}"
+            if isinstance(operator, Group) and operator.key == joined_by == "person" and them.kind.one == "event":
+                text += " (everyone who is listed counts, not just the people picked before)"
+            joined_by = operator.key if isinstance(operator, Follow) else joined_by
         return f"{text}."
 
 
