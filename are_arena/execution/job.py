@@ -81,9 +81,9 @@ class Job:
             trace = play()
         # A team from a user's factory is known to be one only now.
         trace.blame = trace.blame or find_blame(trace, scenario)
-        episode.world.release()
         # Here the oracle has been played already, which the report would otherwise do again.
         verifier = episode.verifier if trace.scoring == "oracle" else None
+        episode.release()
         return self._result(trace, self._row(trace, scenario, judge.spent if judge else ()), verifier)
 
     def give_up(self, reason: StopReason, detail: str) -> EpisodeResult:

@@ -103,6 +103,11 @@ class Episode:
             self.open_calls.are_abandoned = True
         self.scheduler.stop()
 
+    def release(self) -> None:
+        """Let go of what is large once the play is over. An episode is full of cycles, and is collected only late."""
+        self.world.release()
+        del self.scenario, self.verifier
+
     def enforce_wall_limit(self) -> None:
         """End the episode if it has used up its real time."""
         limit = self.settings.limits.wall_seconds

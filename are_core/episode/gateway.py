@@ -13,7 +13,16 @@ from are_core.episode.members import Members
 from are_core.episode.open_calls import Failure
 from are_core.episode.stable_ids import StableIds
 from are_core.errors import DelegationCapped, EpisodeOver
-from are_core.models.provider import Completion, Message, ModelRequest, ModelSpec, Provider, ScriptEnded, begin_call
+from are_core.models.provider import (
+    Completion,
+    Message,
+    ModelRequest,
+    ModelSpec,
+    Provider,
+    Schemas,
+    ScriptEnded,
+    begin_call,
+)
 from are_core.models.reply import Reply
 from are_core.trace.trace import ModelCall, StopReason
 
@@ -111,7 +120,7 @@ class Gateway:
             history = self._conversation.complete_history(
                 self._ids.applied_to(messages), notifications, briefing, model
             )
-            request = ModelRequest(history, tools, options, *self._context.caller())
+            request = ModelRequest(history, Schemas(tools), options, *self._context.caller())
             reply = self._call(provider, request)
             self._ids.note_reply(reply)
             self._context.meter.note_reply(reply)

@@ -17,7 +17,7 @@ from are_core.base.seeds import digest
 from are_core.errors import InfraError
 from are_core.journal.database import EpisodeKey
 from are_core.journal.link import Send
-from are_core.models.provider import Completion, ModelRequest
+from are_core.models.provider import Completion, ModelRequest, Schemas
 from are_core.servers.real_model import RealModel, UnusableReply
 
 _COMPLETION = TypeAdapter(Completion)
@@ -86,7 +86,9 @@ class JournalledModel:
     def begin(self, request: ModelRequest) -> Callable[[], Completion]:
         """Take the key now, so that equal requests get their replies in the order in which they were made."""
         messages = [dict(sorted(message.items())) for message in request.messages]
-        call = digest(self._identity, request.copy, messages, request.tools, _as_text(request.options))
+        call = digest(
+            self._identity, request.copy, messages, Schemas.ready_to_dump(request.tools), _as_text(request.options)
+        )
         return partial(self._answer, self._journal.next_key(call), request)
 
     def _answer(self, key: str, request: ModelRequest) -> Completion:

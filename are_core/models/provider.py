@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol, cast
 from urllib.parse import urlsplit
 
+import orjson
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_serializer, field_validator
 
 from are_core.base.json_text import dump_json
@@ -101,6 +103,18 @@ def real_model_spec(name: str, api_base: str | None, whose: str, accepted: str =
     if spec.is_scripted:
         raise InputError(f"{name} is scripted, and {whose} needs {accepted}.")
     return spec
+
+
+class Schemas(list[dict[str, Any]]):
+    """The tools of one request. They are most of its size, so the journal and the transport share their JSON."""
+
+    @cached_property
+    def json(self) -> orjson.Fragment:
+        return orjson.Fragment(dump_json(self))
+
+    @staticmethod
+    def ready_to_dump(tools: Sequence[dict[str, Any]]) -> object:
+        return tools.json if isinstance(tools, Schemas) else tools
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import httpx
 from pydantic import BaseModel
 
 from are_core.base.json_text import dump_json
-from are_core.models.provider import Message, ModelRequest, ModelSpec
+from are_core.models.provider import Message, ModelRequest, ModelSpec, Schemas
 from are_core.servers.catalogue import listed_model, load_litellm, route
 from are_core.servers.transport import CallTimedOut, ServerError, ServerReply, read_error, read_reply
 
@@ -84,7 +84,7 @@ class HttpTransport:
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         body |= {"model": self._model, "messages": list(map(self._as_sent, request.messages))}
         if request.tools:
-            body["tools"] = request.tools
+            body["tools"] = Schemas.ready_to_dump(request.tools)
         return dump_json(body | (options.get("extra_body") or {}))
 
     def _as_sent(self, message: Message) -> Message:

@@ -97,9 +97,11 @@ class World:
         self.now = max(self.now, time)
 
     def release(self) -> None:
-        """Free the apps' states once the play is over. Apps and world form a cycle, which would keep them for long."""
+        """Let go of the states and the scenario. Apps and world form a cycle, which would keep them for long."""
         for app in (*self.apps.values(), *self._background_apps.values()):
             vars(app).pop("state", None)
+            vars(app).pop("_stored", None)
+        del self.scenario
         self._watcher = ChangeWatcher(self.apps)
 
     def open_gate(self, turn: int, results: Mapping[str, Any]) -> None:

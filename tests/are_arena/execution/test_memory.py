@@ -1,9 +1,13 @@
-"""The collector is tuned in our own processes, and never in a program that calls `evaluate`."""
+"""The collector is tuned only in our own processes, and a finished episode does not wait for it."""
 
+import gc
 import json
 import subprocess
 import sys
 
+from are_arena import evaluate
+from are_core.apps.stored_state import StoredState
+from are_core.scenario.scenario import Scenario
 from tests.support.model_server import in_dialect
 
 # A process of its own, since other tests run the command inside this one.
@@ -43,3 +47,18 @@ def test_evaluate_leaves_the_collector_alone_and_the_command_tunes_it(server, tm
     assert {tuple(each) for each in [*states["during"], states["after"]]} == {tuple(states["before"])}
     assert states["command"][0] > states["before"][0]
     assert states["command"][-1] > states["before"][-1]
+
+
+def test_no_scenario_is_left_in_the_cycles_of_finished_episodes(tmp_path):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        run = evaluate("builtin:smoke", limit=4, model="oracle", out=tmp_path, report=False, progress=False)
+        gc.collect()
+        left = [type(each) for each in gc.garbage if isinstance(each, Scenario | StoredState)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+
+    assert [row.passed for row in run.rows] == [True] * 4
+    assert left == []
