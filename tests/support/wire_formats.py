@@ -14,18 +14,24 @@ TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 class Hosted:
-    """A side effect for respx that gives these messages or raw responses in order. `bodies` holds the requests."""
+    """A side effect for respx that gives these messages or raw responses in order. `bodies` holds the requests.
+
+    A team's requests arrive in any order. Its replies are therefore a dictionary, with a list for each agent under the
+    names of the tools that the agent is offered.
+    """
 
     def __init__(self, name, replies, **parameters):
         self.spec = ModelSpec(name=name, api_base=LOOPBACK, parameters=parameters)
         self.bodies = []
-        self._replies = list(replies)
+        lists = replies if isinstance(replies, dict) else {None: replies}
+        self._replies = {tools: iter(each) for tools, each in lists.items()}
 
     def __call__(self, request):
-        self.bodies.append(json.loads(request.content))
-        if len(self.bodies) > len(self._replies):
-            return httpx.Response(400, json={"error": {"message": "One request too many."}})
-        reply = self._replies[len(self.bodies) - 1]
+        body = json.loads(request.content)
+        self.bodies.append(body)
+        remaining = self._replies.get(None) or self._replies.get(tuple(self.tool_names(body)), iter(()))
+        if (reply := next(remaining, None)) is None:
+            return httpx.Response(400, json={"error": {"message": "No reply is left for a request with these tools."}})
         if isinstance(reply, httpx.Response):
             return reply
         calls = [

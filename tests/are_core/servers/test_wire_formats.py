@@ -1,8 +1,10 @@
 """Whole episodes, as litellm sends them to OpenAI, Anthropic and Gemini, against each provider's rules."""
 
 import json
+import threading
+from collections import Counter, defaultdict
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
 import httpx
 import pytest
@@ -48,10 +50,10 @@ def _keys(monkeypatch):
         monkeypatch.setenv(f"{provider}_API_KEY", "test-key")
 
 
-def served(hosted, play):
+def served(hosted, play, network=lambda hosted: hosted):
     """Play an episode against a provider, and hold every request to its rules."""
     with respx.mock:
-        respx.post(url__startswith=LOOPBACK).side_effect = hosted
+        respx.post(url__startswith=LOOPBACK).side_effect = network(hosted)
         trace = play(hosted.spec)
     for body in hosted.bodies:
         hosted.check(body)
@@ -60,15 +62,21 @@ def served(hosted, play):
     return trace
 
 
-def over_the_wire(provider, play, steps):
+def tools_offered(trace, made):
+    return () if made.toolset is None else tuple(tool["function"]["name"] for tool in trace.toolsets[made.toolset])
+
+
+def over_the_wire(provider, play, steps, **how_served):
     """Play a script, then have the provider give the same replies. Returns the provider and the second trace."""
     scripted = play(steps)
-    hosted = provider([scripted.messages[each.reply] for each in scripted.model_calls])
-    trace = served(hosted, play)
+    replies = defaultdict(list)
+    for made in scripted.model_calls:
+        replies[tools_offered(scripted, made)].append(scripted.messages[made.reply])
+    hosted = provider(replies)
+    trace = served(hosted, play, **how_served)
     assert (trace.status, writes(trace)) == (scripted.status, writes(scripted)), trace.stop_detail
-    for body, made in zip(hosted.bodies, trace.model_calls, strict=True):
-        offered = () if made.toolset is None else trace.toolsets[made.toolset]
-        assert hosted.tool_names(body) == [tool["function"]["name"] for tool in offered]
+    sent = Counter(tuple(hosted.tool_names(body)) for body in hosted.bodies)
+    assert sent == Counter(tools_offered(trace, made) for made in trace.model_calls)
     return hosted, trace
 
 
@@ -99,8 +107,25 @@ def test_renamed_tools_keep_the_rules(provider):
     assert "RentAFlat__shortlist" in hosted.tool_names(hosted.bodies[0])
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_team_keeps_the_rules(provider):
+def overtaking(early, late, hosted):
+    """Hold back requests that offer the tool `late` until one that offers `early` has been answered."""
+    answered = threading.Event()
+
+    def deliver(request):
+        tools = hosted.tool_names(json.loads(request.content))
+        assert late not in tools or answered.wait(60)
+        response = hosted(request)
+        if early in tools:
+            answered.set()
+        return response
+
+    return deliver
+
+
+@pytest.mark.parametrize(
+    ("provider", "order"), in_turn(PROVIDERS, list(permutations(["RentAFlat__save_apartment", "Shopping__list_cart"])))
+)
+def test_a_team_keeps_the_rules_whichever_request_arrives_first(provider, order):
     kept = {"framework": "autogen", "apps": ["RentAFlat"], "memory": "kept"}
     topology = team(
         "lead > flats", "lead ~ shop", lead={"framework": "langgraph"}, flats=kept, shop={"apps": ["Shopping"]}
@@ -111,8 +136,9 @@ def test_a_team_keeps_the_rules(provider):
         say("Done."),
     ]
     asked = scenario(expect_save("loft", "loft"), expect("done", SAY, "loft", content="Done."))
+    play = partial(run_team, asked, topology)
 
-    _hosted, trace = over_the_wire(PROVIDERS[provider], partial(run_team, asked, topology), steps)
+    _hosted, trace = over_the_wire(PROVIDERS[provider], play, steps, network=partial(overtaking, *order))
 
     assert trace.status == "passed"
 
