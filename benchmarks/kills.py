@@ -11,6 +11,7 @@ import contextlib
 import io
 import json
 import multiprocessing
+import os
 import random
 import tempfile
 import threading
@@ -48,7 +49,6 @@ class Model(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.calls: list[Call] = []
-        self.life = 0
         self.seen: set[str] = set()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -63,7 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
         size = int(self.headers["Content-Length"])
         history = json.loads(self.rfile.read(size))["messages"]
         earlier = [message["tool_call_id"] for message in history if message["role"] == "tool"]
-        call = Call(json.dumps(history), f"call_{uuid.uuid4().hex}", self.server.life)
+        life = int(self.headers["OpenAI-Organization"])
+        call = Call(json.dumps(history), f"call_{uuid.uuid4().hex}", life)
         self.server.seen.update(earlier)
         self.server.calls.append(call)
         function = {"name": "SystemApp__get_current_time", "arguments": "{}"}
@@ -91,7 +92,9 @@ def write_scenarios(folder: Path, count: int) -> None:
     export_scenarios(builders, folder)
 
 
-def play(scenarios: Path, out: Path, port: int, workers: int) -> None:
+def play(scenarios: Path, out: Path, port: int, workers: int, life: int) -> None:
+    # Each request says which process sent it, since the server may read it only after that one has been killed.
+    os.environ["OPENAI_ORGANIZATION"] = str(life)
     arms = [{"agent": "react", "name": name} for name in ("first", "second")]
     served: Any = {"model": "m", "api_base": f"http://127.0.0.1:{port}/v1", "judge": "exact", "report": False}
     with contextlib.redirect_stderr(io.StringIO()):
@@ -103,7 +106,7 @@ def check(out: Path, model: Model, scenarios: int, kill_times: list[float]) -> C
     run = open_run(out)
     assert len({row.episode for row in run.rows}) == len(run.rows) == 2 * scenarios, "an episode was lost or doubled"
     assert all(row.passed and row.model_calls == STEPS for row in run.rows), "an episode went another way"
-    last = {call.request: call for call in model.calls}
+    last = {call.request: call for call in sorted(model.calls, key=lambda call: call.life)}
     assert len(last) == scenarios * STEPS, "an episode did not replay to where it was"
     assert round(run.spent_usd / USD_FOR_A_CALL) == len(last), "a finished call is missing from the cost, or doubled"
     repeated = [call for call in model.calls if last[call.request] is not call]
@@ -123,10 +126,11 @@ def kill_runs(folder: Path, kills: int, seed: int = 0, workers: int = 0, scenari
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["are_arena.authoring", "are_arena.evaluation", "are_core.servers.http_transport"])
     while counts["kills"] < kills:
-        out, kill_times = folder / f"run{counts['runs']}", []
+        out, kill_times = folder / f"run{counts['runs']}", list[float]()
         with Model() as model:
             while True:
-                process = context.Process(target=play, args=(folder / "scenarios", out, model.server_port, workers))
+                arguments = folder / "scenarios", out, model.server_port, workers, len(kill_times)
+                process = context.Process(target=play, args=arguments)
                 process.start()
                 due = len(model.calls) + chance.randrange(2 * STEPS)
                 while process.is_alive() and len(model.calls) < due:
@@ -137,8 +141,6 @@ def kill_runs(folder: Path, kills: int, seed: int = 0, workers: int = 0, scenari
                 process.kill()
                 kill_times.append(time.monotonic())
                 process.join()
-                time.sleep(LATENCY_SECONDS)  # For requests that were already in the socket.
-                model.life += 1
                 counts["kills"] += 1
             model.shutdown()
         assert process.exitcode == 0, "a run failed"

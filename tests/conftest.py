@@ -2,17 +2,26 @@ import gc
 import os
 import sys
 import time
+from collections import defaultdict
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from are_arena.cli import main
 from are_arena.execution.memory import tune_own_process
 from are_arena.execution.template import Template
+from are_core.servers import retries
 from tests.support.model_server import ModelServer
 
-settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("quick")
 
 # What `make quick` runs: the world, the verifier, their parity with Meta ARE, and the adapters' contract.
@@ -75,8 +84,23 @@ def pauses(monkeypatch):
         sleep = staticmethod(taken.append)
         monotonic = staticmethod(lambda: time.monotonic() + sum(taken))
 
-    monkeypatch.setattr("are_core.servers.retries.time", Clock)
+    monkeypatch.setattr(retries, "time", Clock)
+    # A pause that ends in this clock's future would hold up a later test whose server got the same port.
+    monkeypatch.setattr(retries, "_TRAFFIC", defaultdict(retries._Traffic))
     return taken
+
+
+@pytest.fixture
+def wall_time(monkeypatch):
+    """Gives the wall limit a clock of the test's own, such as `wall_time(lambda: 0)`, which no slow host can move."""
+    return lambda seconds: monkeypatch.setattr("are_core.episode.wall_clock.time", SimpleNamespace(monotonic=seconds))
+
+
+@pytest.fixture
+def patience(monkeypatch):
+    """Calls that are made together wait for one that was written earlier, however late a busy host sends it."""
+    for module in ("are_core.episode.call_order", "adapters.external.request_queue"):
+        monkeypatch.setattr(f"{module}.PATIENCE_REAL_SECONDS", 90)
 
 
 @pytest.fixture

@@ -122,7 +122,7 @@ SHAPES = [sync_graph, async_sub_graph, streamed_by_a_function, assistant, team, 
 
 
 @pytest.mark.parametrize("factory", [*SHAPES, agent_factory("plain")(threaded_function)])
-def test_every_shape_is_briefed_keeps_order_and_remembers(factory, capfd):
+def test_every_shape_is_briefed_keeps_order_and_remembers(factory, capfd, patience):
     played = scenario(
         *(expect_save(flat, flat) for flat in ("loft", "attic", "barn")),
         expect("first", SAY, ["loft", "attic", "barn"], content="Saved."),

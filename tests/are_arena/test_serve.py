@@ -19,6 +19,12 @@ from tests.support.commands import EXAMPLES, eventually
 from tests.support.shared import ROOT
 
 SERVE = [sys.executable, "-m", "are_arena", "serve"]
+# After the episode, the server stays up for a client's last calls. Here it does so until its input is closed.
+LINGERING = """
+import sys, types, are_arena.cli, are_arena.commands.serve as serve
+serve.clock = types.SimpleNamespace(sleep=lambda seconds: seconds and sys.stdin.read())
+are_arena.cli.main()
+"""
 TIME, ADAPTABILITY = EXAMPLES
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 
@@ -26,7 +32,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 @contextmanager
 def serving(folder, *arguments, lines=2):
     pipe = subprocess.PIPE
-    command = [*SERVE, *arguments, "--out", folder / "run"]
+    command = [sys.executable, "-c", LINGERING, "serve", *arguments, "--out", folder / "run"]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8") as process:
         try:
             yield process, dict(process.stdout.readline().strip().split("=", 1) for _ in range(lines))

@@ -207,8 +207,10 @@ def test_errors_of_a_live_server_go_to_the_agent(tmp_path):
         (wild(command=[sys.executable, "-c", "exit('No licence.')"]), "peek", "No licence."),
     ],
 )
-def test_a_server_that_dies_or_hangs_is_an_infra_error(tmp_path, scenario, tool, words):
-    limits = {"wall_seconds": 2.5}
+def test_a_server_that_dies_or_hangs_is_an_infra_error(tmp_path, wall_time, scenario, tool, words):
+    # Only the hang takes time. If that were charged to the agent, the wall limit would end the episode first.
+    wall_time(lambda: 1000 * (tmp_path / "hanging").exists())
+    limits = {"wall_seconds": 0.1}
 
     run = play(tmp_path, scenario, [call(f"Wild__{tool}")], allow_mcp=True, retry_seconds=0, limits=limits)
 

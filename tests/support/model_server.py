@@ -49,14 +49,18 @@ def completion(message, finish_reason="stop", prompt_tokens=100, **choice):
 
 
 class ModelServer:
-    """`answer(body)` returns text, an assistant message, a `Fault` or a `Raw`. `requests` holds the bodies received."""
+    """`answer(body)` returns text, an assistant message, a `Fault` or a `Raw`. `requests` holds the bodies received.
+
+    The requests of a team, of parallel branches and of episodes in flight together arrive in any order. Their `answer`
+    has to go by the body: `reply_with` and `play` are for requests that follow each other.
+    """
 
     def __init__(self):
         self.requests = []
         self.headers = []
         self.answer = lambda body: "Done."
         self.usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model_server = self
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
 
@@ -84,12 +88,18 @@ def in_dialect(step, body, reply_number):
     return dialect_of(request, DIALECTS).write(entries, request, reply_number)
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # With the usual 5, connections that come together can be dropped.
+    recording = threading.Lock()
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server.model_server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append(body)
-        server.headers.append({name.lower(): value for name, value in self.headers.items()})
+        with self.server.recording:
+            server.headers.append({name.lower(): value for name, value in self.headers.items()})
+            server.requests.append(body)
         answer = server.answer(body)
         if isinstance(answer, Fault):
             self._send(answer.status, {"error": {"message": answer.message, "code": answer.code}}, answer.headers)

@@ -35,6 +35,7 @@ class Remote(AgentExecutor):
 
     def __init__(self, work):
         self.work, self.received, self.cancelled = work, [], []
+        self.is_polled = asyncio.Event()
 
     async def execute(self, context, event_queue):
         self.received.append(context)
@@ -51,12 +52,18 @@ class Remote(AgentExecutor):
         await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
 
 
+class Handler(DefaultRequestHandler):
+    async def on_get_task(self, params, context):
+        self.agent_executor.is_polled.set()
+        return await super().on_get_task(params, context)
+
+
 @contextmanager
 def agent_that(work, version="1.0"):
     remote = Remote(work)
     interface = AgentInterface(url="/rpc", protocol_binding="JSONRPC", protocol_version=version)
     card = AgentCard(name="Remote", description="For tests.", version="1", supported_interfaces=[interface])
-    routes = create_jsonrpc_routes(DefaultRequestHandler(remote, InMemoryTaskStore(), card), "/rpc", None, True)
+    routes = create_jsonrpc_routes(Handler(remote, InMemoryTaskStore(), card), "/rpc", None, True)
     with serving(Starlette(routes=[*create_agent_card_routes(card), *routes]), card) as remote.name:
         yield remote
 
@@ -138,7 +145,7 @@ def test_a_failed_task_is_the_agents_error_and_no_token_is_stored(monkeypatch):
 
 def test_a_task_that_outlasts_the_episode_is_cancelled():
     async def work(_task, episode, _number):
-        await asyncio.sleep(0.2)
+        await remote.is_polled.wait()  # By then, the client knows which task to cancel.
         await call(episode, SAY, content="One.")
         await asyncio.sleep(600)
 

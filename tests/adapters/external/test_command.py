@@ -76,7 +76,7 @@ def test_arguments_that_no_tool_could_take_are_a_tool_error(tmp_path):
     assert writes(run(ONE_TURN, "idle", program(tmp_path, code)))[0][2].startswith("Error: ")
 
 
-def test_calls_sent_together_run_in_the_order_that_the_model_wrote(tmp_path):
+def test_calls_sent_together_run_in_the_order_that_the_model_wrote(tmp_path, patience):
     code = """
         from concurrent.futures import ThreadPoolExecutor
         def last_first(function, calls):

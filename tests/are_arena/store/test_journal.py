@@ -136,11 +136,11 @@ def test_copies_and_a_second_asking_get_new_replies(tmp_path, server):
     assert replies("second", "copy 2", "copy 1", "", "", "") == ["4", "3", "1", "2", "5"]
 
 
-def test_a_journalled_reply_is_charged_against_the_wall_limit(run, server, model):
-    server.answer = lambda body: time.sleep(0.4) or model(body)
+def test_a_journalled_reply_is_charged_against_the_wall_limit(run, server, model, pauses):
+    server.answer = lambda body: pauses.append(400) or model(body)
     run()
 
-    (row,) = run(out="again", reuse="run", limits={"wall_seconds": 1}).rows
+    (row,) = run(out="again", reuse="run", limits={"wall_seconds": 1000}).rows
 
     assert (row.stop_reason, len(server.requests)) == ("wall_limit", 3)
 

@@ -138,11 +138,12 @@ def test_a_wrong_key_or_model_stops_the_run_at_its_first_call(run, server, fault
     assert [row.passed for row in run(model="corrected").rows] == [True] * 6
 
 
-def test_rate_limits_outlast_the_patience_for_an_outage_while_calls_get_through(run, server):
-    limited = Fault(429, headers={"retry-after-ms": "600"})
+def test_rate_limits_outlast_the_patience_for_an_outage_while_calls_get_through(run, server, pauses):
+    limited = Fault(429, headers={"retry-after-ms": "60000"})
     server.reply_with(limited, limited, limited, "Done.")
 
-    assert [row.passed for row in run(retry_seconds=1).rows] == [True] * 6
+    assert [row.passed for row in run(retry_seconds=100).rows] == [True] * 6
+    assert pauses == [60] * 3
 
 
 def test_a_full_disk_loses_no_episode_that_was_paid_for(run, server, monkeypatch, tmp_path):

@@ -43,30 +43,32 @@ def test_the_server_sees_the_sampling_settings(server, agent):
 
 
 def test_retries_honour_retry_after_and_cost_no_simulated_time(server, pauses):
-    server.reply_with(Fault(429, headers={"Retry-After": "40"}), Fault(503), "Done.")
+    server.reply_with(Fault(429, headers={"Retry-After": "200"}), Fault(503), "Done.")
 
-    trace = run(ANSWER, served(server), time="measured")
+    trace = run(ANSWER, served(server), time="measured", retry_seconds=600)
 
     assert (trace.status, len(server.requests), len(trace.model_calls)) == ("passed", 3, 1)
-    assert pauses[0] == 40
+    assert pauses[0] == 200
     assert 0 < pauses[1] <= 1
-    assert trace.end_time - trace.start_time < 20
+    assert trace.end_time - trace.start_time < 100
 
 
 def test_measured_time_is_the_providers_latency(server, pauses):
-    server.answer = lambda _body: pauses.append(7) or "Done."
+    server.answer = lambda _body: pauses.append(700) or "Done."
 
     trace = run(ANSWER, served(server), time="measured")
 
-    assert 7 < writes(trace)[0][0] < 14
+    assert 700 < writes(trace)[0][0] < 1400
     assert writes(trace)[0][0] == pytest.approx(trace.model_calls[0].sim_seconds, abs=1e-3)
 
 
-def test_back_off_does_not_use_up_the_wall_limit(server):
-    run(ANSWER, served(server))  # The first call of a process is slow.
-    server.reply_with(Fault(429, headers={"Retry-After": "2"}), Fault(429, headers={"Retry-After": "2"}), "Done.")
+def test_back_off_does_not_use_up_the_wall_limit(server, pauses, wall_time):
+    wall_time(lambda: sum(pauses))
+    server.reply_with(Fault(429, headers={"Retry-After": "200"}), "Done.")
 
-    assert run(ANSWER, served(server), limits={"wall_seconds": 1.5}).status == "passed"
+    trace = run(ANSWER, served(server), limits={"wall_seconds": 150})
+
+    assert (trace.status, trace.wall_seconds) == ("passed", 200)
 
 
 @pytest.mark.parametrize("agent", ADAPTERS)

@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ from are_core.base.seeds import digest
 from are_core.episode.open_calls import UNANSWERED
 from are_core.errors import ContextOverflow
 from are_core.models.provider import Completion, ModelSpec
+from are_core.models.stopwatch import Stopwatch
 from are_core.trace.trace import Usage
 from benchmarks.overlap import TASK, team_of, team_reply
 from tests.adapters.test_members import asks, awaits, fan_out
@@ -41,7 +43,7 @@ def executor_of(body):
 
 def meeting(parties):
     """Return a function that returns only when that many callers are in it, and raises if they never are."""
-    return threading.Barrier(parties, timeout=20).wait
+    return threading.Barrier(parties, timeout=90).wait
 
 
 def one_at_a_time(provider, _episode):
@@ -106,10 +108,11 @@ def test_under_measured_time_calls_that_begin_at_different_moments_meet_too():
 
 
 @settings(max_examples=12, deadline=None, derandomize=True)
-@given(st.integers(), st.sampled_from(["fixed", "measured", "10"]), st.sampled_from([None, 50, 100]))
+@given(st.integers(), st.sampled_from(["fixed", "measured", "10"]), st.sampled_from([None, 1500, 3000]))
 def test_the_trace_does_not_depend_on_which_reply_comes_first(seed, policy, tokens):
     def charge(body):
-        return random.Random(digest(str(seed), body["messages"])).choice([1, 1, 1.002, 1.004, 2, 3])
+        # Far more than a call can take on the host, since a real latency is never less than that.
+        return random.Random(digest(str(seed), body["messages"])).choice([30, 30, 30.002, 30.004, 60, 90])
 
     usual = {"time": policy, "limits": {"tokens": tokens}}
     shuffled = play(charge, lambda _body: time.sleep(random.uniform(0, 0.01)), **usual)
@@ -175,13 +178,23 @@ def test_a_hung_attempt_costs_no_more_than_the_slowest_call_and_replays():
 
     def wait(body):
         if executor_of(body) == 0 and len(body["messages"]) == 2:
-            has_gone_on.wait(20)
+            has_gone_on.wait(90)
             time.sleep(0.2)
         elif executor_of(body) and len(body["messages"]) > 2:
             has_gone_on.set()
 
+    def timing_only_the_hung_call(model, _episode):
+        """On a busy host, the others could be seen to take longer than they are charged."""
+
+        def begin(request):
+            return model.begin(request if request.node == "executor0" else replace(request, stopwatch=Stopwatch()))
+
+        return SimpleNamespace(spec=model.spec, begin=begin)
+
     # Its latency is that of a quick second attempt, by when the others have moved the clock.
-    trace = play(lambda body: 0.01 if executor_of(body) == 0 else 0.05, wait, time="measured")
+    trace = play(
+        lambda body: 0.01 if executor_of(body) == 0 else 0.05, wait, timing_only_the_hung_call, time="measured"
+    )
 
     assert next(call.sim_seconds for call in trace.model_calls if call.node == "executor0") == 0.051
     assert dumped(trace) == dumped(replayed(trace, time="measured"))
@@ -203,7 +216,7 @@ def test_an_interrupted_episode_waits_for_no_reply():
     def wait(body):
         if executor_of(body) == 0:
             episodes[0].stop("infra_error", "Interrupted.")
-            release.wait(20)
+            release.wait(90)
 
     def wrap(model, episode):
         episodes.append(episode)

@@ -9,6 +9,7 @@ from are_core.episode.settings import EpisodeSettings
 from are_core.models.provider import ModelSpec
 from are_core.servers.faults import NO_TOOLS, NOTHING_FITS, QUOTA_SPENT, REJECTED, TRUNCATED, setup_fault_in
 from are_core.servers.http_transport import can_send_directly
+from tests.support.commands import eventually
 from tests.support.episodes import run
 from tests.support.model_server import Fault, Raw, completion, in_dialect
 from tests.support.scenarios import SAY, call, expect, expect_save, save, scenario, tom_writes, wait
@@ -205,9 +206,12 @@ def test_the_providers_fault_is_retried_and_then_unscored(play, case):
     assert (lasting.status, setup_fault_in(lasting.stop_detail)) == ("infra_error", None)
 
 
-def test_a_call_that_drips_for_half_the_wall_limit_is_the_providers_fault(play, server):
+def test_a_call_that_drips_for_half_the_wall_limit_is_the_providers_fault(play, server, wall_time):
+    wall_time(lambda: 0)
+
     trace = play(lambda *_: Raw(pause=0.05), limits={"wall_seconds": 1}, retry_seconds=0)
 
+    eventually(lambda: server.requests)
     assert (trace.status, len(server.requests)) == ("infra_error", 1)
     assert "No whole reply came in 0.5 s" in trace.stop_detail
 
