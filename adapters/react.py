@@ -2,7 +2,7 @@
 
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
-from are_core.models.provider import Message
+from are_core.models.provider import Message, Schemas
 
 
 class ReactAgent:
@@ -10,7 +10,7 @@ class ReactAgent:
 
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str) -> None:
         self._tools = tools
-        self._schemas = [tool.schema for tool in tools]
+        self._schemas = Schemas(tool.schema for tool in tools)
         self._model = model
         self._history: list[Message] = [{"role": "system", "content": instructions}]
 

@@ -120,7 +120,7 @@ class Gateway:
             history = self._conversation.complete_history(
                 self._ids.applied_to(messages), notifications, briefing, model
             )
-            request = ModelRequest(history, Schemas(tools), options, *self._context.caller())
+            request = ModelRequest(history, Schemas.of(tools), options, *self._context.caller())
             reply = self._call(provider, request)
             self._ids.note_reply(reply)
             self._context.meter.note_reply(reply)

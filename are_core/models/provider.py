@@ -106,15 +106,19 @@ def real_model_spec(name: str, api_base: str | None, whose: str, accepted: str =
 
 
 class Schemas(list[dict[str, Any]]):
-    """The tools of one request. They are most of its size, so the journal and the transport share their JSON."""
+    """Tools that no longer change. They are most of a request, so the JSON to send, digest and measure is made once."""
+
+    @classmethod
+    def of(cls, tools: Sequence[dict[str, Any]]) -> "Schemas":
+        return tools if isinstance(tools, Schemas) else cls(tools)
 
     @cached_property
-    def json(self) -> orjson.Fragment:
-        return orjson.Fragment(dump_json(self))
+    def json(self) -> bytes:
+        return dump_json(self)
 
-    @staticmethod
-    def ready_to_dump(tools: Sequence[dict[str, Any]]) -> object:
-        return tools.json if isinstance(tools, Schemas) else tools
+    @property
+    def ready_to_dump(self) -> orjson.Fragment:
+        return orjson.Fragment(self.json)
 
 
 @dataclass(frozen=True)
@@ -211,24 +215,9 @@ def begin_call(provider: Provider, request: ModelRequest) -> Callable[[], Comple
     return outcome.result
 
 
-class _LastTools:
-    """An agent sends the same 60 KB of schemas with every request, and comparing is quicker than measuring."""
-
-    measured: tuple[list[dict[str, Any]], int] = ([], 0)
-
-    def __call__(self, tools: Sequence[dict[str, Any]]) -> int:
-        known, size = self.measured
-        if list(tools) != known:
-            known, size = self.measured = list(tools), len(dump_json(tools)) if tools else 0
-        return size
-
-
-_size_of = _LastTools()
-
-
 def estimate_usage(request: ModelRequest, reply: Message) -> Usage:
     """Count tokens by the size of the request and the reply, for a model that reports none."""
-    request_bytes = len(dump_json(request.messages)) + _size_of(request.tools)
+    request_bytes = len(dump_json(request.messages)) + (len(Schemas.of(request.tools).json) if request.tools else 0)
     return Usage(
         input_tokens=-(-request_bytes // _BYTES_PER_TOKEN),
         output_tokens=-(-len(dump_json(reply)) // _BYTES_PER_TOKEN),

@@ -84,7 +84,7 @@ class HttpTransport:
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         body |= {"model": self._model, "messages": list(map(self._as_sent, request.messages))}
         if request.tools:
-            body["tools"] = Schemas.ready_to_dump(request.tools)
+            body["tools"] = Schemas.of(request.tools).ready_to_dump
         return dump_json(body | (options.get("extra_body") or {}))
 
     def _as_sent(self, message: Message) -> Message:
