@@ -6,6 +6,7 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
+from are_core.scenario.scenario import AppTool
 from are_core.trace.trace import Action, ToolCall
 from are_core.trace.verdict import Failure, Miss
 from are_core.verifier.call_checks import CallChecks, Matches, quote
@@ -43,7 +44,7 @@ class TurnFailures:
         ]
         if not differing:
             return None
-        counts = "; ".join(f"{by_key[key].name} {made[key]} of {wanted[key]} expected" for key in differing)
+        counts = "; ".join(self._count(key, tools) for key in differing)
         missing, extra = self._leftovers(differing, matches)
         message = f"wrong number of writes and events: {counts}."
         if missing and missing.is_agents:
@@ -72,6 +73,14 @@ class TurnFailures:
         return self._failure(
             "unmatched", message, expected_event=expected.event.id, closest_call=closest.sequence, misses=misses
         )
+
+    def _count(self, key: str, used: Sequence[AppTool]) -> str:
+        """Tools with one key, such as those of Chats and Messages, are counted together. Name the one that is off."""
+        made = Counter(tool.name for tool in used if tool.key == key)
+        wanted = Counter(each.event.tool.name for each in self._expected if each.event.tool.key == key)
+        names = [name for name in wanted | made if made[name] != wanted[name]]
+        counted = " and ".join(names) + " together" * (len(names) > 1)
+        return f"{counted} {sum(made[name] for name in names)} of {sum(wanted[name] for name in names)} expected"
 
     def _misses(self, expected: Expected, call: Action, matches: Matches) -> list[Miss]:
         if misses := list(self._checks.hard_misses(expected, call, matches)):
@@ -112,9 +121,14 @@ def leftovers(
     """Pair expected writes and calls by likeness alone, and return those of each that are left over."""
     tools = checks.reference.scenario.tools
     pairs = [(each, call) for each in expected for call in calls if tools[call.tool].key == each.event.tool.key]
+
+    def unlikeness(pair: tuple[Expected, ToolCall]) -> tuple[int, bool, float]:
+        wrong_arguments, by_text = distance(checks, *pair, matches)
+        return wrong_arguments, pair[0].event.tool.name != pair[1].tool, by_text
+
     paired_events: set[str] = set()
     paired_calls: set[int] = set()
-    for each, call in sorted(pairs, key=lambda pair: distance(checks, pair[0], pair[1], matches)):
+    for each, call in sorted(pairs, key=unlikeness):
         if each.event.id not in paired_events and call.sequence not in paired_calls:
             paired_events.add(each.event.id)
             paired_calls.add(call.sequence)

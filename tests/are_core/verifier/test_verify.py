@@ -73,6 +73,31 @@ def test_a_failure_names_the_order():
     assert "came before RentAFlat__save_apartment (at " in failure.message
 
 
+@pytest.mark.parametrize(
+    ("used", "counts", "missing"),
+    [
+        (["Chats"], "Messages__change_conversation_title 0 of 1", "Messages"),
+        (["Messages"], "Chats__change_conversation_title 0 of 1", "Chats"),
+        (["Chats", "Messages", "Messages"], "Messages__change_conversation_title 2 of 1", None),
+        (
+            [],
+            "Messages__change_conversation_title and Chats__change_conversation_title together 0 of 2",
+            "Messages",
+        ),
+    ],
+)
+def test_wrong_counts_name_the_app_among_two_of_one_class(used, counts, missing):
+    rename, arguments = "{}__change_conversation_title".format, {"conversation_id": "with-tom", "title": "Flats"}
+    both = scenario(
+        expect("Messages", rename("Messages"), **arguments), expect("Chats", rename("Chats"), "Messages", **arguments)
+    )
+
+    failure = run(both, [call(rename(app), **arguments) for app in used] or "idle").verdict.failure
+
+    assert f": {counts} expected." in failure.message
+    assert failure.expected_event == missing
+
+
 def test_wrong_counts_name_what_is_missing_or_extra():
     both = scenario(expect_save("first", "loft"), expect_save("second", "barn"))
 
