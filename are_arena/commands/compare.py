@@ -75,4 +75,4 @@ def command(
     elif output is Format.CSV:
         print_utf8(as_csv(comparison))
     else:
-        print_tables(for_terminal(comparison, brief=brief))
+        print_tables(for_terminal(comparison, brief=brief, width=Console().width))

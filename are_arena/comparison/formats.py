@@ -17,10 +17,10 @@ from are_arena.text import as_printed, plain, write_csv
 _MARKUP = re.compile(r"[\\`*|&~]|<(?!\d+\.\d+$)|^>|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:\[]|^[#+-](?=[# ])")
 
 
-def for_terminal(comparison: Findings, *, brief: bool = False) -> Group:
+def for_terminal(comparison: Findings, *, brief: bool = False, width: int = 80) -> Group:
     """The answer comes last, where it is still on the screen."""
     parts: list[RenderableType] = []
-    for table in tables_of(comparison, brief=brief):
+    for table in tables_of(comparison, brief=brief, width=width):
         parts += [plain(table.title, "italic"), terminal_table(table), ""]
     parts += [plain(line, "dim") for line in (comparison.method, *provenance(comparison))]
     for command in commands(comparison):

@@ -1,5 +1,6 @@
 """A comparison as tables of text, for the terminal and for Markdown."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from string import ascii_uppercase
@@ -10,6 +11,7 @@ from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findi
 from are_arena.comparison.team_tables import team_tables
 from are_arena.comparison.text_table import TextTable as TextTable
 from are_arena.comparison.wording import UNKNOWN, amount, money, percent
+from are_arena.store.arm_names import Shorten, short_names
 from are_core.errors import shorten
 
 _Part = TypeVar("_Part")
@@ -18,7 +20,10 @@ _Labels = Mapping[str, str]
 INDENT = "  "
 _BUDGETS_SHOWN = 4
 _MOST_CLUSTERS_SHOWN = 12
-_LONGEST_LABEL = 20
+_MOST_ARMS_BY_CLUSTER = 10
+# What the widest table needs beside an arm's name.
+_WIDTH_OF_FIGURES = 68
+_LEAST_ROOM_FOR_A_NAME = 20
 _MOST_PAIRS_BY_CAPABILITY = 6
 _RESOURCES = {"cost_usd": "cost", "tokens": "tokens", "model_calls": "model calls", "sim_seconds": "simulated seconds"}
 _CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
@@ -27,10 +32,11 @@ _CONTRAST_COLUMNS = ("points [95%]", "tasks", "p (Holm)", "conclusion")
 _NOTHING = TextTable("", [], [])
 
 
-def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
+def tables_of(comparison: Findings, *, brief: bool = False, width: float = math.inf) -> list[TextTable]:
     """Lay out everything, or with `brief` only the overall figures. Empty tables are left out."""
     arms = comparison.arms
-    labels, key = _labels(arms)
+    short = short_names([arm.name for arm in arms])
+    labels, key = _labels(arms, short, max(width - _WIDTH_OF_FIGURES, _LEAST_ROOM_FOR_A_NAME))
     is_split = not brief and len(comparison.capabilities) > 1
     pairs_are_split = is_split and len(comparison.pairs) <= _MOST_PAIRS_BY_CAPABILITY
     measures = [
@@ -51,8 +57,8 @@ def tables_of(comparison: Findings, *, brief: bool = False) -> list[TextTable]:
         _contrasts("Paired differences in pass@1", "arms", pairs),
         _requests(comparison.requests, labels),
         *(() if brief else [_first_differences(comparison.requests, labels)]),
-        _contrasts("Factor effects", "effect", [(each.label, each.contrast) for each in comparison.effects]),
-        *map(_grid, comparison.grids),
+        _contrasts("Factor effects", "effect", [(short(each.label), each.contrast) for each in comparison.effects]),
+        *(_grid(grid, short) for grid in comparison.grids),
         _by_difficulty(comparison, labels, brief=brief),
         *(
             ()
@@ -78,14 +84,16 @@ def commands(comparison: Findings) -> list[str]:
     return [*(run.command for run in comparison.runs if run.command), comparison.command]
 
 
-def _labels(arms: Sequence[ArmResult]) -> tuple[_Labels, TextTable]:
-    """Return what the tables call each arm. Long names give way to letters, which a table of their own explains."""
+def _labels(arms: Sequence[ArmResult], short: Shorten, room: float) -> tuple[_Labels, TextTable]:
+    """Return what the tables call each arm, and a table of the full names. Letters stand in where names do not fit."""
     is_mixed = not all(arm.scripted for arm in arms)
     marks = {arm.name: " (scripted)" * (arm.scripted and is_mixed) for arm in arms}
-    if all(len(name + mark) <= _LONGEST_LABEL for name, mark in marks.items()):
-        return {name: name + mark for name, mark in marks.items()}, _NOTHING
-    letters = ("".join(each) for length in count(1) for each in product(ascii_uppercase, repeat=length))
-    labels = {name: letter + mark for (name, mark), letter in zip(marks.items(), letters, strict=False)}
+    labels = {name: short(name) + mark for name, mark in marks.items()}
+    if any(len(label) > room for label in labels.values()):
+        letters = ("".join(each) for length in count(1) for each in product(ascii_uppercase, repeat=length))
+        labels = {name: letter + mark for (name, mark), letter in zip(marks.items(), letters, strict=False)}
+    elif all(short(name) == name for name in marks):
+        return labels, _NOTHING
     return labels, TextTable("Arms", ["arm", "name"], [[label, name] for name, label in labels.items()], prose=(0, 1))
 
 
@@ -199,16 +207,15 @@ def _first_differences(overlaps: Sequence[RequestOverlap], labels: _Labels) -> T
     return TextTable("The first difference in requests", ["where", "arm", "sent"], rows, prose=(0, 1, 2))
 
 
-def _grid(grid: Grid) -> TextTable:
-    title = f"pass@1 by {grid.row_factor} and {grid.column_factor}"
-    rates = {
-        row: dict(zip(grid.columns, (wording.rate(cell.pass_at_1) for cell in cells), strict=True))
+def _grid(grid: Grid, short: Shorten) -> TextTable:
+    title, columns = f"pass@1 by {grid.row_factor} and {grid.column_factor}", list(map(short, grid.columns))
+    rows = [
+        [short(row), *(wording.rate(cell.pass_at_1) for cell in cells)]
         for row, cells in zip(grid.rows, grid.cells, strict=True)
-    }
-    crossed = TextTable(title, [grid.row_factor, *grid.columns], [[row, *each.values()] for row, each in rates.items()])
-    if crossed.fits:
+    ]
+    if (crossed := TextTable(title, [grid.row_factor, *columns], rows)).fits:
         return crossed
-    rows = [[row, column, rate] for row, each in rates.items() for column, rate in each.items()]
+    rows = [[row, column, rate] for row, *rates in rows for column, rate in zip(columns, rates, strict=True)]
     return TextTable(title, [grid.row_factor, grid.column_factor, "pass@1 [95%]"], rows, prose=(0, 1))
 
 
@@ -253,10 +260,19 @@ def _budgets(all_curves: Sequence[BudgetCurves], labels: _Labels) -> Iterator[Te
 
 def _clusters(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:
     clusters = sorted({cluster for arm in arms for cluster in arm.by_cluster})
-    rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters]
-    table = TextTable("Passes by cluster", ["cluster", *labels.values()], rows)
     is_informative = 1 < len(clusters) < max(arm.overall.tasks for arm in arms)
-    return table if is_informative and len(clusters) <= _MOST_CLUSTERS_SHOWN and table.fits else _NOTHING
+    if not is_informative or len(clusters) > _MOST_CLUSTERS_SHOWN or len(arms) > _MOST_ARMS_BY_CLUSTER:
+        return _NOTHING
+    title = "Passes by cluster"
+    rows = [[name, *(percent(arm.by_cluster.get(name)) for arm in arms)] for name in clusters]
+    if (crossed := TextTable(title, ["cluster", *labels.values()], rows)).fits:
+        return crossed
+    rows = [
+        ["" if at else name, label, rate]
+        for name, *rates in rows
+        for at, (label, rate) in enumerate(zip(labels.values(), rates, strict=True))
+    ]
+    return TextTable(title, ["cluster", "arm", "passes"], rows, prose=(0, 1))
 
 
 def _endings(arms: Sequence[ArmResult], labels: _Labels) -> TextTable:

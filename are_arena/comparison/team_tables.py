@@ -7,6 +7,7 @@ from are_arena.comparison import wording
 from are_arena.comparison.result import Findings, Teamwork
 from are_arena.comparison.text_table import TextTable
 from are_arena.comparison.wording import UNKNOWN, amount, percent
+from are_arena.store.arm_names import short_names
 
 _Labels = Mapping[str, str]
 
@@ -80,9 +81,9 @@ def _front(comparison: Findings, labels: _Labels) -> TextTable:
 
 
 def _sweeps(comparison: Findings, labels: _Labels) -> TextTable:
-    rates = _rates(comparison)
+    rates, short = _rates(comparison), short_names(list(labels))
     rows = [
-        ["" if at else sweep.label, labels[arm], f"{ratio:g}", rates[arm]]
+        ["" if at else short(sweep.label), labels[arm], f"{ratio:g}", rates[arm]]
         for sweep in comparison.ratio_sweeps
         for at, (ratio, arm) in enumerate(zip(sweep.ratios, sweep.arms, strict=True))
     ]

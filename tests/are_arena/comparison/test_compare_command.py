@@ -38,6 +38,30 @@ def test_the_tables_fit_and_cut_no_figure(are, grid, monkeypatch, width):
     assert "adaptability" not in are("compare", "grid", "--brief")[1]
 
 
+@pytest.mark.parametrize("output_format", ["table", "markdown"])
+def test_the_tables_use_short_names_and_give_the_full_ones_once(are, grid, monkeypatch, output_format):
+    monkeypatch.setenv("COLUMNS", "120")
+    full = "smolagents-code@anthropic/claude-sonnet-4-5"
+
+    output = are("compare", "grid", "--format", output_format)[1]
+
+    tables = output[output.index("Arms\n") : output.index("What differs")]
+    assert (tables.count(full), tables.count("anthropic/")) == (1, 2)
+    assert "react@claude-sonnet-4-5 - smolagents-code@gpt-5-mini" in tables
+    assert "model (gpt-5-mini - claude-sonnet-4-5)" in tables
+    assert "Passes by cluster" in tables
+    assert all(full in are("compare", "grid", "--format", each)[1] for each in ("json", "csv"))
+
+
+def test_letters_stand_in_for_short_names_that_do_not_fit(are, grid, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+    lines = [line.split() for line in are("compare", "grid")[1].splitlines()]
+
+    assert ["A", "react@anthropic/claude-sonnet-4-5"] in lines
+    assert ["A", "-", "B"] in [line[:3] for line in lines]
+
+
 def test_json_and_csv_hold_the_same_figures(are, grid):
     comparison = Comparison.model_validate_json(are("compare", grid, "--json")[1])
     lines = list(csv.DictReader(io.StringIO(are("compare", grid, "--format", "CSV")[1])))
