@@ -12,7 +12,7 @@ from are_core.scenario.rubric import Rubric
 from are_core.servers.catalogue import listed_model
 from are_core.trace.review import Decision, Review
 from are_core.trace.trace import JudgeAnswer, StopReason, Trace
-from are_core.verifier.judge import Judge, after_thinking
+from are_core.verifier.judge import Judge, answer_in
 
 CHECKER = "rubric"
 
@@ -61,7 +61,7 @@ class _Reviewing:
 
     def read(self, reply: str) -> list[Decision]:
         evidence = self._evidence
-        return read_decisions(after_thinking(reply), evidence.seal, self._rubric.criteria, evidence.step_count)
+        return read_decisions(answer_in(reply), evidence.seal, self._rubric.criteria, evidence.step_count)
 
     def is_readable(self, reply: str) -> bool:
         return not self._correction(reply)

@@ -7,6 +7,7 @@ from are_core.base.prompt_files import load_prompt
 from are_core.base.seeds import digest
 from are_core.errors import ContextOverflow, InfraError, JudgeError, shorten
 from are_core.models.provider import ModelRequest, Provider
+from are_core.servers.reasoning import split_reasoning
 from are_core.trace.trace import JudgeAnswer, Usage
 from are_core.verifier.judge_cache import JudgeCache
 
@@ -48,7 +49,7 @@ class Judge:
         criteria = load_prompt(__package__, checker)
         instructions = load_prompt(__package__, "frame").format(criteria=criteria)
         reply = self._ask(checker, instructions, evidence, is_usable=lambda text: parse_verdict(text) is not None)
-        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", after_thinking(reply)).split())
+        return bool(parse_verdict(reply)), " ".join(VERDICT_MARKER.sub("", answer_in(reply)).split())
 
     def subtask(self, request: str, tool: str, reference: str) -> str:
         """Return the part of the user's request that one expected call serves; empty if the model does not say."""
@@ -56,7 +57,7 @@ class Judge:
             return ""
         evidence = {"request": request, "tool": tool, "reference": reference}
         reply = self._ask("subtask", load_prompt(__package__, "subtask"), evidence, is_usable=lambda _text: True)
-        return str(["", *_SUBTASK.findall(after_thinking(reply))][-1].strip())
+        return str(["", *_SUBTASK.findall(answer_in(reply))][-1].strip())
 
     def answer_once(
         self, key: str, ask: Callable[[], JudgeAnswer], is_usable: Callable[[str], bool] = lambda _text: True
@@ -126,7 +127,7 @@ def parse_verdict(reply: str) -> bool | None:
 
     Their order says nothing: a judge may correct itself, or add what would have earned the other verdict.
     """
-    verdicts = {marker["passes"] is not None for marker in VERDICT_MARKER.finditer(after_thinking(reply))}
+    verdicts = {marker["passes"] is not None for marker in VERDICT_MARKER.finditer(answer_in(reply))}
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
@@ -135,10 +136,11 @@ def _correction(_reply: str) -> str:
     return load_prompt(__package__, "correction")
 
 
-def after_thinking(reply: str) -> str:
-    """Some servers leave a model's reasoning in the reply, and a marker there is not yet its verdict."""
-    _thinking, end, answer = reply.rpartition("</think>")
-    return "" if not end and reply.lstrip().startswith("<think>") else answer
+def answer_in(reply: str) -> str:
+    """Drop the reasoning, where a marker is not yet a verdict. It can seem to end early, by quoting an end tag."""
+    while (rest := split_reasoning(reply)[1]) != reply:
+        reply = rest
+    return reply
 
 
 def _delimited(evidence: Mapping[str, str]) -> str:

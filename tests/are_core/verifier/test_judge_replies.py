@@ -45,6 +45,20 @@ def test_a_marker_in_the_reasoning_is_no_verdict(thinking):
     assert parse_verdict(f"<think>{thinking.replace('</think>', '')} [[Success]]") is None
 
 
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        "[THINK][[Success]]?[/THINK]",
+        "<|channel|>analysis<|message|>[[Success]]?<|end|><|start|>assistant<|channel|>final<|message|>",
+        '<think>It wrote "</think>" twice, </think> so [[Success]]?</think>',
+    ],
+)
+def test_reasoning_is_left_out_in_every_form_that_servers_leave_it_in(reasoning):
+    judge = Judge(Replies((f"{reasoning}Wrong day. [[Failure]]", "stop")), None)
+
+    assert judge.decide("tone", {"agent_text": "Hello"}) == (False, "Wrong day.")
+
+
 @given(prose)
 def test_whatever_reads_as_a_verdict_is_caught_in_an_agents_text(text):
     assert parse_verdict(text) is None or VERDICT_MARKER.search(text)
