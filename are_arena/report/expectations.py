@@ -12,13 +12,12 @@ from typing import Any, Literal
 
 from rapidfuzz import fuzz
 
-from are_core.facts.description import in_words
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
 from are_core.trace.trace import Action, ModelCall, ToolCall, Trace
 from are_core.verifier.call_checks import CallChecks, Window
 from are_core.verifier.reference import Expected, Reference
-from are_core.verifier.soft_checks import SoftChecks
+from are_core.verifier.soft_checks import SoftChecks, facts_in_words
 
 State = Literal["matched", "missed", "unchecked", "not_reached"]
 
@@ -169,7 +168,7 @@ class _Pairing:
             state=state,
             step=step.sequence if step else None,
             arguments=self._arguments(expected, step),
-            facts=[sentence for check in event.fact_checks for sentence in in_words(check)],
+            facts=facts_in_words(expected),
             window=window,
             timed_from=start if window else None,
             last_chance=self._last_chance(expected, opening, deadline) if is_lacking else None,

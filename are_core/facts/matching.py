@@ -6,6 +6,7 @@ from itertools import filterfalse
 import regex
 
 from are_core.errors import shorten
+from are_core.facts.description import fact_in_words
 from are_core.facts.fact_check import FactCheck, PersonName, Regex
 from are_core.facts.reading import Reading, Span
 from are_core.facts.rivals import rival_names, rival_values, wrong_details, wrong_greetings, wrong_surnames
@@ -20,23 +21,26 @@ _SENTENCE = regex.compile(r"[^.!?:\n]++[.!?:]?")
 _Fact = Sequence[str | Regex | PersonName]
 
 
-def fact_objection(check: FactCheck, text: str, request: str = "") -> str | None:
-    """Say what is wrong with a text, to follow its name in a sentence; None if it passes. Raises `JudgeError`."""
+def fact_objection(check: FactCheck, text: str, request: str = "", oracle_text: str = "") -> str | None:
+    """Say what is wrong with a text, to follow its name in a sentence; None if it passes. Raises `JudgeError`.
+
+    The oracle's text decides nothing. It supplies words for a missing fact that is given as a pattern.
+    """
     if len(text) > _MAX_TEXT_LENGTH or len(plain := plain_text(text)) > _MAX_TEXT_LENGTH:
         return f"is longer than {_MAX_TEXT_LENGTH:,} characters"
     reading = Reading(plain)
-    if objection := next(_wording_objections(check, reading, request), None):
+    if objection := next(_wording_objections(check, reading, request, oracle_text), None):
         return objection
     if check.conveys == "obstacle" and (own_words := _without_echo(plain, plain_text(request))) != plain:
         reading = Reading(own_words)
-    return next(_meaning_objections(check, reading), None) if check.reads_sentences else None
+    return next(_meaning_objections(check, reading, oracle_text), None) if check.reads_sentences else None
 
 
-def _wording_objections(check: FactCheck, reading: Reading, request: str) -> Iterator[str]:
+def _wording_objections(check: FactCheck, reading: Reading, request: str, oracle_text: str) -> Iterator[str]:
     places = [_places(reading, fact) for fact in check.must_say]
     affirmed = [span for fact in check.must_affirm for span in _places(reading, fact)]
     mentions = _Mentions(reading, [*affirmed, *(span for spans in places for span in spans)])
-    yield from mentions.lacking(check.must_say, places)
+    yield from mentions.lacking(check.must_say, places, oracle_text)
     for span in filter(mentions.is_other, _places(reading, check.must_not_say)):
         yield f"says {reading.quote(span)}, which it must not"
     if check.no_other_values:
@@ -49,7 +53,7 @@ def _wording_objections(check: FactCheck, reading: Reading, request: str) -> Ite
                 yield f"also gives the {token.kind} {reading.quote(span)}"
 
 
-def _meaning_objections(check: FactCheck, reading: Reading) -> Iterator[str]:
+def _meaning_objections(check: FactCheck, reading: Reading, oracle_text: str) -> Iterator[str]:
     places = [_places(reading, fact) for fact in check.must_affirm]
     facts = [span for fact in (*check.must_affirm, *check.must_say) for span in _places(reading, fact)]
     allowed = _places(reading, check.may_say)
@@ -61,7 +65,7 @@ def _meaning_objections(check: FactCheck, reading: Reading) -> Iterator[str]:
     for spans, kept in zip(places, affirmed, strict=True):
         if spans and not kept:
             yield f"denies {reading.quote(spans[0])}: {reading.quote(stance.clause(spans[0]))}"
-    yield from mentions.lacking(check.must_affirm, affirmed)
+    yield from mentions.lacking(check.must_affirm, affirmed, oracle_text)
 
     opposites = [*filter(mentions.is_other, _places(reading, check.must_not_affirm))]
     for span in (
@@ -97,7 +101,7 @@ class _Mentions:
         start, end = span
         return not all(self._is_required[start:end]) and self._reading.plain[start:end].lower() != "one"
 
-    def lacking(self, facts: Sequence[_Fact], places: Sequence[Sequence[Span]]) -> Iterator[str]:
+    def lacking(self, facts: Sequence[_Fact], places: Sequence[Sequence[Span]], oracle_text: str) -> Iterator[str]:
         """Object to each fact that has no place, or only places among guesses."""
         guesses = {
             (token.start, token.end): run
@@ -106,11 +110,10 @@ class _Mentions:
             for token in run
         }
         for fact, spans in zip(facts, places, strict=True):
-            wanted = " or ".join(map(_shown, fact))
             if not spans:
-                yield f"does not say {wanted}"
+                yield f"does not say {fact_in_words(fact, oracle_text, _quoted)}"
             elif all(span in guesses for span in spans):
-                run = guesses[spans[0]]
+                run, wanted = guesses[spans[0]], fact_in_words(fact, oracle_text, _quoted)
                 yield f"gives {wanted} only among guesses: {self._reading.quote((run[0].start, run[-1].end))}"
 
 
@@ -133,7 +136,5 @@ def _without_echo(plain: str, request: str) -> str:
     return _SENTENCE.sub(lambda found: " " if words(found[0]) in echoes else found[0], plain)
 
 
-def _shown(wording: str | Regex | PersonName) -> str:
-    if isinstance(wording, Regex):
-        return f"/{shorten(wording.regex, 60)}/"
-    return repr(shorten(wording.person if isinstance(wording, PersonName) else wording, 60))
+def _quoted(wording: str) -> str:
+    return repr(shorten(wording, 60))

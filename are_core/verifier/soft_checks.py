@@ -9,6 +9,7 @@ from are_core.base.dates import format_date, weekday
 from are_core.base.json_text import json_text
 from are_core.errors import shorten
 from are_core.facts.arguments import left_unchecked, text_read_by
+from are_core.facts.description import in_words
 from are_core.facts.fact_check import FactCheck
 from are_core.facts.matching import fact_objection
 from are_core.trace.trace import Action
@@ -83,7 +84,7 @@ class SoftChecks:
             problem = (
                 ("is empty" if model.strip() and not text.strip() else None)
                 or (_unfilled_slot(text) if free_text and "placeholder" in free_text.checkers else None)
-                or fact_objection(check, text, self._reference.request_until(expected.event.turn))
+                or fact_objection(check, text, self._reference.request_until(expected.event.turn), model)
             )
             if problem:
                 return _text_miss(expected, check, problem, model, text)
@@ -130,6 +131,11 @@ class SoftChecks:
             "subtask": lambda: judge.subtask(request, tool, _lines(wanted)),
         }
         return {name: sources[name]() for name in _EVIDENCE[checker]}
+
+
+def facts_in_words(expected: Expected) -> list[str]:
+    """Return a clause for each rule of an action's fact checks."""
+    return [clause for check, model, _ in _texts(expected, expected.arguments, {}) for clause in in_words(check, model)]
 
 
 def _free_text_names(expected: Expected) -> tuple[str, ...]:

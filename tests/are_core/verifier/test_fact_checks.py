@@ -1,7 +1,7 @@
 import pytest
 
 from are_core.errors import InputError
-from are_core.verifier.scenario_check import unchecked_text
+from are_core.verifier.scenario_check import check_scenario, unchecked_text
 from tests.support.episodes import run, served
 from tests.support.model_server import in_dialect
 from tests.support.scenarios import SAY, ask, call, document, expect, load, say
@@ -23,6 +23,26 @@ def test_facts_decide_alone_with_no_judge_and_no_equality_shortcut(server):
     assert failure(scenario, say("About one and a half."), judge=served(server)) is None
     assert failure(scenario, say("15"), judge=served(server)) == "content does not say '1.5'"
     assert (server.requests, unchecked_text(scenario)) == ([], [])
+
+
+@pytest.mark.parametrize("rule", ["must_say", "must_affirm"])
+@pytest.mark.parametrize(
+    ("fact", "wanted"),
+    [
+        ([{"regex": r"\bcancel+"}], "'Cancelled' or the like"),
+        (["called off", {"regex": r"\bcancel+"}], "'Cancelled' or 'called off' or the like"),
+        (["cancelled", {"regex": r"\bscrap+ed"}], "'cancelled' or the like"),
+    ],
+)
+def test_a_missing_pattern_is_given_in_the_oracles_words(rule, fact, wanted):
+    scenario = checked(SAY, [{rule: [fact]}], content="**Cancelled**, as you asked.")
+
+    assert failure(scenario, say("It goes ahead.")) == f"content does not say {wanted}"
+
+
+def test_a_pattern_that_the_oracle_itself_fails_is_shown_as_written():
+    with pytest.raises(InputError, match=r"content does not say /scrap\+ed/"):
+        check_scenario(checked(SAY, [{"must_say": {"regex": "scrap+ed"}}], content="Cancelled."), 0)
 
 
 def test_a_judge_compares_the_meaning_once_the_facts_hold(server):
