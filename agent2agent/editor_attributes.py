@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from rapidfuzz import fuzz
-
 from agent2agent.topology import Edge, Node, Topology
+from are_core.base.lazy import fuzz
 
 _SETTINGS = {info.alias or name for kind in (Topology, Node, Edge) for name, info in kind.model_fields.items()}
 _LEAST_LIKENESS_OF_A_MISSPELLING = 75

@@ -1,8 +1,10 @@
 """The `are` command. It only parses and prints."""
 
+import ast
 import io
 import sys
 from importlib import import_module, metadata
+from importlib.resources import files
 from typing import Annotated
 
 import typer
@@ -50,13 +52,25 @@ def build_app(command: str | None = None) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_are)
     for name in [command] if command in _COMMANDS else _COMMANDS:
-        app.command(name)(import_module(f"are_arena.commands.{name}").command)
+        if command in ("--help", "--version"):
+            app.command(name, help=_help_of(name))(lambda: None)
+        else:
+            app.command(name)(import_module(f"are_arena.commands.{name}").command)
     return app
+
+
+def _help_of(command: str) -> str | None:
+    """Read a command's docstring from its source. Importing them all to list them would take a second."""
+    source = ast.parse((files("are_arena.commands") / f"{command}.py").read_bytes())
+    functions = {each.name: each for each in source.body if isinstance(each, ast.FunctionDef)}
+    return ast.get_docstring(functions["command"])
 
 
 def main() -> None:
     """Run the command, turning bad input and a failing disk into one line each."""
     tune_own_process()
+    # httpx loads a command line of its own, with click and pygments, unless that import fails.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     # A terminal or pipe that lacks a character must not cost a finished run its summary.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

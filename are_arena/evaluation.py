@@ -14,7 +14,6 @@ from are_arena.planning.keywords import Keywords
 from are_arena.planning.plan import Plan
 from are_arena.planning.run_settings import canonical_keys, from_flags
 from are_arena.planning.sources import BuiltScenario
-from are_arena.profile.rehearsal import identical_arms_warnings
 from are_arena.store.rows import Row
 from are_arena.store.run import Run
 from are_core.errors import InputError
@@ -64,7 +63,9 @@ vars(evaluate)["__signature__"] = _signature_with_keywords()
 def plan_run(sources: Source | Sequence[Source], given: Mapping[str, Any], *, is_dry_run: bool = False) -> Plan:
     """Check everything that a run needs, and list its episodes. Raises `InputError`."""
     plan = _checked_plan(sources, given)
-    if is_dry_run or plan.experiment.waits_for_models:
+    if len(plan.experiment.arms) > 1 and (is_dry_run or plan.experiment.waits_for_models):
+        from are_arena.profile.rehearsal import identical_arms_warnings  # A run of one arm starts sooner without it.
+
         # First, since only the first warnings are printed.
         plan.warnings[:0] = identical_arms_warnings(plan.experiment.arms)
     return plan

@@ -3,8 +3,6 @@
 from functools import partial
 
 from adapters.frameworks import BUILT_IN_TEAMS, DIALECTS
-from agent2agent.scripted_orchestration import OrchestratedRouter
-from agent2agent.scripted_team import ScriptedTeam
 from agent2agent.topology import Topology
 from are_core.episode.episode import Episode
 from are_core.episode.providers import Wrapper, open_real_model
@@ -41,6 +39,10 @@ class Providers:
         return self._teams[spec.name]
 
     def _for_team(self, spec: ModelSpec, topology: Topology) -> Provider:
+        # A run without teams starts sooner without these.
+        from agent2agent.scripted_orchestration import OrchestratedRouter
+        from agent2agent.scripted_team import ScriptedTeam
+
         if topology.orchestrator is None:
             return ScriptedTeam(spec, self._episode, topology, DIALECTS)
         coordination = BUILT_IN_TEAMS[topology.orchestrator].coordination

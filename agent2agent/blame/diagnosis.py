@@ -21,12 +21,9 @@ from are_core.verifier.lost_calls import is_early
 from are_core.verifier.reference import Reference
 
 
-def find_blame(trace: Trace, scenario: Scenario) -> Blame | None:
-    """Say at which agent a team's episode first went wrong. None for a single agent, or if no verdict rejects it."""
-    if trace.team is None or trace.verdict is None or trace.verdict.failure is None:
-        return None
+def diagnose(trace: Trace, scenario: Scenario, failure: Failure) -> Blame:
     try:
-        findings = list(_Diagnosis(History(trace, scenario), trace.verdict.failure).findings())
+        findings = list(_Diagnosis(History(trace, scenario), failure).findings())
     except Exception as error:  # noqa: BLE001 - a fault in explaining an episode must not lose its score
         return undetermined(f"the trace could not be followed ({describe_exception(error)})")
     settled = [each for each in findings if each.cause != "undetermined"]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from are_arena.comparison.wording import counted
+from are_arena.amounts import counted
 from are_arena.export.destination import Exported
 from are_arena.store.run import open_run
 from are_arena.text import plain

@@ -9,7 +9,6 @@ from rich.console import Console
 
 from are_arena.commands.gate_options import FailUnder, least_rate
 from are_arena.commands.setting_options import given_settings, with_flags
-from are_arena.comparison import compare
 from are_arena.evaluation import plan_run
 from are_arena.execution.runner import run_plan, show_warnings
 from are_arena.report.episode_files import REPORT_FOLDER
@@ -56,6 +55,8 @@ def command(
     run = run_plan(plan, command=redact(shlex.join(["are", *sys.argv[1:]])))
     console.print(run)
     if len(run.record.arms) > 1 and not all(row.scripted for row in run.rows):
+        from are_arena.comparison import compare  # The run starts sooner without it.
+
         console.print(plain(compare(run).answer, "bold"))
     if plan.experiment.settings.report:
         console.print(plain(f"Report: {run.folder / REPORT_FOLDER / 'index.html'}"))

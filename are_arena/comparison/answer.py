@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 
+from are_arena.amounts import counted
 from are_arena.comparison.result import ArmResult, Estimate, Pair
-from are_arena.comparison.wording import counted, first_obstacle, listed, percent
+from are_arena.comparison.wording import first_obstacle, listed, percent
 from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS
 
 

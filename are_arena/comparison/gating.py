@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from are_arena.amounts import counted
 from are_arena.comparison import wording
 from are_arena.comparison.differences import Differences, is_named_by
 from are_arena.comparison.entries import Entry, Scores, TaskKey, entries_of, task_key
 from are_arena.comparison.gate import Check, Flip, Gate, Outcome
 from are_arena.comparison.measures import known
 from are_arena.comparison.notes import notes_on_choice
-from are_arena.comparison.wording import counted, listed, percent
+from are_arena.comparison.wording import listed, percent
 from are_arena.statistics.intervals import ALPHA
 from are_arena.statistics.regression import Counts, drop_p_value, is_significant, smallest_visible_loss
 from are_arena.store.rows import Row

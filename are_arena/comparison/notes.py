@@ -5,10 +5,11 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from are_arena.amounts import counted
 from are_arena.arms import Arm
 from are_arena.comparison.entries import Entry, task_key
 from are_arena.comparison.result import ArmResult, Difference, Effect, Pair, RequestOverlap
-from are_arena.comparison.wording import counted, listed, percent
+from are_arena.comparison.wording import listed, percent
 from are_arena.statistics.intervals import FEWEST_CLUSTERS
 from are_arena.store.run import Run
 from are_arena.store.source_names import GENERATED_SUITES, SUITES

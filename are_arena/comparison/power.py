@@ -8,9 +8,9 @@ from math import comb
 import numpy as np
 from scipy import special
 
+from are_arena.amounts import counted
 from are_arena.arms import CONDITIONS
 from are_arena.comparison.entries import layout_of
-from are_arena.comparison.wording import counted
 from are_arena.statistics.clustered import clustered_means
 from are_arena.statistics.intervals import ALPHA, FEWEST_CLUSTERS
 from are_arena.store.record import Task

@@ -6,11 +6,12 @@ from itertools import count, product
 from string import ascii_uppercase
 from typing import TypeVar
 
+from are_arena.amounts import UNKNOWN, money
 from are_arena.comparison import wording
 from are_arena.comparison.result import ArmResult, BudgetCurves, Contrast, Findings, Grid, Measures, RequestOverlap
 from are_arena.comparison.team_tables import team_tables
 from are_arena.comparison.text_table import TextTable as TextTable
-from are_arena.comparison.wording import UNKNOWN, amount, money, percent
+from are_arena.comparison.wording import amount, percent
 from are_arena.store.arm_names import Shorten, short_names
 from are_core.errors import shorten
 

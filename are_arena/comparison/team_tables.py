@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from are_arena.amounts import UNKNOWN, money
 from are_arena.comparison import wording
 from are_arena.comparison.result import Findings, Teamwork
 from are_arena.comparison.text_table import TextTable
-from are_arena.comparison.wording import UNKNOWN, amount, percent
+from are_arena.comparison.wording import amount, percent
 from are_arena.store.arm_names import short_names
 
 _Labels = Mapping[str, str]
@@ -72,7 +73,7 @@ def _front(comparison: Findings, labels: _Labels) -> TextTable:
     front, rates = comparison.pareto_front, _rates(comparison)
     if front is None:
         return TextTable("", [], [])
-    noun, write = ("cost", wording.money) if front.resource == "cost_usd" else ("tokens", amount)
+    noun, write = ("cost", money) if front.resource == "cost_usd" else ("tokens", amount)
     rows = [
         [labels[arm], write(used), rates[arm], "yes" if arm in front.arms else ""]
         for arm, used in front.amounts.items()

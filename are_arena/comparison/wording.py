@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from are_arena.amounts import UNKNOWN
 from are_arena.comparison.result import Contrast, Estimate, Obstacle, RequestOverlap
 
 DIFFICULTY = {
@@ -12,7 +13,6 @@ DIFFICULTY = {
     "reading_tokens": "tokens to read",
     "parallel_share": "parallel share",
 }
-UNKNOWN = "-"
 NO_INTERVAL = "A value without an interval rests on one cluster of tasks, and an interval needs at least two."
 OVERLAP_COLUMNS = ("throughout", "until replies differed")
 
@@ -60,22 +60,12 @@ def overlap_shares(overlap: RequestOverlap) -> list[str]:
     return [percent(count / overlap.episodes) for count in counts]
 
 
-def money(usd: float | None, *, is_complete: bool = True) -> str:
-    if usd is None:
-        return UNKNOWN
-    return ("" if is_complete else ">") + (f"${usd:,.2f}" if usd >= 1 or usd == 0 else f"${usd:.4f}")
-
-
 def amount(value: float | None) -> str:
     return UNKNOWN if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
 
 
 def counts(by_name: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {name}" for name, count in by_name.items()) or "0"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

@@ -12,7 +12,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 
-from are_arena.comparison.wording import counted, money
+from are_arena.amounts import counted, money
 from are_arena.store.record import RunRecord
 from are_arena.store.rows import Row
 from are_arena.text import plain

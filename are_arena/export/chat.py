@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from are_arena.comparison.wording import counted
+from are_arena.amounts import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.store.rows import Row
 from are_arena.store.run import Run

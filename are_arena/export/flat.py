@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from are_arena.comparison.wording import counted
+from are_arena.amounts import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.export.parquet import write_parquet
 from are_arena.store.run import Run

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from are_arena.comparison.wording import counted
+from are_arena.amounts import counted
 from are_arena.export.destination import Exported, new_file
 from are_arena.store.run import Run
 from are_arena.store.tables import flat_table

@@ -9,8 +9,9 @@ from typing import Any
 import orjson
 import yaml
 
+from are_arena.amounts import counted
 from are_arena.arms import Arm
-from are_arena.comparison.wording import counted, listed
+from are_arena.comparison.wording import listed
 from are_arena.export.destination import Exported, new_file, new_folder
 from are_arena.export.leaderboard_statistics import Group, counts_of, statistics_of
 from are_arena.export.parquet import write_parquet

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Any
 
+from are_arena.amounts import UNKNOWN, counted
 from are_arena.arms import CONDITIONS
 from are_arena.comparison import compare, wording
 from are_arena.comparison.formats import markdown_table, markdown_text
@@ -47,7 +48,7 @@ def shortfalls(run: Run) -> list[str]:
         f"It is not the full protocol: {_PROTOCOL_REPEATS} repeats of {_PROTOCOL_TASKS} tasks in each of "
         f"{len(_PROTOCOL_CAPABILITIES)} capabilities.": not is_whole,
         f"It differs from the protocol in {wording.listed(changed, most=len(changed))}.": bool(changed),
-        f"The rates leave out {wording.counted(unscored, 'episode')} with no score. Resume the run.": unscored > 0,
+        f"The rates leave out {counted(unscored, 'episode')} with no score. Resume the run.": unscored > 0,
     }
     return [reason for reason, holds in found.items() if holds]
 
@@ -67,7 +68,7 @@ def summary(run: Run, statistics: Mapping[str, Any], reasons: list[str]) -> str:
             binomial = sqrt(rate * (100 - rate) / scored) if scored else None
             errors = [_figure(rate), _figure(group["success_rate_sem"]), _figure(binomial)]
             rows.append([capability, f"{scored}/{measures.planned}", *errors, wording.rate(measures.pass_at_1)])
-    errors = [_figure(overall["macro_success_rate"]), _figure(overall["macro_success_rate_sem"]), wording.UNKNOWN]
+    errors = [_figure(overall["macro_success_rate"]), _figure(overall["macro_success_rate_sem"]), UNKNOWN]
     rows.append(
         ["overall", f"{arm.overall.scored}/{arm.overall.planned}", *errors, wording.rate(arm.overall.pass_at_1)]
     )
@@ -89,4 +90,4 @@ def summary(run: Run, statistics: Mapping[str, Any], reasons: list[str]) -> str:
 
 
 def _figure(percentage: float | None) -> str:
-    return wording.UNKNOWN if percentage is None else f"{percentage:.1f}"
+    return UNKNOWN if percentage is None else f"{percentage:.1f}"

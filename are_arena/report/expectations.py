@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from rapidfuzz import fuzz
-
+from are_core.base.lazy import fuzz
 from are_core.real_apps.browser import BrowserApp
 from are_core.scenario.scenario import EventKind
 from are_core.trace.trace import Action, ModelCall, ToolCall, Trace

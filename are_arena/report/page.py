@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from are_arena.amounts import counted, money
 from are_arena.comparison import wording
 from are_arena.comparison.entries import entries_of
 from are_arena.comparison.formats import Comparison
@@ -40,7 +41,8 @@ def render_page(runs: Sequence[Run], comparison: Comparison, figures: Sequence[F
         lstrip_blocks=True,
     )
     short = short_names([arm.name for arm in comparison.arms])
-    environment.globals |= {"wording": wording, "episodes": _episodes_link, "number": _number}
+    environment.globals |= {"wording": wording, "counted": counted, "money": money}
+    environment.globals |= {"episodes": _episodes_link, "number": _number}
     environment.filters["short"] = short
     entries = entries_of(runs)
     tallies = {entry.name: Tally.of(entry) for entry in entries}

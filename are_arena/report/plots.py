@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from are_arena.amounts import money
 from are_arena.comparison import wording
 from are_arena.comparison.result import ArmResult, Contrast, Estimate, Grid
 from are_arena.report.canvas import (
@@ -109,7 +110,7 @@ def heat_map(grid: Grid, short: Shorten) -> Axes:
             # These two are not themed, as the shades are not.
             ink: dict[str, Any] = {"ha": "center", "color": "#fefefe" if (value or 0) > 0.62 else "#111111"}
             headline, _, interval = wording.rate(cell.pass_at_1).partition(" ")
-            details = [interval, "" if cell.cost_usd is None else f"{wording.money(cell.cost_usd)} each"]
+            details = [interval, "" if cell.cost_usd is None else f"{money(cell.cost_usd)} each"]
             axes.text(column, row - 0.06, headline, fontsize=13, fontweight="bold", **ink)
             write(axes, "\n".join(filter(None, details)), (column, row + 0.17), fontsize=8, **ink)
     _name_rows(axes, rows)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from are_arena.comparison.wording import counted
+from are_arena.amounts import counted
 from are_arena.store.bad_replies import bad_replies, describe_bad_replies, why_bad
 from are_arena.store.model_use import describe_requests
 from are_core.servers.accommodations import ACCOMMODATIONS

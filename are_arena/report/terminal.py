@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from are_arena.comparison import wording
+from are_arena.amounts import money
 from are_arena.report.expectations import Expectation, Expectations
 from are_arena.report.remarks import episode_remarks, request_remarks
 from are_arena.report.requests import requests_behind
@@ -68,7 +68,7 @@ class EpisodeText:
             "{:g} simulated s": row.sim_seconds,
         }
         known = [template.format(amount) for template, amount in amounts.items() if amount is not None]
-        cost = "cost unknown" if row.cost_usd is None else wording.money(row.cost_usd)
+        cost = "cost unknown" if row.cost_usd is None else money(row.cost_usd)
         return ", ".join(known if row.scripted else [*known, cost])
 
     def _conditions(self) -> Iterator[Text]:

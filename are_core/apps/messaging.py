@@ -6,7 +6,6 @@ from copy import copy
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
-from rapidfuzz import fuzz
 
 from are_core.apps.app import App, Record, contains, find, page, require_offset, strict_record
 from are_core.apps.attachments import shown_attachment
@@ -14,6 +13,7 @@ from are_core.apps.checks import FreeText, equal, same_path, same_set
 from are_core.apps.files import SandboxLocalFileSystem
 from are_core.apps.tool import Notice, environment, read, write
 from are_core.base.dates import parse_date
+from are_core.base.lazy import fuzz
 from are_core.base.patterns import MATCH_REAL_SECONDS, compile_pattern
 from are_core.errors import ToolError, shorten
 

@@ -1,20 +1,16 @@
 """networkx, imported at its first use. That takes a fifth of a second, and a run without teams seldom needs it."""
 
 import sys
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeGuard
+
+from are_core.base.lazy import lazy_module
 
 __all__ = ["is_graph", "nx"]
 
 if TYPE_CHECKING:
     import networkx as nx
 else:
-    # Not importlib's LazyLoader, which before Python 3.12 lets a second thread see a half-imported module.
-    class _Networkx:
-        def __getattr__(self, name: str) -> object:
-            return getattr(import_module("networkx"), name)
-
-    nx = _Networkx()
+    nx = lazy_module("networkx")
 
 
 def is_graph(value: object) -> TypeGuard["nx.Graph[Any]"]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property
 
 import regex
+
+from are_core.base.lazy import lazy_regex
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -53,6 +54,7 @@ _SCALED = rf"(?:a|{_BELOW_1000}) {_any_of(SCALES)}"
 NUMBER_IN_WORDS = (
     rf"(?:minus )?(?:{_SCALED}(?:,? {_SCALED}){{0,2}}(?: (?:and )?{_BELOW_1000}\b)?|{_BELOW_1000})(?: and a half)?"
 )
+NUMBER_WORD = _any_of((*_BELOW_TWENTY, *_TENS, "hundred", *SCALES))
 NEGATION = (
     r"(?:no longer|not|no|never|neither|nor|none|nothing|nobody|cannot|unable(?: to)?|\w{2,6}n't|[cw][ao]nt|dont)"
 )
@@ -68,11 +70,7 @@ class Phrases:
 
     def __init__(self, *patterns: str, prefix: str = "", suffix: str = "", whole_words: bool = True) -> None:
         edge = r"(?!(?<=\w)\w)" if whole_words else ""
-        self._source = f"{prefix}{edge}(?:{'|'.join(patterns)}){edge}{suffix}"
-
-    @cached_property
-    def _pattern(self) -> "regex.Pattern[str]":
-        return regex.compile(self._source, regex.IGNORECASE)
+        self._pattern = lazy_regex(f"{prefix}{edge}(?:{'|'.join(patterns)}){edge}{suffix}", regex.IGNORECASE)
 
     def search(self, text: str) -> "regex.Match[str] | None":
         return self._pattern.search(text)

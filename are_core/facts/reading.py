@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from are_core.base.lazy import lazy_regex
 from are_core.base.patterns import MATCH_REAL_SECONDS, compile_pattern
 from are_core.errors import JudgeError, shorten
 from are_core.facts.english import MONTHS, WEEKDAYS
@@ -14,11 +15,11 @@ from are_core.facts.tokens import Token, tokens_of, wording_tokens
 Span = tuple[int, int]
 
 _GUESSES_IN_A_BARE_LIST = 3
-_PHONE_NUMBER = regex.compile(r"\+[\d ().\-]{7,24}|(?!\d{4}-\d\d?-\d\d?$)\(?\d{2,5}\)?(?:[ \-]\d{2,8}){2,5}")
+_PHONE_NUMBER = lazy_regex(r"\+[\d ().\-]{7,24}|(?!\d{4}-\d\d?-\d\d?$)\(?\d{2,5}\)?(?:[ \-]\d{2,8}){2,5}")
 _HEDGES = {"or", "maybe", "perhaps", "possibly"}
-_WORD_FOLLOWS = regex.compile(r" \w")
-_IN_OTHER_TERMS = regex.compile(r" ?[,(] ?or ")
-_SURNAME = regex.compile(
+_WORD_FOLLOWS = lazy_regex(r" \w")
+_IN_OTHER_TERMS = lazy_regex(r" ?[,(] ?or ")
+_SURNAME = lazy_regex(
     rf" (?!(?i:{'|'.join((*WEEKDAYS, *MONTHS))}|you|your|for|on|is|has|and|the|do|did|got|wins|should|was)\b)"
     r"\p{Lu}\p{Ll}{2,40}\b"
 )

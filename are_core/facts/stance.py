@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
+from are_core.base.lazy import lazy_regex
 from are_core.facts.english import NEGATION, WEEKDAYS, Phrases
 from are_core.facts.reading import Reading, Span
 
@@ -71,7 +72,7 @@ _ASIDE = Phrases(
     r"|fell through",
     r"pity|shame|higher|lower|pricier|dearer|worse|smaller|more expensive|costs more",
 )
-_HEADED_LIST = regex.compile(r"^(.*+)(?<=: ?)((?:\n++ ?(?:[-\u2022|]|(?<= )).*+)++)", regex.MULTILINE)
+_HEADED_LIST = lazy_regex(r"^(.*+)(?<=: ?)((?:\n++ ?(?:[-\u2022|]|(?<= )).*+)++)", regex.MULTILINE)
 
 
 class Stance:

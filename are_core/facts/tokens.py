@@ -4,16 +4,18 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 import regex
 
+from are_core.base.lazy import lazy_regex
 from are_core.facts.english import (
     CURRENCY,
     MONTH,
     MONTHS,
     NUMBER_IN_WORDS,
+    NUMBER_WORD,
     ORDINAL_IN_WORDS,
     SCALES,
     SHORT_FORMS,
@@ -48,7 +50,7 @@ _Reading = tuple[Kind, set[Meaning], set[Meaning]]
 _Match = regex.Match[str]
 
 # Marks that writers leave out: accents, Hebrew and Arabic vowel points, and invisible formatting.
-_OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u0640\u064b-\u065f\ufe0f\p{Cf}]")
+_OPTIONAL_MARKS = lazy_regex(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u0640\u064b-\u065f\ufe0f\p{Cf}]")
 _PLAIN_LETTERS = str.maketrans(
     {
         **dict(zip("øØłŁđĐðÐıħĦ", "oOlLdDdDihH", strict=True)),
@@ -60,9 +62,9 @@ _PLAIN_LETTERS = str.maketrans(
     }
 )
 # Normalising sorts the marks on a letter in quadratic time. No script puts more than 30 on one.
-_PILED_MARKS = regex.compile(r"([\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]{30})[\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]+")
-_SPACED_THOUSANDS = regex.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
-_LIST_MARKER = regex.compile(r"^[ \t#>]{0,12}(\d{1,3})[.)] (?= *\S)", regex.MULTILINE)
+_PILED_MARKS = lazy_regex(r"([\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]{30})[\p{M}\p{Cf}\u0640\uff9e\uff9f*`\\]+")
+_SPACED_THOUSANDS = lazy_regex(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_LIST_MARKER = lazy_regex(r"^[ \t#>]{0,12}(\d{1,3})[.)] (?= *\S)", regex.MULTILINE)
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc"
 _LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]"
@@ -84,13 +86,13 @@ _DIGITS = (
     r"|(?P<whole>\d+)(?:\.(?P<fraction>\d+))?|(?<![\w.])\.(?P<fraction>\d+)"
 )
 
-_BEFORE_A_TIME = regex.compile(r"(?r)\b(?:at|from|until|till|by|to|around|between|before|after|for) $", regex.I)
-_STANDS_ALONE = regex.compile(
+_BEFORE_A_TIME = lazy_regex(r"(?r)\b(?:at|from|until|till|by|to|around|between|before|after|for) $", regex.I)
+_STANDS_ALONE = lazy_regex(
     r" *(?:$|[^\w %]|(?:on|in|at|today|tomorrow|tonight|and|or|to|until|instead|with|for|then|sharp|is|as)\b)", regex.I
 )
 _OPENS_A_RANGE = r" ?(?:-|to|and|until|or) ?"
-_TO_A_TIME = regex.compile(rf"{_OPENS_A_RANGE}\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b", regex.I)
-_PRONOUN_ONE = regex.compile(
+_TO_A_TIME = lazy_regex(rf"{_OPENS_A_RANGE}\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b", regex.I)
+_PRONOUN_ONE = lazy_regex(
     r"(?r)\b(?:the|this|that|which|no|each|any|every|an?|another) (?:(?!is |was |has |just )\w+ )?$", regex.I
 )
 
@@ -108,10 +110,11 @@ def plain_text(text: str) -> str:
 
 def tokens_of(plain: str) -> Iterator[Token]:
     """Read the result of `plain_text` from left to right. Punctuation other than `?` is passed over."""
+    forms = [(form.pattern, form.read) for form in _FORMS if not form.clue or form.clue.search(plain)]
     position = 0
     while start := _TOKEN_START.search(plain, position):
         position = start.end()
-        for pattern, read in _forms():
+        for pattern, read in forms:
             if (found := pattern.match(plain, start.start())) and (reading := read(found)):
                 kind, demands, states = reading
                 yield Token(kind, found.start(), found.end(), frozenset(states), frozenset(demands))
@@ -217,40 +220,61 @@ def _whole(text: str) -> int:
     return int(digits[0]) if digits else int(spelled_value(text))
 
 
-_TOKEN_START = regex.compile(r"[\p{L}\d?]|[-.](?=\p{Sc}?\.?\d)")
-_WRITTEN_FORMS: list[tuple[str, Callable[[_Match], _Reading | None]]] = [
-    (rf"{_LETTER}[[\w.+'\-]--[{_UNSPACED}]]{{0,63}}@[a-z\d\-]+(?:\.[a-z\d\-]+)+", _word),
-    (r"(?P<year>\d{4})(?P<mark>[\-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:T(?=\d)|(?!\d))", _date),
-    (r"(?P<month>\d\d?)(?P<either_order>[\-/.])(?P<day>\d\d?)(?P=either_order)(?P<year>\d{4})(?!\d)", _date),
-    (r"(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)/(?P<year>\d\d)(?!\d)", _date),
-    (r"(?<=\b(?:on|day),? )(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)(?P<year>)(?![\d/])", _date),
-    (r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]", _date),
-    (rf"(?:{_DAY}(?:-| to | and ))?{_DAY}(?: of)?[ \-](?!{_FULL_NAME})(?P<name>{MONTH}){_END}{_YEAR}", _date),
-    (rf"(?P<name>{MONTH})\.? (?:the )?{_DAY}(?:-{_DAY}(?! ?[ap]m))?{_YEAR}", _date),
-    (rf"{_HOUR}(?:[:.]{_MINUTE}(?::\d\d)?)?(?:{_MERIDIEM})", _time),
-    (rf"{_HOUR}[:h]{_MINUTE}(?::\d\d(?:\.\d+)?)?(?!\d)", _time),
-    (
+def _compiled(pattern: str) -> "regex.Pattern[str]":
+    # Without full case folding, which would triple the time to compile. `plain_text` has spelled out ligatures.
+    return lazy_regex(f"(?-f){pattern}", regex.IGNORECASE | regex.V1)
+
+
+class _Form:
+    """A way to write a token.
+
+    Args:
+        clue: Found in every text that has this form. The form is slow to compile, and other texts do without it.
+    """
+
+    def __init__(
+        self, pattern: str, read: Callable[[_Match], _Reading | None], clue: "regex.Pattern[str] | None" = None
+    ) -> None:
+        self.pattern, self.read, self.clue = _compiled(pattern), read, clue
+
+
+_NAMES_A_MONTH = _compiled(f"{MONTH}{_END}")
+_SPELLS_A_NUMBER = _compiled(f"{NUMBER_WORD}{_END}")
+_TOKEN_START = lazy_regex(r"[\p{L}\d?]|[-.](?=\p{Sc}?\.?\d)")
+_FORMS = [
+    _Form(rf"{_LETTER}[[\w.+'\-]--[{_UNSPACED}]]{{0,63}}@[a-z\d\-]+(?:\.[a-z\d\-]+)+", _word),
+    _Form(r"(?P<year>\d{4})(?P<mark>[\-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:T(?=\d)|(?!\d))", _date),
+    _Form(r"(?P<month>\d\d?)(?P<either_order>[\-/.])(?P<day>\d\d?)(?P=either_order)(?P<year>\d{4})(?!\d)", _date),
+    _Form(r"(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)/(?P<year>\d\d)(?!\d)", _date),
+    _Form(r"(?<=\b(?:on|day),? )(?P<month>\d\d?)(?P<either_order>/)(?P<day>\d\d?)(?P<year>)(?![\d/])", _date),
+    _Form(r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]", _date),
+    _Form(
+        rf"(?:{_DAY}(?:-| to | and ))?{_DAY}(?: of)?[ \-](?!{_FULL_NAME})(?P<name>{MONTH}){_END}{_YEAR}",
+        _date,
+        _NAMES_A_MONTH,
+    ),
+    _Form(rf"(?P<name>{MONTH})\.? (?:the )?{_DAY}(?:-{_DAY}(?! ?[ap]m))?{_YEAR}", _date, _NAMES_A_MONTH),
+    _Form(rf"{_HOUR}(?:[:.]{_MINUTE}(?::\d\d)?)?(?:{_MERIDIEM})", _time),
+    _Form(rf"{_HOUR}[:h]{_MINUTE}(?::\d\d(?:\.\d+)?)?(?!\d)", _time),
+    _Form(
         rf"(?:a )?(?P<offset>half|quarter|(?:twenty[ \-])?five(?= past)|(?:ten|twenty)(?= past)) "
         rf"(?P<direction>past|to) {_ANY_HOUR}(?:{_MERIDIEM}|{_END})",
         _time,
     ),
-    (rf"{_ANY_HOUR}(?: o'clock(?:{_MERIDIEM})?|{_MERIDIEM})", _time),
-    (rf"(?P<hour>{SMALL_NUMBER})[ \-](?P<minute>fifteen|thirty|forty[ \-]five)(?:{_MERIDIEM}|{_END})", _time),
-    (rf"(?:12 )?(?:noon|midday|midnight){_END}", _named_time),
-    (rf"(?:\d{{1,9}}(?:st|nd|rd|th)|{ORDINAL_IN_WORDS}){_END}", _ordinal),
-    (rf"{CURRENCY}(?=\d)", _word),
-    (
+    _Form(rf"{_ANY_HOUR}(?: o'clock(?:{_MERIDIEM})?|{_MERIDIEM})", _time),
+    _Form(
+        rf"(?P<hour>{SMALL_NUMBER})[ \-](?P<minute>fifteen|thirty|forty[ \-]five)(?:{_MERIDIEM}|{_END})",
+        _time,
+        _SPELLS_A_NUMBER,
+    ),
+    _Form(rf"(?:12 )?(?:noon|midday|midnight){_END}", _named_time),
+    _Form(rf"(?:\d{{1,9}}(?:st|nd|rd|th)|{ORDINAL_IN_WORDS}){_END}", _ordinal),
+    _Form(rf"{CURRENCY}(?=\d)", _word),
+    _Form(
         rf"(?:(?<![\w%)\-])(?P<minus>-|minus )\p{{Sc}}?)?(?>{_DIGITS})"
         rf"(?:(?: (?P<scale>thousand|million|billion)|(?P<scale>k)){_END}|(?={UNIT}{_END})|{_END})",
         _number,
     ),
-    (rf"{NUMBER_IN_WORDS}{_END}", _spelled_number),
-    (rf"{_LETTER}+|[{_UNSPACED}?]", _word),
+    _Form(rf"{NUMBER_IN_WORDS}{_END}", _spelled_number, _SPELLS_A_NUMBER),
+    _Form(rf"{_LETTER}+|[{_UNSPACED}?]", _word),
 ]
-
-
-@cache
-def _forms() -> list[tuple["regex.Pattern[str]", Callable[[_Match], _Reading | None]]]:
-    """Compiling them takes long enough to be felt at every start of the command."""
-    # Without full case folding, which would triple that. `plain_text` has already spelled out ligatures.
-    return [(regex.compile(f"(?-f){pattern}", regex.IGNORECASE | regex.V1), read) for pattern, read in _WRITTEN_FORMS]

@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from are_core.base.lazy import lazy_re
 from are_core.errors import InfraError
 from are_core.servers.transport import ServerError
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return lazy_re("|".join(patterns), re.IGNORECASE)
 
 
 _MALFORMED_CALL = _any_of(

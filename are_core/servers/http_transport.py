@@ -14,6 +14,7 @@ import httpx
 from pydantic import BaseModel
 
 from are_core.base.json_text import dump_json
+from are_core.base.lazy import lazy
 from are_core.models.provider import Message, ModelRequest, ModelSpec, Schemas
 from are_core.servers.catalogue import listed_model, load_litellm, route
 from are_core.servers.transport import CallTimedOut, ServerError, ServerReply, read_error, read_reply
@@ -58,7 +59,7 @@ class HttpTransport:
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
         if provider == "openai" and (organization := os.environ.get("OPENAI_ORGANIZATION")):
             self._headers["OpenAI-Organization"] = organization
-        self._clients = _clients(os.getpid(), os.environ.get("SSL_VERIFY", "true"))
+        self._clients = _clients(os.getpid(), os.environ.get("SSL_VERIFY", "true"), self._url.startswith("http:"))
         self._says_reasoning = False
 
     def send(self, request: ModelRequest, timeout_seconds: float) -> ServerReply:
@@ -118,10 +119,13 @@ class HttpTransport:
 class _Clients:
     """A client for each call in flight. One that they all shared would poll its every connection for each request."""
 
-    def __init__(self, ssl_verify: str) -> None:
+    def __init__(self, ssl_verify: str, is_plain: bool) -> None:
         # `SSL_VERIFY` is read as litellm does.
         verify = {"true": True, "false": False}.get(ssl_verify.lower(), ssl_verify)
-        self._new = partial(httpx.Client, verify=httpx.create_ssl_context(verify=verify), follow_redirects=True)
+        new_context = partial(httpx.create_ssl_context, verify=verify)
+        # Certificates are slow to read, and a plain server needs them only if it redirects to HTTPS.
+        context = lazy(new_context) if is_plain else new_context()
+        self._new = partial(httpx.Client, verify=context, follow_redirects=True)
         self._idle = [self._new()]
 
     @contextmanager
@@ -137,9 +141,9 @@ class _Clients:
 
 
 @cache
-def _clients(_process_id: int, ssl_verify: str) -> _Clients:
+def _clients(_process_id: int, ssl_verify: str, is_plain: bool) -> _Clients:
     """For each process, since a forked child must not share connections."""
-    return _Clients(ssl_verify)
+    return _Clients(ssl_verify, is_plain)
 
 
 _parsed = cache(httpx.URL)

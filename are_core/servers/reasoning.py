@@ -2,6 +2,8 @@
 
 import re
 
+from are_core.base.lazy import lazy_re
+
 _TAGS = {
     "<think>": "</think>",
     "<thinking>": "</thinking>",
@@ -16,12 +18,12 @@ _TAGS = {
 }
 # A prompt may ask for these as part of the answer's form, so they count only at the very start.
 _ORDINARY_WORDS = ("<thinking>", "<thought>", "<reasoning>")
-_OPENING = re.compile(r"(?:^|(?<=</think>))[ \t]*(" + "|".join(map(re.escape, _TAGS)) + ")", re.MULTILINE)
-_CLOSING = re.compile("|".join(re.escape(end) for start, end in _TAGS.items() if start not in _ORDINARY_WORDS))
-_HARMONY_START = re.compile(r"\s*(<\|start\|>assistant[^<]{0,100})?(to=\S{1,100}\s?)?<\|channel\|>")
-_HARMONY_END = re.compile(r"<\|(?:end|return|call)\|>")
+_OPENING = lazy_re(r"(?:^|(?<=</think>))[ \t]*(" + "|".join(map(re.escape, _TAGS)) + ")", re.MULTILINE)
+_CLOSING = lazy_re("|".join(re.escape(end) for start, end in _TAGS.items() if start not in _ORDINARY_WORDS))
+_HARMONY_START = lazy_re(r"\s*(<\|start\|>assistant[^<]{0,100})?(to=\S{1,100}\s?)?<\|channel\|>")
+_HARMONY_END = lazy_re(r"<\|(?:end|return|call)\|>")
 # What is left of harmony when a server drops the special tokens.
-_BARE_HARMONY = re.compile(r"analysis(.*?)assistant(?:final(.*)|(commentary to=.*))", re.DOTALL)
+_BARE_HARMONY = lazy_re(r"analysis(.*?)assistant(?:final(.*)|(commentary to=.*))", re.DOTALL)
 
 
 def split_reasoning(text: str) -> tuple[str | None, str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from are_core.base.lazy import lazy_re
 from are_core.models.reply import UNREADABLE_CALL
 
 Call = tuple[str, str]
@@ -16,10 +17,10 @@ _Schemas = Mapping[str, Any]
 
 _NAME = r"[\w.-]{1,100}"
 _DSML = r"(?:\uff5cDSML\uff5c)?"
-_NAMED_JSON = re.compile(r"""["'](?:name|function|tool)["']\s*:\s*["']([^"']{1,100})["']""")
-_ARGUMENTS_KEY = re.compile(r"""["'](?:arguments|parameters)["']\s*:""")
+_NAMED_JSON = lazy_re(r"""["'](?:name|function|tool)["']\s*:\s*["']([^"']{1,100})["']""")
+_ARGUMENTS_KEY = lazy_re(r"""["'](?:arguments|parameters)["']\s*:""")
 _PARAMETER_FORMS = [
-    re.compile(pattern, re.DOTALL)
+    lazy_re(pattern, re.DOTALL)
     for pattern in (
         rf"<parameter=({_NAME})>\n?(.*?)\n?(?:</parameter>|(?=<parameter=)|\Z)",
         rf'<{_DSML}parameter name="({_NAME})"[^>]*>(.*?)(?:</{_DSML}parameter>|\Z)',
@@ -27,11 +28,11 @@ _PARAMETER_FORMS = [
     )
 ]
 # Markers around a group of calls, which say nothing themselves.
-_WRAPPERS = re.compile(
+_WRAPPERS = lazy_re(
     rf"</?{_DSML}(?:minimax:)?(?:tool_calls?|function_calls)>|<\|tool_calls_section_(?:begin|end)\|>"
     r"|<\uff5ctool\u2581calls\u2581(?:begin|end)\uff5c>|<\|eo[mt]_id\|>"
 )
-_FENCE = re.compile(r"```(?:json|tool_code|tool_call|python)?\s*(.*?)\s*```", re.DOTALL)
+_FENCE = lazy_re(r"```(?:json|tool_code|tool_call|python)?\s*(.*?)\s*```", re.DOTALL)
 
 
 def lift_calls(text: str, schemas: _Schemas) -> tuple[list[Call], str]:
@@ -149,7 +150,7 @@ def _is_json(text: str) -> bool:
 
 def _family(start: str, end: str, read: Callable[[re.Match[str], _Schemas], Iterator[Call]]) -> Any:
     """A reply that is cut off lacks the end of its last call."""
-    return re.compile(rf"{start}(?P<body>.*?)(?:{end}|\Z)", re.DOTALL), read
+    return lazy_re(rf"{start}(?P<body>.*?)(?:{end}|\Z)", re.DOTALL), read
 
 
 _NAMED = rf"(?P<name>{_NAME})"

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rapidfuzz import fuzz
-
+from are_core.base.lazy import fuzz
 from are_core.scenario.scenario import AppTool
 from are_core.trace.trace import Action, ToolCall
 from are_core.trace.verdict import Failure, Miss

@@ -12,7 +12,7 @@ from scenarios.authoring.builder import ScenarioBuilder
 from scenarios.suite.augmentation import add_augmentation
 from scenarios.suite.task import Redraw, Task
 from scenarios.suite.template import Template
-from scenarios.suite.templates import TEMPLATES
+from scenarios.suite.templates import templates_of
 from scenarios.universe.dice import Dice
 from scenarios.universe.generate import UNIVERSE_COUNT, generate_universe
 from scenarios.universe.states import serialise
@@ -35,13 +35,13 @@ class Slot:
 
     @property
     def template(self) -> Template:
-        templates = TEMPLATES[self.capability]
+        templates = templates_of(self.capability)
         return templates[self._rank % len(templates)]
 
     @property
     def instance(self) -> int:
         """How many tasks of its template come before it."""
-        return self._rank // len(TEMPLATES[self.capability])
+        return self._rank // len(templates_of(self.capability))
 
     @property
     def universe(self) -> int:

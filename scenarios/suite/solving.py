@@ -13,12 +13,12 @@ from are_core.trace.trace import Trace, Usage
 from scenarios.suite.augmentation import tool_names
 from scenarios.suite.phone import Phone
 from scenarios.suite.template import Template
-from scenarios.suite.templates import TEMPLATES
+from scenarios.suite.templates import templates_of
 
 
 def solve(scenario: Scenario, settings: EpisodeSettings) -> Trace:
     """Return the solver's trace. Of the scenario, the solver is told only which template it is."""
-    template = next(each for each in TEMPLATES[scenario.capability] if each.name == scenario.cluster)
+    template = next(each for each in templates_of(scenario.capability) if each.name == scenario.cluster)
     episode = Episode(scenario, settings.model_copy(update={"time": "fixed"}), arm="solver", repeat=1)
     return play_alone(episode, lambda tools, model, _instructions: _Solver(template, tools, model), _Relay())
 

@@ -19,11 +19,10 @@ _SAVED_FLATS = 9
 
 def add_goods(world: Universe) -> None:
     dice, lists = world.dice, words("goods")
+    makes = list(itertools.product(lists["brands"], lists["lines"]))
     for goods in lists["ranges"]:
         for item, typical_price in goods["items"].items():
-            for brand, line in dice.sample(
-                list(itertools.product(lists["brands"], lists["lines"])), _PRODUCTS_PER_ITEM
-            ):
+            for brand, line in dice.sample(makes, _PRODUCTS_PER_ITEM):
                 variants = tuple(draw_variants(dice, goods, int(typical_price), lists["codes"]))
                 world.put(Product(dice.id(), f"{brand} {line} {item}", item, variants))
     for _ in range(_ORDERS):

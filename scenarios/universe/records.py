@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
+import msgspec
 import orjson
 
 from are_core.base.dates import format_date, weekday
@@ -183,8 +184,8 @@ class Email(Record):
         return self.stored, self.folder
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+# A universe has thousands, and a struct is made several times as fast as a frozen dataclass.
+class Message(msgspec.Struct, frozen=True):
     """`about` is the id of the appointment that it arranges, if any."""
 
     id: str

@@ -4,8 +4,10 @@ import subprocess
 import sys
 
 import pytest
+import typer
 
 from adapters.frameworks import BUILT_IN_TEAMS
+from are_arena.cli import build_app
 from tests.support.commands import EXAMPLES as TIMED_AND_TWO_TURNS
 from tests.support.episodes import ADAPTERS
 from tests.support.model_server import Fault
@@ -129,21 +131,37 @@ def test_ids_stay_text_in_paths_and_on_the_terminal(are, tmp_path):
     assert len({path.name.lower() for path in tmp_path.glob("run/traces/react/*.json")}) == len(names)
 
 
+NOT_FOR_A_PLAIN_RUN = {
+    *("litellm", "openai", "langchain", "langgraph", "autogen_core", "smolagents", "adapters.external"),
+    *("networkx", "numpy", "scipy", "matplotlib", "jinja2", "rapidfuzz", "asyncio", "pygments"),
+    *("are_arena.comparison", "are_arena.profile", "agent2agent.team", "agent2agent.blame.history"),
+}
+
+
 @pytest.mark.parametrize(
     ("arguments", "absent"),
     [
-        (["--help"], {"litellm", "langchain", "langgraph", "autogen_core", "smolagents"}),
-        (["run", EXAMPLES, "--no-report"], {"litellm", "langchain", "networkx", "scipy", "adapters.external"}),
+        (["--help"], {"litellm", "langchain", "langgraph", "autogen_core", "smolagents", "are_core.episode"}),
+        (["run", EXAMPLES, "--no-report"], {*NOT_FOR_A_PLAIN_RUN, "httpx"}),
+        (["run", "builtin", "--limit=1", "--model=m", "--api-base={url}", "--no-report"], NOT_FOR_A_PLAIN_RUN),
     ],
 )
-def test_heavy_libraries_are_imported_only_when_needed(tmp_path, arguments, absent):
-    command = [sys.executable, "-X", "importtime", "-m", "are_arena", *arguments]
+def test_heavy_libraries_are_imported_only_when_needed(server, tmp_path, arguments, absent):
+    program = "import atexit, sys, are_arena.cli; atexit.register(lambda: print(*sys.modules)); are_arena.cli.main()"
+    command = [sys.executable, "-c", program, *(each.replace("{url}", server.url) for each in arguments)]
 
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
 
-    imported = {line.split("|")[-1].strip() for line in finished.stderr.splitlines()}
+    imported = set(finished.stdout.splitlines()[-1].split())
     assert "typer" in imported
     assert not imported & absent
+
+
+def test_the_commands_are_listed_alike_whether_or_not_they_are_imported():
+    def helps(app):
+        return {name: command.help for name, command in typer.main.get_command(app).commands.items()}
+
+    assert helps(build_app("--help")) == helps(build_app())
 
 
 def test_a_process_with_another_hash_seed_writes_identical_traces(are, tmp_path):

@@ -55,14 +55,16 @@ class ModelServer:
     has to go by the body: `reply_with` and `play` are for requests that follow each other.
     """
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.headers = []
         self.answer = lambda body: "Done."
         self.usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model_server = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from are_core.base import patterns
 from are_core.errors import InputError, JudgeError
-from are_core.facts import reading
+from are_core.facts import reading, tokens
 from are_core.facts.fact_check import Regex
 from are_core.facts.matching import fact_objection
 from scenarios.authoring.builder import facts
@@ -131,3 +131,17 @@ def test_any_text_says_itself(text):
     except InputError:
         return
     assert fact_objection(check, text) is None
+
+
+PIECES = [
+    *("3", "21st", "first", "2025", "May", "may", "OCT.", "sept", "March", "of", "the", "at", "pm"),
+    *("a", "One", "nineteen", "forty", "five", "thirty", "hundred", "million", "and a half", "minus", "\u6708"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", "-", ", ", ""])), max_size=5))
+def test_no_form_is_left_out_for_a_text_that_has_it(pieces):
+    text = "".join(piece + gap for piece, gap in pieces)
+
+    assert all(form.clue.search(text) for form in tokens._FORMS if form.clue and form.pattern.search(text))

@@ -16,7 +16,7 @@ from scenarios.suite import KNOWN_DIGESTS, SUBSETS, SUITE_VERSION, documents
 from scenarios.suite.augmentation import tool_names
 from scenarios.suite.drawing import Slot, draw_task, setting
 from scenarios.suite.phrase import Phrase, key_word
-from scenarios.suite.templates import TEMPLATES
+from scenarios.suite.templates import templates_of
 from scenarios.universe.dice import Dice, words
 
 # Scores of different suites cannot be compared. If the content has to change, raise SUITE_VERSION and add its digest.
@@ -63,7 +63,7 @@ def test_each_capability_has_eight_templates_and_160_scenarios():
     assert len({slot.id for slot in slots("all")}) == 800
     for capability in CAPABILITIES:
         assert {slot.capability for slot in slots(capability)} == {capability}
-        assert Counter(slot.template for slot in slots(capability)) == dict.fromkeys(TEMPLATES[capability], 20)
+        assert Counter(slot.template for slot in slots(capability)) == dict.fromkeys(templates_of(capability), 20)
 
 
 def test_subsets_are_spread_evenly():
