@@ -6,13 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Protocol
 
-from adapters.frameworks import BUILT_IN_TEAMS
-from adapters.registry import load_adapter, load_orchestrator
+from adapters.registry import load_adapter
 from agent2agent.blame import find_blame
-from agent2agent.model_assignment import node_models
-from agent2agent.orchestrated import OrchestratedTeam
 from agent2agent.presets import draw_apps
-from agent2agent.team import Team
 from agent2agent.topology import Topology
 from are_arena.arms import Arm
 from are_arena.report.episode_files import episode_files
@@ -122,15 +118,10 @@ class Job:
         open_model = self.models.providers(episode, topology)
         for asked, spec in arm.model_for.items():
             episode.model_choice.offer(asked, None if arm.model.is_scripted else open_model(spec))
-        if topology and (name := topology.orchestrator):
-            orchestrator, models = (
-                load_orchestrator(name, topology.orchestrator_options),
-                node_models(topology, arm.model),
-            )
-            coordination = BUILT_IN_TEAMS[name].coordination
-            return OrchestratedTeam(episode, topology, models, orchestrator, coordination, open_model).play
         if topology:
-            return Team(episode, topology, node_models(topology, arm.model), load_adapter, open_model).play
+            from are_arena.execution.team_play import set_up_team  # A run without teams starts sooner without it.
+
+            return set_up_team(episode, topology, arm.model, open_model)
         adapter = arm.adapter or load_adapter(arm.factory or arm.agent, arm.options)
         return partial(play_alone, episode, adapter, open_model(arm.model), arm.instructions)
 

@@ -14,6 +14,7 @@ from adapters.frameworks import BUILT_IN_AGENTS, FRAMEWORKS
 from adapters.json_agents import is_agent_file, providers_in, read_agent_file
 from are_arena.arms import Arm
 from are_core.apps import GAIA2_APPS
+from are_core.base.lazy import LAZY_LIBRARIES
 from are_core.models.provider import ModelSpec
 from are_core.servers.catalogue import listed_model
 
@@ -21,6 +22,7 @@ from are_core.servers.catalogue import listed_model
 _PREFIXES = {"openai", "anthropic", "litellm", *(name for each in FRAMEWORKS.values() for name in each.import_prefixes)}
 _LITELLM = "litellm"
 _DIRECT_HTTP = "are_core.servers.http_transport"
+_FOR_TEAMS = ["networkx", "are_arena.execution.team_play", "agent2agent.blame.diagnosis"]
 
 
 def libraries_of(arm: Arm) -> list[str]:
@@ -39,7 +41,8 @@ def libraries_of(arm: Arm) -> list[str]:
     if not arm.model.is_scripted or arm.settings.judge:
         # The run has opened its models by now, so it has imported litellm if they need it.
         first += [_LITELLM] if _LITELLM in sys.modules else [_DIRECT_HTTP, "httpcore"]
-    shared = ["adapters.intercept.own_clients", *HOOKED_LIBRARIES, *(["networkx"] if arm.team or arm.experts else [])]
+    shared = ["adapters.intercept.own_clients", *HOOKED_LIBRARIES, *LAZY_LIBRARIES]
+    shared += _FOR_TEAMS if arm.team or arm.experts else []
     # `from a import b` is listed as a.b, whether or not b is a module. Importing that imports a either way.
     return list(dict.fromkeys([*first, *(each.partition(":")[0] for each in ours), *used, *shared]))
 

@@ -4,7 +4,6 @@ Each branch has a thread, which the scheduler resumes like an agent. So only one
 others' requests are at their servers, and their order depends on simulated time alone.
 """
 
-import asyncio
 import math
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -12,9 +11,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import Context, ContextVar, copy_context
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
+from are_core.base.lazy import asyncio
 from are_core.episode.call_order import CallOrder
 from are_core.episode.scheduler import PendingCall, Scheduler
 from are_core.episode.task import Task
@@ -51,13 +51,16 @@ class Branch:
         self.owner = owner
         self.speaker = speaker
         self.lock = threading.RLock()
-        self.async_lock = asyncio.Lock()
         self.call_order = CallOrder(self.lock, owner.ordered_tools)
         self.parent: Branch | None = None
         self.gathered: list[Callable[[], Any]] = []
         self.outcomes: asyncio.Future[list[Future[Any]]] | None = None
         self.lets_next_start = False
         self.is_done = False
+
+    @cached_property
+    def async_lock(self) -> "asyncio.Lock":
+        return asyncio.Lock()
 
 
 _CURRENT: ContextVar[Branch | None] = ContextVar("branch", default=None)
@@ -229,7 +232,7 @@ def _settle(outcome: Future[Result], work: Callable[[], Result]) -> None:
         outcome.set_exception(error)
 
 
-def _await_on(loop: asyncio.AbstractEventLoop, context: Context, work: Callable[[], Awaitable[Result]]) -> Result:
+def _await_on(loop: "asyncio.AbstractEventLoop", context: Context, work: Callable[[], Awaitable[Result]]) -> Result:
     """Stand for a coroutine in the scheduler. It stays on its own loop, to which its clients and queues are bound."""
 
     async def run() -> Result:

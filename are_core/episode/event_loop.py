@@ -1,11 +1,12 @@
 """Running an agent's coroutines on its own thread."""
 
-import asyncio
 import inspect
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from typing import TypeVar, cast
+
+from are_core.base.lazy import asyncio
 
 Result = TypeVar("Result")
 
@@ -43,7 +44,7 @@ class AgentEventLoop:
                 if self._is_over:
                     loop.close()
 
-    def _wind_down(self, loop: asyncio.AbstractEventLoop) -> None:
+    def _wind_down(self, loop: "asyncio.AbstractEventLoop") -> None:
         # Tasks that the end of the episode leaves unfinished are not worth a message each.
         loop.set_exception_handler(lambda _loop, _problem: None)
         with self._lock:
