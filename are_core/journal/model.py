@@ -89,14 +89,14 @@ class JournalledModel:
         call = digest(
             self._identity, request.copy, messages, Schemas.of(request.tools).ready_to_dump, _as_text(request.options)
         )
-        return partial(self._answer, self._journal.next_key(call), request)
+        return partial(self._answer, self._journal.next_key(call), request, self._model.begin(request))
 
-    def _answer(self, key: str, request: ModelRequest) -> Completion:
+    def _answer(self, key: str, request: ModelRequest, fetch: Callable[[], Completion]) -> Completion:
         if known := self._journal.claim(key):
             self._model.recall(request, known)
             return replace(known, is_journalled=True)
         try:
-            completion = self._model.complete(request)
+            completion = fetch()
         except Exception as error:
             self._journal.report(key, error.cost_usd if isinstance(error, UnusableReply) else None, None)
             raise

@@ -69,7 +69,7 @@ class RealModel:
         name, self.provider = route(spec.name, has_api_base=spec.api_base is not None)
         self._prices = prices_of(name, spec.parameters)
         self._truncation = TruncationCheck()
-        self._has_answered = False
+        self._has_been_asked = False
         self._replies_without_action = 0
 
     @property
@@ -84,17 +84,22 @@ class RealModel:
 
     def recall(self, request: ModelRequest, completion: Completion) -> None:
         """Learn from a reply that was given earlier, so that the next call is treated as it would have been then."""
-        self._has_answered = True
+        self._has_been_asked = True
         if REASONING_IN_TEXT in completion.repairs:
             self._policy.habits.learn(self.spec, REASONING_IN_TEXT, "A reply had reasoning in its text.")
         if self._policy.truncation_check and not completion.usage.estimated:
             self._truncation.finding(request, ServerReply(completion.message, completion.usage))
 
     def begin(self, request: ModelRequest) -> Callable[[], Completion]:
-        return partial(self.complete, request)
+        """Note now whether the request is the first, since calls that overlap are answered in any order."""
+        is_first, self._has_been_asked = not self._has_been_asked, True
+        return partial(self._answer, request, is_first)
 
     def complete(self, request: ModelRequest) -> Completion:
         """Answer a request. Raises `InfraError` or `ContextOverflow`."""
+        return self.begin(request)()
+
+    def _answer(self, request: ModelRequest, is_first: bool) -> Completion:
         options = {**self._policy.defaults, **request.options}
         request = replace(
             request, options={name: options[name] for name in options if name not in self.spec.parameters}
@@ -102,15 +107,16 @@ class RealModel:
         habits = self._policy.habits.of(self.spec)
         # The server would apply stop strings inside the reasoning.
         withholds_stop = self._policy.repairs and REASONING_IN_TEXT in habits
-        completion, reply = self._exchange(request, habits | ({"no_stop"} if withholds_stop else set()))
+        completion, reply = self._exchange(request, habits | ({"no_stop"} if withholds_stop else set()), is_first)
         if self._may_have_stopped_in_thought(request, completion, reply, habits):
             completion = self._without_stop_strings(request, completion, habits)
         if REASONING_IN_TEXT in completion.repairs:
             self._policy.habits.learn(self.spec, REASONING_IN_TEXT, "A reply had reasoning in its text.")
-        self._has_answered = True
         return _cut_at(request.options.get("stop") or (), completion)
 
-    def _exchange(self, request: ModelRequest, habits: frozenset[str]) -> tuple[Completion, ServerReply]:
+    def _exchange(
+        self, request: ModelRequest, habits: frozenset[str], is_first: bool = False
+    ) -> tuple[Completion, ServerReply]:
         """Send a request until it is answered, changing it as the server's refusals ask."""
         cures: dict[str, str] = {}
         while True:
@@ -127,7 +133,7 @@ class RealModel:
                 raise InfraError(f"{self.spec.name} failed{after}: {self._cause(last.error)}") from None
             except ServerError as error:
                 if (cure := _cure_for(error, sent, active)) is None:
-                    raise self._final_error(error, request) from None
+                    raise self._final_error(error, request, is_first) from None
                 cures[cure] = self._cause(error)
                 continue
             for habit, evidence in cures.items():
@@ -213,11 +219,11 @@ class RealModel:
         cost = None if costs[0] is None or costs[1] is None else costs[0] + costs[1]
         return replace(kept, usage=kept.usage.model_copy(update={"cost_usd": cost}))
 
-    def _final_error(self, error: ServerError, request: ModelRequest) -> Exception:
+    def _final_error(self, error: ServerError, request: ModelRequest, is_first: bool) -> Exception:
         name, cause = self.spec.name, self._cause(error)
         if faults.is_overflow(error):
-            is_first = not self._has_answered and all(each["role"] != "tool" for each in request.messages)
-            if is_first and self._policy.first_request_must_fit:
+            has_results = any(each["role"] == "tool" for each in request.messages)
+            if is_first and not has_results and self._policy.first_request_must_fit:
                 return faults.NOTHING_FITS.error(name, cause)
             return ContextOverflow(f"The request does not fit the context of {name}: {cause}")
         fault = faults.lasting_fault(error) or (faults.DENIED if faults.is_denied(error) else faults.REJECTED)

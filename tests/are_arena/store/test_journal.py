@@ -10,11 +10,12 @@ import pytest
 
 from are_arena import InputError, compare, evaluate, open_run
 from are_arena.authoring import ScenarioBuilder
+from are_core.errors import ContextOverflow, InfraError
 from are_core.journal.database import Database
 from are_core.journal.journal import Journal
 from are_core.journal.model import EpisodeJournal, JournalledModel
 from are_core.models.provider import ModelRequest, ModelSpec
-from are_core.servers.real_model import RealModel
+from are_core.servers.real_model import CallPolicy, RealModel
 from benchmarks.kills import kill_runs
 from tests.support.model_server import Fault, completion
 from tests.support.scenarios import SAY, ask, document, expect, write_json
@@ -200,6 +201,26 @@ def test_an_overflow_after_replayed_replies_is_still_the_agents(run, server):
     assert [(row.stop_reason, row.shared_replies) for row in rows] == [("context_overflow", 0), ("context_overflow", 1)]
 
 
+@pytest.mark.parametrize("overflows_first", [False, True])
+@pytest.mark.parametrize(("position", "error"), [(0, InfraError), (1, ContextOverflow)])
+def test_whose_fault_an_overflow_is_does_not_depend_on_which_reply_comes_first(
+    tmp_path, server, position, error, overflows_first
+):
+    """Parallel branches and tasks share a model. Only the request that was made first is the set-up's to fit."""
+    overflow = Fault(400, "This model's maximum context length is 8192 tokens.")
+    server.answer = lambda body: overflow if body["messages"][0]["content"] == str(position) else "Done."
+    episode = EpisodeJournal(Journal(Database(tmp_path / "journal")).handle, ("task", "search", "arm", 1), "scope", {})
+    real = RealModel(ModelSpec(name="m", api_base=server.url), CallPolicy(first_request_must_fit=True))
+    model = JournalledModel(real, episode)
+    fetches = [model.begin(ModelRequest([{"role": "user", "content": text}])) for text in "01"]
+
+    if not overflows_first:
+        assert fetches[1 - position]().text == "Done."
+
+    with pytest.raises(error):
+        fetches[position]()
+
+
 @pytest.mark.parametrize("failure", [Fault(503), "I cannot say."])
 def test_a_judge_that_fails_at_a_gate_costs_no_agents_reply_again(run, server, failure):
     task = ScenarioBuilder("two_turns", tags=["Execution"])
@@ -245,7 +266,7 @@ def test_a_damaged_journal_costs_money_but_changes_no_score(run):
     assert 0 < sum(spent) < 10 * 0.6
 
 
-def test_equal_requests_keep_their_replies_whichever_is_answered_first(tmp_path, server):
+def test_equal_requests_keep_their_replies_whichever_overflows_first(tmp_path, server):
     journal = Journal(Database(tmp_path / "journal"))
     server.answer = lambda _body: str(len(server.requests))
 
