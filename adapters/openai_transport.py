@@ -10,6 +10,7 @@ import httpx2
 import orjson
 
 from adapters.external.protocols.chat_completions import ChatCompletions
+from adapters.external.protocols.protocol import ClientRequest
 from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
 from are_core.models.provider import Message
@@ -20,7 +21,7 @@ CLIENT_SETTINGS: dict[str, Any] = {"base_url": "http://gateway.invalid/v1", "api
 
 _PROTOCOL = ChatCompletions()
 _PACKED = "packed_fields"
-"""Fields that pass through the SDK as one JSON text, which the transport unpacks."""
+"""Fields that pass through the SDK as JSON texts, which the transport unpacks."""
 
 
 def http_client(gateway: Gateway) -> httpx2.Client:
@@ -38,7 +39,7 @@ def skip_type_walk(completions: Any) -> None:
 
     def create_quickly(**fields: Any) -> Any:
         bulk = {name: fields.pop(name) for name in ("messages", "tools") if isinstance(fields.get(name), list)}
-        packed = {_PACKED: json_text(bulk)}
+        packed = {_PACKED: {name: json_text(value) for name, value in bulk.items()}}
         return create(messages=[], extra_body=packed | (fields.pop("extra_body", None) or {}), **fields)
 
     completions.create = create_quickly
@@ -47,12 +48,12 @@ def skip_type_walk(completions: Any) -> None:
 class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
+        self._last_tools: tuple[str | None, list[dict[str, Any]]] = None, []
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         fields = orjson.loads(request.content)
-        fields |= orjson.loads(fields.pop(_PACKED, "{}"))
         try:
-            asked = _PROTOCOL.read(request.url.path, fields)
+            asked = self._read(request.url.path, fields)
         except ValueError as error:
             status, body = 400, _PROTOCOL.error(400, "invalid_request", str(error))
         else:
@@ -63,6 +64,18 @@ class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         return self.handle_request(request)
+
+    def _read(self, path: str, fields: dict[str, Any]) -> ClientRequest:
+        """Unpack and check a request. Its tools are most of it, so they are read only when they have changed."""
+        packed = fields.pop(_PACKED, {})
+        (known_text, known), text = self._last_tools, packed.get("tools")
+        if is_known := text is not None and text == known_text:
+            del packed["tools"]
+        asked = _PROTOCOL.read(path, fields | {name: orjson.loads(value) for name, value in packed.items()})
+        if is_known:
+            return replace(asked, tools=known)
+        self._last_tools = text, asked.tools
+        return asked
 
 
 class _AsWritten(RequestedCall):

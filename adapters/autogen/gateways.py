@@ -50,7 +50,7 @@ class GatewayClient(ChatCompletionClient):
     async def create(
         self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = (), **options: Any
     ) -> CreateResult:
-        request = _request(messages, tools)
+        request = self.as_request(messages, tools)
         if members := active_members():
             members.turn_to(acting_member())
         fields = self._create_args | _request_options(bool(tools), **options)
@@ -69,6 +69,11 @@ class GatewayClient(ChatCompletionClient):
             finish_reason="function_calls", content=calls, thought=reply.text or None, usage=usage, cached=False
         )
 
+    def as_request(self, messages: Sequence[LLMMessage], tools: Sequence[AutoGenTool | ToolSchema]) -> ModelRequest:
+        """Write the messages and the tools in OpenAI's format."""
+        schemas = [{"type": "function", "function": tool if isinstance(tool, dict) else tool.schema} for tool in tools]
+        return ModelRequest([converted for message in messages for converted in to_openai(message)], schemas)
+
     async def create_stream(
         self, messages: Sequence[LLMMessage], **options: Any
     ) -> AsyncGenerator[str | CreateResult, None]:
@@ -84,7 +89,7 @@ class GatewayClient(ChatCompletionClient):
         return self._usage
 
     def count_tokens(self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = ()) -> int:
-        return estimate_usage(_request(messages, tools), {}).input_tokens
+        return estimate_usage(self.as_request(messages, tools), {}).input_tokens
 
     def remaining_tokens(
         self, messages: Sequence[LLMMessage], *, tools: Sequence[AutoGenTool | ToolSchema] = ()
@@ -101,11 +106,6 @@ class GatewayClient(ChatCompletionClient):
         return ModelInfo(
             vision=False, function_calling=True, json_output=True, family="unknown", structured_output=True
         )
-
-
-def _request(messages: Sequence[LLMMessage], tools: Sequence[AutoGenTool | ToolSchema]) -> ModelRequest:
-    schemas = [{"type": "function", "function": tool if isinstance(tool, dict) else tool.schema} for tool in tools]
-    return ModelRequest([converted for message in messages for converted in _to_openai(message)], schemas)
 
 
 def _request_options(
@@ -129,7 +129,7 @@ def _request_options(
     return options
 
 
-def _to_openai(message: LLMMessage) -> Iterator[Message]:
+def to_openai(message: LLMMessage) -> Iterator[Message]:
     if isinstance(message, FunctionExecutionResultMessage):
         yield from ({"role": "tool", "tool_call_id": each.call_id, "content": each.content} for each in message.content)
     elif isinstance(message, SystemMessage):

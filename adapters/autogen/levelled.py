@@ -1,18 +1,21 @@
 """`AssistantAgent`, levelled: it sends what `react` would send."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.messages import ToolCallExecutionEvent
 from autogen_core import CancellationToken
+from autogen_core.models import LLMMessage
 from autogen_core.tools import TextResultContent, ToolResult, ToolSchema, Workbench
 
-from adapters.autogen.gateways import GatewayClient
+from adapters.autogen.gateways import GatewayClient, to_openai
+from adapters.history import HistoryConverter
 from adapters.options import FrameworkOptions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
+from are_core.models.provider import ModelRequest
 
 
 class AutoGenAgent:
@@ -23,7 +26,7 @@ class AutoGenAgent:
 
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
         self._reflects = self.Options(**given).reflect_on_tool_use
-        client = GatewayClient(model)
+        client = _Client(model, tools)
         self._assistant = AssistantAgent(
             "assistant",
             client,
@@ -40,6 +43,18 @@ class AutoGenAgent:
         while self._reflects and any(isinstance(each, ToolCallExecutionEvent) for each in result.messages):
             result = await self._assistant.run()
         return result.messages[-1].to_text()
+
+
+class _Client(GatewayClient):
+    """Converts nothing twice, since the assistant only adds messages, and offers all the tools or none."""
+
+    def __init__(self, gateway: Gateway, toolbox: Toolbox) -> None:
+        super().__init__(gateway)
+        self._as_history = HistoryConverter(to_openai)
+        self._schemas = [tool.schema for tool in toolbox]
+
+    def as_request(self, messages: Sequence[LLMMessage], tools: Sequence[Any]) -> ModelRequest:
+        return ModelRequest(self._as_history(messages), self._schemas if tools else [])
 
 
 class _WorldWorkbench(Workbench):

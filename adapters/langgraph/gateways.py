@@ -68,17 +68,11 @@ class GatewayChatModel(BaseChatModel):
     def bind_tools(
         self, tools: Sequence[Any], *, tool_choice: Any = None, **options: Any
     ) -> Runnable[LanguageModelInput, AIMessage]:
-        schemas = [
-            each.source.described_as(each.description).schema
-            if isinstance(each, WorldTool)
-            else convert_to_openai_tool(each)
-            for each in tools
-        ]
         if tool_choice:
             options["tool_choice"] = _tool_choice(tool_choice)
         # This belongs in each tool's schema, where the episode's optional arguments would not allow it.
         options.pop("strict", None)
-        return self.bind(tools=schemas, **options)
+        return self.bind(tools=[tool_schema(each) for each in tools], **options)
 
     def _generate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
@@ -87,16 +81,8 @@ class GatewayChatModel(BaseChatModel):
             options["stop"] = stop
         if members := active_members():
             members.turn_to(acting_member())
-        reply = self.gateway.complete([_to_openai(message) for message in messages], **options)
-        calls = [{"id": call.id, "name": call.name, "args": call.arguments} for call in reply.calls]
-        used = reply.usage
-        usage = UsageMetadata(
-            input_tokens=used.input_tokens,
-            output_tokens=used.output_tokens,
-            total_tokens=used.input_tokens + used.output_tokens,
-        )
-        message = AIMessage(reply.text, tool_calls=calls, usage_metadata=usage)
-        return ChatResult(generations=[ChatGeneration(message=message)])
+        reply = self.gateway.complete([to_openai(message) for message in messages], **options)
+        return ChatResult(generations=[ChatGeneration(message=as_ai_message(reply))])
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **options: Any
@@ -108,6 +94,26 @@ class GatewayChatModel(BaseChatModel):
         return estimate_usage(ModelRequest([{"content": text}]), {}).input_tokens
 
 
+def as_ai_message(reply: Reply) -> AIMessage:
+    calls = [{"id": call.id, "name": call.name, "args": call.arguments} for call in reply.calls]
+    used = reply.usage
+    usage = UsageMetadata(
+        input_tokens=used.input_tokens,
+        output_tokens=used.output_tokens,
+        total_tokens=used.input_tokens + used.output_tokens,
+    )
+    return AIMessage(reply.text, tool_calls=calls, usage_metadata=usage)
+
+
+def tool_schema(tool: Any) -> dict[str, Any]:
+    """Write anything that LangChain takes as a tool in OpenAI's format."""
+    if isinstance(tool, dict) and tool.get("type") == "function":
+        return tool
+    if isinstance(tool, WorldTool):
+        return tool.source.described_as(tool.description).schema
+    return convert_to_openai_tool(tool)
+
+
 def _tool_choice(choice: Any) -> Any:
     if choice is True or choice == "any":
         return "required"
@@ -115,7 +121,7 @@ def _tool_choice(choice: Any) -> Any:
     return {"type": "function", "function": {"name": choice}} if is_a_name else choice
 
 
-def _to_openai(message: BaseMessage) -> Message:
+def to_openai(message: BaseMessage) -> Message:
     if isinstance(message, AIMessage):
         calls = tuple(RequestedCall(call["id"] or "", call["name"], call["args"]) for call in message.tool_calls)
         return Reply(str(message.text), calls).as_message()

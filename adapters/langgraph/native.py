@@ -1,6 +1,6 @@
 """LangGraph as its tutorial has it: `create_agent`, `@tool` functions and `ChatOpenAI`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from langchain.agents import create_agent
@@ -11,7 +11,9 @@ from langchain.agents.middleware import (
     SummarizationMiddleware,
     ToolErrorMiddleware,
 )
-from langchain_core.runnables import RunnableConfig
+from langchain_core.language_models import LanguageModelInput
+from langchain_core.messages import AIMessage
+from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_openai import ChatOpenAI
@@ -35,7 +37,7 @@ class NativeLangGraphAgent(GraphAgent):
         clear_tool_results_after_tokens: PositiveInt | None = None
 
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
-        options, chat_model = self.Options(**given), native_model(model)
+        options, chat_model = self.Options(**given), native_model(model, _ChatOpenAI)
         model.add_briefing(instructions)
         # One call at a time keeps a reply's calls in order.
         config: RunnableConfig = {"max_concurrency": 1}
@@ -47,12 +49,12 @@ class NativeLangGraphAgent(GraphAgent):
 
 def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[BaseTool]:
     """Return what `@tool` makes of each tool's function, or of those that `only` names."""
-    return [converted(each, _as_tool).model_copy(update={"func": each}) for each in typed_functions(toolbox, only)]
+    return [converted(each, _as_tool)[0].model_copy(update={"func": each}) for each in typed_functions(toolbox, only)]
 
 
-def native_model(gateway: Gateway) -> ChatOpenAI:
+def native_model(gateway: Gateway, kind: type[ChatOpenAI] = ChatOpenAI) -> ChatOpenAI:
     """Return LangChain's own OpenAI client, with the gateway as its server."""
-    model = ChatOpenAI(
+    model = kind(
         model=MODEL_NAME,
         http_client=http_client(gateway),
         http_async_client=async_http_client(gateway),
@@ -64,10 +66,16 @@ def native_model(gateway: Gateway) -> ChatOpenAI:
     return model
 
 
-def _as_tool(function: Function) -> BaseTool:
+class _ChatOpenAI(ChatOpenAI):
+    """Takes only `native_tools`, whose schemas the stock class would work out again for every request."""
+
+    def bind_tools(self, tools: Sequence[Any], **options: Any) -> Runnable[LanguageModelInput, AIMessage]:
+        return super().bind_tools([converted(each.func, _as_tool)[1] for each in tools], **options)
+
+
+def _as_tool(function: Function) -> tuple[BaseTool, dict[str, Any]]:
     made = tool(function)
-    convert_to_openai_tool(made)  # The tool remembers its schema, and so do its copies.
-    return made
+    return made, convert_to_openai_tool(made)  # The tool remembers part of this work, and so do its copies.
 
 
 def _middleware(options: NativeLangGraphAgent.Options, model: ChatOpenAI) -> Iterator[AgentMiddleware[Any, Any, Any]]:

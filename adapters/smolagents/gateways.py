@@ -20,6 +20,7 @@ from are_core.episode.gateway import Gateway
 from are_core.episode.members import active_members
 from are_core.episode.toolbox import Tool, Toolbox
 from are_core.errors import EpisodeOver
+from are_core.models.provider import Message
 from are_core.models.reply import parse_arguments
 
 
@@ -101,14 +102,17 @@ class GatewayModel(smolagents.Model):
         tools_to_call_from: list[smolagents.Tool] | None = None,
         **options: Any,
     ) -> smolagents.ChatMessage:
-        offered = tools_to_call_from or []
-        foreign = [tool for tool in offered if not isinstance(tool, WorldTool)]
-        request = request_fields(self, list(messages), stop_sequences, response_format, foreign, **options)
-        history = [{"role": each["role"].value, "content": each["content"]} for each in request.pop("messages")]
-        # smolagents would mark every optional argument as nullable, inviting a null that the tool refuses.
-        schemas = [
-            tool.source.described_as(tool.description).schema for tool in offered if isinstance(tool, WorldTool)
-        ] + request.pop("tools", [])
+        schemas, foreign = [], []
+        for tool in tools_to_call_from or ():
+            if isinstance(tool, WorldTool):
+                # smolagents would mark every optional argument as nullable, inviting a null that the tool refuses.
+                schemas.append(tool.source.described_as(tool.description).schema)
+            else:
+                foreign.append(tool)
+        history = self.as_history(messages, **options)
+        request = request_fields(self, [], stop_sequences, response_format, foreign, **options)
+        del request["messages"]
+        schemas += request.pop("tools", [])
         if members := active_members():
             members.turn_to(None)
         reply = self._gateway.complete(history, schemas, **request)
@@ -122,6 +126,11 @@ class GatewayModel(smolagents.Model):
             tool_calls=with_sorted_ids(calls) or None,
             token_usage=TokenUsage(reply.usage.input_tokens, reply.usage.output_tokens),
         )
+
+    def as_history(self, messages: list[smolagents.ChatMessage], **options: Any) -> list[Message]:
+        """Write the messages as smolagents' own clients do, in OpenAI's format."""
+        written = request_fields(self, list(messages), **options)["messages"]
+        return [{"role": each["role"].value, "content": each["content"]} for each in written]
 
     def generate_stream(self, messages: list[smolagents.ChatMessage], **options: Any) -> Iterator[Any]:
         """Stream the whole reply as one piece."""

@@ -1,21 +1,25 @@
 """`ToolCallingAgent` and `CodeAgent`, levelled: the episode validates their calls and sets their limits."""
 
 import sys
+from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
+from itertools import groupby
 from typing import Any
 
 import smolagents
 from pydantic import Field, field_validator
-from smolagents.monitoring import AgentLogger, LogLevel
+from smolagents.models import tool_role_conversions
 from smolagents.utils import AgentToolCallError
 
 from adapters.final_answer import FINAL_ANSWER
 from adapters.options import FrameworkOptions
 from adapters.smolagents.gateways import GatewayModel, WorldTool, call_from_code, call_from_reply
+from adapters.smolagents.stock import SilentLogger, StockAgent, stock_templates
 from adapters.wording import answer_text
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
+from are_core.models.provider import Message
 from are_core.models.reply import UNPARSED_ARGUMENTS
 
 
@@ -35,8 +39,7 @@ class SmolToolCallingAgent(SmolAgent):
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
         settings = _settings(model, instructions, self.Options(**given).planning_interval)
         wrapped = [WorldTool(tool, partial(call_from_reply, tools)) for tool in tools]
-        # One thread keeps a reply's calls in order.
-        self._agent = _ToolCallingAgent(tools, tools=wrapped, max_tool_threads=1, **settings)
+        self._agent = _ToolCallingAgent(tools, tools=wrapped, **settings)
 
 
 class SmolCodeAgent(SmolAgent):
@@ -59,13 +62,15 @@ class SmolCodeAgent(SmolAgent):
         executor = smolagents.LocalPythonExecutor(imports, max_print_outputs_length=sys.maxsize, timeout_seconds=None)
         self._agent = smolagents.CodeAgent(
             tools=[WorldTool(tool, partial(call_from_code, tools, executor), spell_out_terms=True) for tool in tools],
+            prompt_templates=stock_templates(smolagents.CodeAgent),
+            logger=SilentLogger(),
             executor=executor,
             additional_authorized_imports=imports,
             **_settings(model, instructions, options.planning_interval),
         )
 
 
-class _ToolCallingAgent(smolagents.ToolCallingAgent):
+class _ToolCallingAgent(StockAgent):
     """Leaves validation to the episode.
 
     The stock method refuses bad calls in its own words, and then drops the results of the reply's other calls from
@@ -84,17 +89,22 @@ class _ToolCallingAgent(smolagents.ToolCallingAgent):
         return super().execute_tool_call(tool_name, arguments)
 
 
-class SilentLogger(AgentLogger):
-    """Even at its lowest level, the stock logger builds panels for every step."""
+class _TextModel(GatewayModel):
+    """For a memory that holds only text, which smolagents would deep-copy for every request."""
 
-    def log(self, *_content: Any, **_style: Any) -> None: ...
+    def as_history(self, messages: list[smolagents.ChatMessage], **_options: Any) -> list[Message]:
+        runs: Iterator[tuple[Any, Iterator[Any]]] = groupby(
+            messages, lambda each: tool_role_conversions.get(each.role, each.role)
+        )
+        return [
+            {"role": role.value, "content": "\n".join(each.content[0]["text"] for each in run)} for role, run in runs
+        ]
 
 
 def _settings(model: Gateway, instructions: str, planning_interval: int | None) -> dict[str, Any]:
     return {
-        "model": GatewayModel(model),
+        "model": _TextModel(model),
         "instructions": instructions,
         "max_steps": sys.maxsize,
         "planning_interval": planning_interval,
-        "logger": SilentLogger(LogLevel.OFF),
     }

@@ -2,18 +2,20 @@
 
 import copy
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 import smolagents
 from pydantic import PositiveInt
-from smolagents.monitoring import LogLevel
+from smolagents.models import get_tool_json_schema
 
 from adapters.external.protocols.protocol import MODEL_NAME
 from adapters.openai_transport import CLIENT_SETTINGS, http_client, skip_type_walk
 from adapters.options import FrameworkOptions
 from adapters.smolagents.gateways import with_sorted_ids
-from adapters.smolagents.levelled import SilentLogger, SmolAgent
+from adapters.smolagents.levelled import SmolAgent
 from adapters.smolagents.limits import limit_reached
+from adapters.smolagents.stock import StockAgent
 from adapters.typed_functions import Function, converted, typed_functions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
@@ -27,13 +29,8 @@ class NativeSmolAgent(SmolAgent):
     def __init__(self, tools: Toolbox, model: Gateway, instructions: str, **given: Any) -> None:
         model.add_briefing(instructions)
         self._toolbox = tools
-        self._agent = smolagents.ToolCallingAgent(
-            native_tools(tools),
-            native_model(model),
-            max_tool_threads=1,  # One thread keeps a reply's calls in order.
-            logger=SilentLogger(LogLevel.OFF),
-            **self.Options(**given).model_dump(exclude_none=True),
-        )
+        options = self.Options(**given).model_dump(exclude_none=True)
+        self._agent = StockAgent(native_tools(tools), native_model(model), **options)
 
     def respond(self, message: str) -> str:
         answer = super().respond(message)
@@ -47,7 +44,14 @@ def native_tools(toolbox: Toolbox, only: Collection[str] | None = None) -> list[
 
 
 class _OpenAIModel(smolagents.OpenAIModel):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._schema_of = cache(get_tool_json_schema)
+
     def generate(self, *arguments: Any, **options: Any) -> smolagents.ChatMessage:
+        if offered := options.get("tools_to_call_from"):
+            # The client would convert every tool again. `tools` replaces its result; one tool sets `tool_choice`.
+            options |= {"tools_to_call_from": offered[:1], "tools": [self._schema_of(each) for each in offered]}
         message = super().generate(*arguments, **options)
         message.tool_calls = message.tool_calls and with_sorted_ids(message.tool_calls)
         return message

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-import smolagents
-from smolagents.monitoring import LogLevel
-
 from adapters.smolagents.internals import follow_delegations
-from adapters.smolagents.levelled import SilentLogger
 from adapters.smolagents.native import NativeSmolAgent, native_model, native_tools
+from adapters.smolagents.stock import StockAgent
 from adapters.wording import answer_text
 from are_core.episode.team_plan import Member, TeamPlan
 
@@ -26,16 +23,14 @@ class ManagedTeam:
         with self._plan.manager.members.active():
             return answer_text(self._manager.run(message, reset=False))
 
-    def _agent(self, member: Member, description: str) -> smolagents.ToolCallingAgent:
-        agent = smolagents.ToolCallingAgent(
+    def _agent(self, member: Member, description: str) -> StockAgent:
+        agent = StockAgent(
             native_tools(member.tools),
             native_model(member.model),
             managed_agents=[self._agent(self._plan.members[name], about) for name, about in member.passes_to.items()],
             name=member.name,
             description=description,
             instructions=member.instructions,
-            max_tool_threads=1,  # One thread keeps a reply's calls in order.
-            logger=SilentLogger(LogLevel.OFF),
             **self._options,
         )
         follow_delegations(agent, member.model.members)
