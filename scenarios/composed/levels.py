@@ -7,10 +7,17 @@ Range = tuple[int, int]
 
 
 class Pool(NamedTuple):
-    """The table that a combination is chosen from, and how many are in the best one."""
+    """The table that a combination is chosen from.
+
+    Attributes:
+        sizes: How many are in the best combination.
+        records: How many there are to choose from, if records are chosen one by one rather than by person or place.
+            Each further one doubles the combinations.
+    """
 
     table: str
     sizes: Range
+    records: Range | None = None
 
 
 class Level(NamedTuple):
@@ -52,6 +59,8 @@ class Level(NamedTuple):
     covers: tuple[Pool, ...] = ()
 
 
+_GRANTS = Pool("grant", (8, 10), records=(27, 30))
+
 # fmt: off
 LEVELS = {
     #        jobs   hops    search  conds   days       rows        carried  summed     picks   news    corrected
@@ -62,8 +71,8 @@ LEVELS = {
     4: Level(3, 2, (2, 3), (4, 5), (1, 2), (50, 80),  (70, 300),  (3, 7),  (15, 70),  (3, 6), 5, 2, 0.5,
              reading=60_000, budgets=(Pool("claim", (3, 5)), Pool("payment", (3, 5)), Pool("ride", (3, 5)))),
     5: Level(4, 4, (2, 4), (4, 6), (1, 2), (80, 100), (150, 600), (5, 12), (40, 200), (3, 6), 6, 2, 1.0,
-             reading=135_000, budgets=(Pool("claim", (7, 8)), Pool("grant", (8, 10))),
-             covers=(Pool("claim", (9, 10)), Pool("shift", (9, 10)))),
+             reading=135_000, budgets=(Pool("claim", (7, 8)), _GRANTS, _GRANTS),
+             covers=(Pool("claim", (4, 4)), Pool("shift", (4, 4)))),
 }
 # fmt: on
 

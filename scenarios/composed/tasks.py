@@ -25,6 +25,7 @@ from scenarios.universe.generate import UNIVERSE_COUNT
 
 TWINNED = ("adaptability", "ambiguity")
 _PAIRS = SUITE_SIZE // len(CAPABILITIES) // 2
+_DRAFTS = 150
 _DURATION_SECONDS = 1800
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
@@ -85,7 +86,7 @@ class Task:
 
 def draw_task(slot: Slot) -> Task:
     dice = Dice.of("composed", str(slot.seed), slot.level, slot.capability, slot.draw)
-    return retry(lambda: _draw(slot, dice))
+    return retry(lambda: _draw(slot, dice), _DRAFTS)
 
 
 def _draw(slot: Slot, dice: Dice) -> Task:

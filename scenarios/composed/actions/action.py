@@ -56,6 +56,7 @@ class Action(ABC):
         is_figure: Whether it needs many rows, of which it uses only a total or a count.
         is_final: Whether the rows are gone afterwards, so that nothing else is asked for them.
         is_revisable: Whether it makes one write a row, which a later change of mind can add to.
+        is_favour: Whether it suits people who have been chosen for something good.
     """
 
     kinds: ClassVar[tuple[str, ...]]
@@ -64,6 +65,7 @@ class Action(ABC):
     is_figure: ClassVar = False
     is_final: ClassVar = False
     is_revisable: ClassVar = False
+    is_favour: ClassVar = False
 
     @classmethod
     def draw(cls, props: Props, chain: Chain, rows: list[Row]) -> Self:

@@ -50,6 +50,7 @@ def add_event(title: str, start: float, minutes: int, attendees: list[str], venu
 @dataclass(frozen=True)
 class Meet(Action):
     kinds = ("person",)
+    is_favour = True
     title: str
     start: datetime
     minutes: int

@@ -6,6 +6,7 @@ from typing import Self
 
 from scenarios.composed.actions.action import Action, Props
 from scenarios.composed.language.chain import Chain, Figure
+from scenarios.composed.language.choices import Choice
 from scenarios.composed.language.selectors import Them
 from scenarios.composed.language.writes import EMAIL, Text, Write, send, sending
 from scenarios.composed.world.enrichment import LEDGERS
@@ -17,9 +18,10 @@ LEDGER_KINDS = ("event", "claim", "payment", "shift", "ride", "order", "receipt"
 
 
 def draw_figure(dice: Dice, chain: Chain) -> Figure:
-    """Totals are drawn more often than counts, which can be guessed."""
+    """Totals are drawn more often than counts, which can be guessed, and which many combinations would share."""
     summable = [each for each in chain.them.kind.numbers if each.total]
-    return Figure(dice.choice(summable) if dice.chance(0.8) else None)
+    is_chosen = any(isinstance(each, Choice) for each in chain.operators)
+    return Figure(dice.choice(summable) if is_chosen or dice.chance(0.8) else None)
 
 
 @dataclass(frozen=True)

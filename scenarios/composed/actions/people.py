@@ -22,6 +22,7 @@ class Notify(Action):
 
     kinds = ("person",)
     is_revisable = True
+    is_favour = True
     channel: str
     purpose: str
     text: Text
@@ -81,6 +82,7 @@ class _Membership(Action):
 class Admit(_Membership):
     groups = "small_groups"
     is_revisable = True
+    is_favour = True
 
     def say(self, them: Them) -> str:
         return f'add {them} to the {self.app} group "{self.title}"'
@@ -128,6 +130,7 @@ class NewJob(Action):
 class StartGroup(Action):
     kinds = ("person",)
     fewest = 2
+    is_favour = True
     app: str
     title: str
     topic: str

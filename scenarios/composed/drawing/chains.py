@@ -73,8 +73,11 @@ class ChainDraft:
         require(items)
         return self._dice.choice(items)
 
+    def _left_by(self, operator: Operator) -> list[Row]:
+        return Chain((*self._operators, operator)).select(self._tables)
+
     def _add(self, operator: Operator) -> None:
-        self._rows = operator.apply(self._rows, self._tables)
+        self._rows = self._left_by(operator)
         self._operators.append(operator)
         require(self._rows)
 
@@ -143,7 +146,7 @@ class ChainDraft:
                 continue
             if (name := condition.shape.partition(",")[0]) in used:
                 continue
-            kept, before = condition.apply(self._rows, self._tables), len(self._rows)
+            kept, before = self._left_by(condition), len(self._rows)
             floor = max(2, fewest, before * 3 // 5 if before > _LONG_LIST else before // 5)
             if floor <= len(kept) < before:
                 used.add(name)
@@ -211,11 +214,11 @@ class ChainDraft:
         if number.lookup:
             self._require_few_people()
         top = Top(number, wanted, len(number.extremes) == 1 or dice.chance(0.6))
-        has_tie = len(top.apply(self._rows, self._tables)) > wanted
+        has_tie = len(self._left_by(top)) > wanted
         if tally and wanted > 1 and (wanted > _MOST_RANKED or dice.chance(0.5) or (has_tie and not rankable)):
             last = sorted(number.of(self._rows, self._tables))[-wanted]
             bounds = [Where(True, number, last // number.step * number.step + more) for more in (0, number.step)]
-            kept = {len(each.apply(self._rows, self._tables)): each for each in reversed(bounds)}
+            kept = {len(self._left_by(each)): each for each in reversed(bounds)}
             self._add(self._one_of([each for n, each in kept.items() if max(2, sizes[0]) <= n <= sizes[1]]))
         elif has_tie:
             self._add(replace(top, tie_break=self._one_of([each for each in rankable if each is not number])))

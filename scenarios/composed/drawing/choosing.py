@@ -14,9 +14,7 @@ from scenarios.composed.levels import Pool, Range
 from scenarios.composed.world.readers import Row
 from scenarios.suite.task import Redraw, require
 
-_APPLICATIONS = (27, 30)
-"""The fewest and most to choose from. Each further one doubles the combinations."""
-_BUDGETS_TRIED = 4
+_BUDGETS_TRIED = 16
 _LEAST_LEFT_OVER = 2
 """In cents. A sum that met the limit exactly would prove itself best, and could be found by its last digits."""
 
@@ -24,12 +22,12 @@ _LEAST_LEFT_OVER = 2
 class ChoiceDraft(ChainDraft):
     def choose(self, choice: type[Choice], pool: Pool, goals: Sequence[str]) -> Chain:
         """Return a chain that ends in the combination if that is a goal, and otherwise in its records in a table."""
-        (table, sizes), kind = pool, KINDS[pool.table]
+        (table, sizes, records), kind = pool, KINDS[pool.table]
         key = "person" if "person" in kind.links else "place"
         onward = [KINDS[name] for name in goals if name != table and key in KINDS[name].links]
         require(key in goals or onward)
-        if table == "grant":
-            self._choose_grants(kind, sizes)
+        if records:
+            self._choose_records(kind, sizes, records)
         else:
             self._start(kind)
             self._add_conditions(kind, self._dice.randint(*self._level.conditions), 0)
@@ -40,11 +38,10 @@ class ChoiceDraft(ChainDraft):
             self._follow(key, onward)
         return Chain(tuple(self._operators))
 
-    def _choose_grants(self, kind: Kind, sizes: Range) -> None:
-        """Applications are chosen one by one, where other records are chosen by the group."""
+    def _choose_records(self, kind: Kind, sizes: Range, records: Range) -> None:
         self._add(Start(self._query(kind)))
-        self._add_conditions(kind, 1, _APPLICATIONS[0])
-        require(len(self._rows) <= _APPLICATIONS[1])
+        self._add_conditions(kind, 1, records[0])
+        require(len(self._rows) <= records[1])
         self._add(self._budget(_amount(kind), sizes))
         self._add(Group("person", is_tallied=False))
 
@@ -52,8 +49,10 @@ class ChoiceDraft(ChainDraft):
         costs, (fewest, most) = cost.of(self._rows, self._tables), sizes
         # Where the combinations far outnumber the sums that they can make, the best always ties.
         require(len(costs) > 2 * most and comb(len(costs), fewest) < max(costs))
+        # A higher limit is met by so many combinations that the best nearly always ties.
+        cheaper = sorted(costs)[: len(costs) * 3 // 4]
         for _ in range(_BUDGETS_TRIED):
-            limit = sum(self._dice.sample(costs, self._dice.randint(*sizes))) // cost.step * cost.step
+            limit = sum(self._dice.sample(cheaper, self._dice.randint(*sizes))) // cost.step * cost.step
             best = self._best_unless_easy(budget := Budget(cost, limit))
             if fewest <= len(best) <= most and limit - sum(cost.of(best, self._tables)) >= _LEAST_LEFT_OVER:
                 return budget
@@ -65,8 +64,8 @@ class ChoiceDraft(ChainDraft):
 
     def _best_unless_easy(self, choice: Choice) -> list[Row]:
         """Return the one best combination, or nothing if there is a tie or a greedy search finds it."""
-        best = choice.apply(self._rows, self._tables)
-        return best if best and all(each.apply(self._rows, self._tables) != best for each in choice.loosened()) else []
+        best = self._left_by(choice)
+        return best if best and all(self._left_by(each) != best for each in choice.loosened()) else []
 
     def _follow(self, key: str, kinds: list[Kind]) -> None:
         """Each of the chosen must have a record there, or getting that one wrong might change nothing."""
@@ -74,7 +73,7 @@ class ChoiceDraft(ChainDraft):
         for kind in self._dice.sample(kinds, len(kinds)):
             with suppress(Redraw):
                 follow = Follow(key, self._query(kind, key))
-                rows = follow.apply(self._rows, self._tables)
+                rows = self._left_by(follow)
                 require(chosen <= {value for row in rows for value in row[key]} and len(rows) <= self._level.summed[1])
                 return self._add(follow)
         raise Redraw

@@ -27,13 +27,13 @@ def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
     def draw() -> Selection:
         return draft.question() if is_search else draft.job(draft.actions())
 
+    chosen = _choices(draft, draft.choosing_question if is_search else draft.choosing_job)
     last: Twins | tuple[()] = ()
     if capability in _TWISTS:
         last = retry(lambda: _TWISTS[capability](draft))
     elif capability == "execution" and draft.dice.chance(draft.level.corrected):
         last = (retry(lambda: _reconsidered(draft)),) * 2
     held = [retry(lambda: _corrected(draft, draw()))] if is_corrected else []
-    chosen = _choices(draft, draft.choosing_question if is_search else draft.choosing_job)
     plain = [*chosen, *_enough(draft, draw, count)]
     twists = [*draft.dice.sample(plain, len(plain)), *held]
     return [*twists, *last[:1]], [*twists, *last[1:]]
@@ -43,6 +43,7 @@ _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambigui
 
 
 def _choices(draft: Draft, draw: Callable[[type[Choice], Pool], Selection]) -> list[Twist]:
+    """These cost the most to draw, so they come while the request has room for any of them."""
     wanted: dict[type[Choice], tuple[Pool, ...]] = {Budget: draft.level.budgets, Cover: draft.level.covers}
     drawn = {choice: draft.dice.choice(pools) for choice, pools in wanted.items() if pools}
     return [Twist(draft.accepted(partial(draw, choice, pool))) for choice, pool in drawn.items()]
@@ -87,11 +88,11 @@ def _timed(draft: Draft, is_corrected: bool) -> list[Twist]:
     if level.jobs > 2 and dice.chance(0.6):
         urgent = draft.accepted(lambda: draft.job(draft.actions(), is_plain=True))
         twists.append(Twist(replace(urgent, seconds=60 * minutes_for(draft.calls))))
+    twists += _choices(draft, partial(draft.choosing_job, is_figure=True))
     watches = [
         draft.accepted(lambda: watch(draft)) for _ in range(level.watches * (level.jobs > 1 or dice.chance(0.6)))
     ]
     alarms = [draft.accepted(lambda: alarm(draft)) for _ in range(max(level.jobs - len(draft.shares), level.jobs > 1))]
     held = [retry(lambda: _corrected(draft, job()))] if is_corrected else []
-    twists += _choices(draft, partial(draft.choosing_job, is_figure=True))
     twists += [*_enough(draft, job, level.jobs), *held]
     return [*twists, timetable(draft, watches, alarms, CORRECTION_MINUTES * is_corrected)]

@@ -21,7 +21,8 @@ from scenarios.composed.world.tables import Reading, Tables
 from scenarios.suite.task import Redraw, require
 
 _Drawn = TypeVar("_Drawn")
-_TRIES = 150
+_TRIES = 25
+"""For one part of a request. After so many, starting the request again is quicker."""
 _TRIES_FOR_AN_ACTION = 6
 _MOST_CALLS = 125
 """Well under the default limit of 200, which leaves room for waiting, for noise and for a less direct agent."""
@@ -121,7 +122,7 @@ class Draft:
         return question
 
     def choosing_job(self, choice: type[Choice], pool: Pool, *, is_figure: bool = False) -> Job:
-        suited = self.actions(lambda kind: kind.is_figure or (kind.kinds == ("person",) and not is_figure))
+        suited = self.actions(lambda kind: kind.is_figure or (kind.is_favour and not is_figure))
         kind = self.dice.choice(suited)
         chain = self._choosing(choice, pool, kind.kinds)
         return tightened(Job(chain, (kind.draw(self.props, chain, chain.select(self.tables)),)), self.tables)
@@ -142,7 +143,7 @@ class Draft:
             drawn = ChainDraft(self.props, tables, self.level, self.reading).where(old.attribute, trail[position - 1])
             amendment = Amendment(position, old, replace(old, value=drawn.value))
             amended = selection.on(amendment.of(chain))
-            rows = amended.chain.trail(tables, trail[:position])[-1]
+            rows = amended.chain.select(tables)
             require(
                 words.count(old.phrase) == 1 and len(rows) <= 2 * len(trail[-1]) and 2 * len(rows) >= len(trail[-1])
             )

@@ -27,10 +27,9 @@ def shortcuts(selection: Selection, tables: Tables, start: int = 0) -> Iterator[
 
     The search begins at the position `start`, and goes round.
     """
-    trail = selection.chain.trail(tables)
-    outcome = selection.outcome(trail[-1], tables)
+    outcome = selection.outcome(selection.chain.select(tables), tables)
     for position, looser in sorted(selection.chain.loosened(), key=lambda each: each[0] < start):
-        if selection.outcome(looser.trail(tables, trail[:position])[-1], tables) == outcome:
+        if selection.outcome(looser.select(tables), tables) == outcome:
             yield position, looser
 
 

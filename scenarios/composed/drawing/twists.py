@@ -150,20 +150,20 @@ def doubts(draft: Draft) -> Twins:
 def _by_count(draft: Draft, chain: Chain) -> dict[int, list[Chain]]:
     """Sort chains of the same shape by whether they select no row, one, or a few."""
     fitting: dict[int, list[Chain]] = {0: [], 1: [], 2: []}
-    trail = chain.trail(draft.tables)
-    for position, variant in _variants(draft, chain, trail):
-        count = len(variant.trail(draft.tables, trail[:position])[-1])
+    for variant in _variants(draft, chain):
+        count = len(variant.select(draft.tables))
         if count <= _MOST_CANDIDATES and (count or isinstance(chain.operators[-1], TheOne)):
             fitting[min(count, 2)].append(variant)
     return fitting
 
 
-def _variants(draft: Draft, chain: Chain, trail: list[list[Row]]) -> Iterator[tuple[int, Chain]]:
+def _variants(draft: Draft, chain: Chain) -> Iterator[Chain]:
     *earlier, last = chain.operators
     if isinstance(last, TheOne):
+        trail = chain.trail(draft.tables)
         widest = next(rows for them, rows in zip(chain.in_hand, trail, strict=True) if them.kind is chain.them.kind)
         for value in filter(None, dict.fromkeys(last.attribute.of(widest, draft.tables))):
-            yield len(earlier), chain.replacing(len(earlier), replace(last, value=value))
+            yield chain.replacing(len(earlier), replace(last, value=value))
         return
     assert isinstance(last, Top)
     chain = chain.replacing(len(earlier), replace(last, tie_break=None))
@@ -172,7 +172,7 @@ def _variants(draft: Draft, chain: Chain, trail: list[list[Row]]) -> Iterator[tu
     if (period := source.query.period) and not (isinstance(source, Follow) and source.key == "day"):
         for days in range(min((period.last - period.first).days // 2, 8)):
             shorter = replace(period, first=period.first + timedelta(days=days))
-            yield position, chain.replacing(position, replace(source, query=source.query._replace(period=shorter)))
+            yield chain.replacing(position, replace(source, query=source.query._replace(period=shorter)))
 
 
 def _can_be_named(rows: list[Row]) -> bool:

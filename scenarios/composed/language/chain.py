@@ -1,7 +1,8 @@
 """A selector as a whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from scenarios.composed.language.attributes import Number, tally_of
 from scenarios.composed.language.conditions import Condition
@@ -16,14 +17,11 @@ class Chain:
     operators: tuple[Operator, ...]
 
     def select(self, tables: Tables) -> list[Row]:
-        return self.trail(tables)[-1]
+        return _selected(self.operators, tables)
 
-    def trail(self, tables: Tables, known: Sequence[list[Row]] = ()) -> list[list[Row]]:
-        """Return what each operator leaves, given that of the first few."""
-        trail = list(known)
-        for operator in self.operators[len(trail) :]:
-            trail.append(operator.apply(trail[-1] if trail else [], tables))
-        return trail
+    def trail(self, tables: Tables) -> list[list[Row]]:
+        """Return what each operator leaves."""
+        return [_selected(self.operators[: position + 1], tables) for position in range(len(self.operators))]
 
     def replacing(self, position: int, operator: Operator | None) -> "Chain":
         return Chain((*self.operators[:position], *filter(None, [operator]), *self.operators[position + 1 :]))
@@ -65,10 +63,16 @@ class Chain:
                 text += operator.say_in_passing(them)
             else:
                 text += f". {operator.say(them)}"
-            if isinstance(operator, Group) and operator.key == joined_by == "person" and them.kind.one == "event":
+            if isinstance(operator, Group) and operator.key == joined_by and them.kind.links[joined_by].is_shared:
                 text += " (everyone who is listed counts, not just the people picked before)"
             joined_by = operator.key if isinstance(operator, Follow) else joined_by
         return f"{text}."
+
+
+@lru_cache(maxsize=512)
+def _selected(operators: tuple[Operator, ...], tables: Tables) -> list[Row]:
+    """Drawing tries many chains that begin alike."""
+    return operators[-1].apply(_selected(operators[:-1], tables), tables) if operators else []
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,13 @@ class Link:
         each: What that is called when records are grouped by it.
         phrase: Describes the records that belong to `{}`.
         clause: Says that there is such a record. Empty if that is not used as a condition.
+        is_shared: Whether one record can belong to several people.
     """
 
     each: str
     phrase: str
     clause: str = ""
+    is_shared: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ def _day(clause: str) -> Link:
 
 
 def _age_of(who: str) -> Number:
-    return Number("age", personal("age"), f"{who} aged {{}}")
+    return Number("age", personal("age"), f"{who} whose age in Contacts is {{}}")
 
 
 _WEEKEND = category("weekend", "falling on {}")
@@ -84,7 +86,9 @@ _EVENT = Kind(
         _WEEKEND,
     ],
     {
-        "person": Link("listed attendee", "with {} among the attendees", "attended one of my events{scope}{period}"),
+        "person": Link(
+            "listed attendee", "with {} among the attendees", "attended one of my events{scope}{period}", is_shared=True
+        ),
         "day": _day("I had a calendar event{scope}"),
         "place": Link("location", "held at {}"),
     },
@@ -116,7 +120,7 @@ _KINDS = [
         "person",
         "people",
         [
-            Number("age", personal("age"), "aged {}", ("oldest", "youngest")),
+            Number("age", personal("age"), "whose age in Contacts is {}", ("oldest", "youngest")),
             Category("job", personal("job"), 'whose job in Contacts is "{}"'),
             Category("nationality", personal("nationality"), "whose nationality is {}"),
         ],

@@ -69,7 +69,7 @@ class Tables:
         self._is_shared = is_shared
         self._results: dict[object, Any] = {}
         self._rows: dict[Query, list[Row]] = {}
-        self._present: dict[tuple[Query, str], set[Any]] = {}
+        self._indexes: dict[tuple[Query, str], dict[Any, list[int]]] = {}
         self._contacts: dict[str, Row] = {}
         self._patches: tuple[Patch, ...] = ()
         self._reading: Reading | None = None
@@ -94,19 +94,24 @@ class Tables:
         if query.table == "receipt" and key == "day" and not self._is_shared:
             # Each takes a call to open, and its name gives its day.
             return [row for day in sorted(values) for row in self.rows(query._replace(period=Period(day, day)))]
-        rows = [row for row in self._all(query) if not values.isdisjoint(row[key])]
-        if key != "day" and query.table not in _SEARCHABLE:
+        (rows, span), index = self._source(query), self._index(query, key)
+        positions = sorted({position for value in values for position in index.get(value, ())})
+        if self._reading is not None and key != "day" and query.table not in _SEARCHABLE:
             self._noted(query, self._all(query))
-        return self._noted(query, rows)
+        within = positions[bisect_left(positions, span.start) : bisect_left(positions, span.stop)]
+        return self._noted(query, [rows[position] for position in within])
 
     def present(self, query: Query, key: str, values: Iterable[Any]) -> set[Any]:
         """Return those of these people, days or places that have a row, and perhaps others that have."""
         if self._patches or self._reading is not None:
             return {value for row in self.linked(query, key, set(values)) for value in row[key]}
         # Drawing asks this very often.
-        if (query, key) not in self._present:
-            self._present[query, key] = {value for row in self._all(query) for value in row[key]}
-        return self._present[query, key]
+        span, index = self._source(query)[1], self._index(query, key)
+        return {
+            value
+            for value, positions in index.items()
+            if bisect_left(positions, span.start) < bisect_left(positions, span.stop)
+        }
 
     def as_announced(self, table: str, rows: list[Row]) -> list[Row]:
         for patch in (each for each in self._patches if each.table == table):
@@ -139,15 +144,31 @@ class Tables:
         return str(conversation_id)
 
     def _all(self, query: Query) -> list[Row]:
-        """Return a query's rows in order of their days."""
-        whole = query._replace(period=None) if self._is_shared else query
-        if whole not in self._rows:
+        rows, span = self._source(query)
+        return rows[span]
+
+    def _source(self, query: Query) -> tuple[list[Row], slice]:
+        """Return the rows that are read for a query, in order of their days, and those of them that it asks for."""
+        if (whole := self._as_read(query)) not in self._rows:
             found = READERS[query.table](self._remembered, query.scope, whole.period or _ALWAYS)
             self._rows[whole] = sorted(found, key=_day)
         rows, period = self._rows[whole], query.period
         if period is None:
-            return rows
-        return rows[bisect_left(rows, (period.first,), key=_day) : bisect_right(rows, (period.last,), key=_day)]
+            return rows, slice(0, len(rows))
+        return rows, slice(bisect_left(rows, (period.first,), key=_day), bisect_right(rows, (period.last,), key=_day))
+
+    def _index(self, query: Query, key: str) -> dict[Any, list[int]]:
+        """Return where each person, day or place is in the rows that are read for a query."""
+        if (whole := self._as_read(query), key) not in self._indexes:
+            index: dict[Any, list[int]] = {}
+            for position, row in enumerate(self._source(query)[0]):
+                for value in row[key]:
+                    index.setdefault(value, []).append(position)
+            self._indexes[whole, key] = index
+        return self._indexes[whole, key]
+
+    def _as_read(self, query: Query) -> Query:
+        return Query(query.table, query.scope) if self._is_shared else query
 
     def _noted(self, query: Query, rows: list[Row]) -> list[Row]:
         if self._reading is not None:
