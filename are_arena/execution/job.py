@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Protocol
 
@@ -25,6 +25,7 @@ from are_core.scenario.loading import Document, load_scenario
 from are_core.scenario.scenario import Scenario
 from are_core.trace.trace import StopReason, Trace, Usage
 from are_core.verifier.judge import Judge
+from are_core.verifier.reference import OracleRuns, remember_oracle_runs
 from are_core.verifier.verify import Verifier
 
 INTERRUPTED = "The run was interrupted."
@@ -49,6 +50,7 @@ class Job:
 
     Attributes:
         unjudged: An earlier attempt that lacks only the judge's verdict.
+        oracle_runs: Those that the plan has played already.
     """
 
     document: Document
@@ -60,10 +62,12 @@ class Job:
     has_report: bool
     starts_real_apps: bool = True
     unjudged: tuple[Row, Trace] | None = None
+    oracle_runs: OracleRuns = field(default_factory=dict)
 
     def run(self, on_start: Callable[[Episode], None]) -> EpisodeResult:
         """Play the episode. `on_start` is handed it, to be able to stop it."""
         arm = self.arm
+        remember_oracle_runs(self.document.digest, self.oracle_runs)
         if self.unjudged and (judged := self._judge_again(*self.unjudged)):
             return judged
         with Mounts(arm.settings.allow) if self.starts_real_apps else nullcontext() as mounts:

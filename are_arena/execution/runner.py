@@ -28,6 +28,7 @@ from are_arena.text import plain
 from are_core.apps.stored_state import forget_shared_states
 from are_core.base.agent_names import is_command
 from are_core.errors import InputError, shorten
+from are_core.verifier.reference import known_oracle_runs
 
 _UNSEEN_EDITS = (
     "Edits to an agent's data files or installed packages, or to code that it finds at run time, are not seen."
@@ -165,7 +166,9 @@ class _Runner:
                     if cause := self._setup.blocked.get(arm.name):
                         self._finish(Attempt(job.give_up("infra_error", f"Not played, because {cause}")))
                     else:
-                        yield replace(job, unjudged=writer.unjudged(episode))
+                        yield replace(
+                            job, unjudged=writer.unjudged(episode), oracle_runs=known_oracle_runs(task.digest)
+                        )
 
     def _store_unplayable(self, clusters: set[str]) -> None:
         for (task, reason), arm in product(self._plan.unplayable, self._plan.experiment.arms):

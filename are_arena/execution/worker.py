@@ -1,15 +1,15 @@
 """A process that plays episodes for a run, and can be killed.
 
 It reads pickled requests from its standard input: `(ticket, job)`, or `(None, None)` to end all its episodes. It
-answers on its standard output with `(ticket, "alive", charged wall seconds)` from an episode's start and a few times a
-second, and at the end with `(ticket, "finished", (played, whether all its agents have ended))`.
+answers on its standard output with `("alive", the charged wall seconds of episodes, by ticket)` when an episode starts
+and a few times a second, and with `("finished", (ticket, result, whether all its agents have ended))`.
 """
 
 import gc
 import itertools
+import math
 import os
 import pickle
-import queue
 import signal
 import subprocess
 import sys
@@ -18,7 +18,7 @@ import time
 import traceback
 from contextlib import suppress
 from functools import partial
-from typing import IO, Any, Protocol, cast
+from typing import IO, Any, Protocol
 
 import cloudpickle
 
@@ -31,6 +31,8 @@ from are_core.errors import InputError
 
 _HEARTBEAT_SECONDS = 0.25
 _GRACE_SECONDS = 3.0
+# A busy worker waits for its interpreter after each read, so a scenario must not take many.
+_PIPE_BYTES = 2**20
 
 
 class WorkerLost(Exception):
@@ -61,7 +63,37 @@ def start_python(module: str, stdin: Any = subprocess.PIPE, stdout: int = subpro
     # Not multiprocessing: its workers import the caller's main module again, which unguarded scripts cannot bear.
     command = [sys.executable, "-P", "-c", f"from {module} import serve; serve()"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
-    return subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment, pipesize=_PIPE_BYTES)
+
+
+class _Watched:
+    """An episode in a worker. The worker ends it at the wall limit, unless its code keeps the interpreter to itself."""
+
+    def __init__(self, wall_seconds: float, grace_seconds: float) -> None:
+        self.result: EpisodeResult | None = None
+        self._wall_seconds = wall_seconds
+        self._grace_seconds = grace_seconds
+        # Starting has no limit, since on a busy machine it can take any time.
+        self._give_up_at = math.inf
+        self._ended = threading.Event()
+
+    @property
+    def has_started(self) -> bool:
+        return self._give_up_at < math.inf
+
+    def note_alive(self, charged_seconds: float) -> None:
+        self._give_up_at = time.monotonic() + max(self._wall_seconds - charged_seconds, 0) + self._grace_seconds
+
+    def end(self, result: EpisodeResult | None) -> None:
+        self.result = self.result or result
+        self._ended.set()
+
+    def wait(self) -> bool:
+        """Tell whether it has ended before the worker was silent for too long."""
+        while (seconds := self._give_up_at - time.monotonic()) > 0:
+            if self._ended.wait(min(seconds, self._grace_seconds)):
+                return True
+        return False
 
 
 class Worker:
@@ -76,34 +108,21 @@ class Worker:
         self.is_alive = True
         self.has_leftovers = False
         self._tickets = itertools.count()
-        self._reports: dict[int, queue.SimpleQueue[tuple[str, Any]]] = {}
+        self._watched: dict[int, _Watched] = {}
         self._sending = threading.Lock()
         threading.Thread(target=self._forward, args=(self._process.stdout,), daemon=True).start()
 
     def run(self, job: Job, grace_seconds: float = _GRACE_SECONDS) -> EpisodeResult:
         """Play an episode. Raises `WorkerLost`, by which time the process is gone."""
         ticket = next(self._tickets)
-        reports = self._reports[ticket] = queue.SimpleQueue()
+        watched = self._watched[ticket] = _Watched(job.arm.settings.limits.wall_seconds, grace_seconds)
         self._send(ticket, pack(job))
-        limit = job.arm.settings.limits.wall_seconds
-        # Starting has no limit, since on a busy machine it can take any time.
-        patience: float | None = None
-        has_started, kind = False, "alive" if self.is_alive else "died"
-        while kind == "alive":
-            try:
-                kind, content = reports.get(timeout=patience)
-            except queue.Empty:
-                kind = "silent"
-            if kind == "alive":
-                # The worker ends its own episode at the limit, unless the code keeps the interpreter to itself.
-                patience, has_started = max(limit - content, 0) + grace_seconds, True
-        del self._reports[ticket]
-        if kind == "finished":
-            result, is_clean = content
-            self.has_leftovers |= not is_clean
-            return cast(EpisodeResult, result)
+        is_silent = self.is_alive and not watched.wait()
+        del self._watched[ticket]
+        if watched.result:
+            return watched.result
         self.close()
-        raise WorkerLost(has_started=has_started, exit_status=self._process.returncode if kind == "died" else None)
+        raise WorkerLost(has_started=watched.has_started, exit_status=None if is_silent else self._process.returncode)
 
     def interrupt(self) -> None:
         """Ask it to end its episodes, which then come back unscored."""
@@ -129,13 +148,22 @@ class Worker:
         try:
             with stream, suppress(EOFError, pickle.UnpicklingError):
                 while True:
-                    ticket, kind, content = pickle.load(stream)
-                    if reports := self._reports.get(ticket):
-                        reports.put((kind, content))
+                    kind, content = pickle.load(stream)
+                    self._note_alive(content) if kind == "alive" else self._note_finished(*content)
         finally:
             self.is_alive = False
-            for reports in list(self._reports.values()):
-                reports.put(("died", None))
+            for watched in list(self._watched.values()):
+                watched.end(None)
+
+    def _note_alive(self, charged_seconds: dict[int, float]) -> None:
+        for ticket, seconds in charged_seconds.items():
+            if watched := self._watched.get(ticket):
+                watched.note_alive(seconds)
+
+    def _note_finished(self, ticket: int, result: EpisodeResult, is_clean: bool) -> None:
+        self.has_leftovers |= not is_clean
+        if watched := self._watched.get(ticket):
+            watched.end(result)
 
 
 def pack(job: Job) -> bytes:
@@ -186,19 +214,20 @@ class _Server:
         with self._lock:
             episode = self._episodes.pop(ticket, None)
             is_clean = episode is None or episode.scheduler.join(0)
-            self._send(ticket, "finished", (result, is_clean))
+            self._send("finished", (ticket, result, is_clean))
 
     def _start(self, ticket: int, episode: Episode) -> None:
         with self._lock:
             self._episodes[ticket] = episode
-            self._send(ticket, "alive", 0.0)
+            self._send("alive", {ticket: 0.0})
 
     def _beat(self) -> None:
         while True:
             time.sleep(_HEARTBEAT_SECONDS)
             with self._lock:
-                for ticket, episode in self._episodes.items():
-                    self._send(ticket, "alive", episode.wall_clock.charged_seconds)
+                self._send(
+                    "alive", {ticket: each.wall_clock.charged_seconds for ticket, each in self._episodes.items()}
+                )
 
     def _send(self, *report: object) -> None:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from are_core.base.json_text import dump_json
-from are_core.models.provider import Message
+from are_core.models.provider import Message, Schemas
 from are_core.trace.trace import Trace
 
 
@@ -16,6 +16,7 @@ class Transcript:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._message_indexes: dict[bytes, int] = {}
+        self._toolset_indexes: dict[str, int] = {}
 
     def message_index(self, message: Message) -> int:
         content = dump_json(dict(sorted(message.items())))
@@ -28,7 +29,7 @@ class Transcript:
     def toolset_index(self, tools: Sequence[dict[str, Any]]) -> int | None:
         if not tools:
             return None
-        toolset = list(tools)
-        if toolset not in self._trace.toolsets:
-            self._trace.toolsets.append(toolset)
-        return self._trace.toolsets.index(toolset)
+        if (fingerprint := Schemas.of(tools).fingerprint) not in self._toolset_indexes:
+            self._toolset_indexes[fingerprint] = len(self._trace.toolsets)
+            self._trace.toolsets.append(list(tools))
+        return self._toolset_indexes[fingerprint]

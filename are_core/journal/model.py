@@ -87,7 +87,7 @@ class JournalledModel:
         """Take the key now, so that equal requests get their replies in the order in which they were made."""
         messages = [dict(sorted(message.items())) for message in request.messages]
         call = digest(
-            self._identity, request.copy, messages, Schemas.of(request.tools).ready_to_dump, _as_text(request.options)
+            self._identity, request.copy, messages, Schemas.of(request.tools).fingerprint, _as_text(request.options)
         )
         return partial(self._answer, self._journal.next_key(call), request, self._model.begin(request))
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol, cast
 from urllib.parse import urlsplit
 
 import orjson
+import xxhash
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_serializer, field_validator
 
 from are_core.base.json_text import dump_json
@@ -115,6 +116,10 @@ class Schemas(list[dict[str, Any]]):
     @cached_property
     def json(self) -> bytes:
         return dump_json(self)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return xxhash.xxh3_128_hexdigest(self.json)
 
     @property
     def ready_to_dump(self) -> orjson.Fragment:

@@ -11,8 +11,13 @@ from are_core.scenario.scenario import Event, Scenario
 from are_core.trace.trace import WorldEvent
 from are_core.world.world import World
 
-_REMEMBERED_RUNS = 4096
-_runs: dict[tuple[object, ...], dict[str, WorldEvent]] = {}
+_REMEMBERED_DOCUMENTS = 2048
+_REMEMBERED_SEEDS = 5
+
+OracleRuns = dict[tuple[object, ...], dict[str, WorldEvent]]
+"""One document's, by what else they depend on."""
+
+_runs: dict[str, OracleRuns] = {}
 
 
 @dataclass(frozen=True)
@@ -100,13 +105,24 @@ class Reference:
 
 def _oracle_run(scenario: Scenario, seed: Seed) -> dict[str, WorldEvent]:
     """Play the oracle once for the plan's check and all the arms, which have the same seed."""
-    key = (scenario.digest, seed, scenario.files, *(app.kind for app in scenario.apps.values()))
-    if (played := _runs.get(key)) is None:
+    key = (seed, scenario.files, *(app.kind for app in scenario.apps.values() if app.name not in scenario.real_apps))
+    if (played := _runs.get(scenario.digest, {}).get(key)) is None:
         world = World(scenario, seed, plays_oracle=True)
         world.advance_to(scenario.deadline)
         world.release()
         played = {record.event_id: record for record in world.log}
         # A failure may have come from outside the scenario, such as a file that could not be fetched.
-        if len(_runs) < _REMEMBERED_RUNS and all(record.error is None for record in world.log):
-            _runs[key] = played
+        if all(record.error is None for record in world.log):
+            remember_oracle_runs(scenario.digest, {key: played})
     return played
+
+
+def known_oracle_runs(digest: str) -> OracleRuns:
+    """Return what this process has played of a document, so that a worker need not play it again."""
+    return _runs.get(digest, {})
+
+
+def remember_oracle_runs(digest: str, runs: OracleRuns) -> None:
+    known = known_oracle_runs(digest) | runs
+    if len(known) <= _REMEMBERED_SEEDS and (digest in _runs or len(_runs) < _REMEMBERED_DOCUMENTS):
+        _runs[digest] = known
