@@ -38,7 +38,7 @@ class Level(NamedTuple):
         watches: The rules on incoming messages that hold at the same time, in Time.
         corrected: The share of tasks in which the user changes a condition.
         reading: The fewest tokens of necessary reading.
-        budgets, covers: Where a request's best combination of that kind may come from. One of each is drawn.
+        budgets, covers: Where a request's best combination of that kind may come from. Tasks take them in turn.
     """
 
     jobs: int
@@ -59,7 +59,8 @@ class Level(NamedTuple):
     covers: tuple[Pool, ...] = ()
 
 
-_GRANTS = Pool("grant", (8, 10), records=(27, 30))
+# A level on which every task is as hard as the others tells only two kinds of agent apart.
+_RISING_BUDGETS = (Pool("grant", (5, 6), (13, 16)), Pool("claim", (7, 8)), Pool("grant", (8, 10), (27, 30)))
 
 # fmt: off
 LEVELS = {
@@ -71,7 +72,7 @@ LEVELS = {
     4: Level(3, 2, (2, 3), (4, 5), (1, 2), (50, 80),  (70, 300),  (3, 7),  (15, 70),  (3, 6), 5, 2, 0.5,
              reading=60_000, budgets=(Pool("claim", (3, 5)), Pool("payment", (3, 5)), Pool("ride", (3, 5)))),
     5: Level(4, 4, (2, 4), (4, 6), (1, 2), (80, 100), (150, 600), (5, 12), (40, 200), (3, 6), 6, 2, 1.0,
-             reading=135_000, budgets=(Pool("claim", (7, 8)), _GRANTS, _GRANTS),
+             reading=135_000, budgets=_RISING_BUDGETS,
              covers=(Pool("claim", (4, 4)), Pool("shift", (4, 4)))),
 }
 # fmt: on

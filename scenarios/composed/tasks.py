@@ -93,7 +93,7 @@ def _draw(slot: Slot, dice: Dice) -> Task:
     """Both twins are written out, so that a flaw in either has both drawn again."""
     shared = setting(slot.seed, slot.universe)
     draft = Draft(Props(dice, shared.universe), shared.tables, LEVELS[slot.level])
-    versions, wording = compose(slot.capability, draft), dice.id()
+    versions, wording = compose(slot.capability, slot.draw, draft), dice.id()
     tasks = [_write(slot, draft, twists, Dice.of(wording)) for twists in versions[: 1 + (slot.capability in TWINNED)]]
     return tasks[slot.is_troubled]
 

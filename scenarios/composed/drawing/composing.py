@@ -14,20 +14,27 @@ from scenarios.suite.task import require
 
 CORRECTION_MINUTES = 2
 _MOST_SELECTIONS = 8
+_Pools = dict[type[Choice], Pool]
 
 
-def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
-    """Return the stages of a task in which all goes well, and of its twin. They are the same if it has none."""
+def compose(capability: str, number: int, draft: Draft) -> tuple[list[Twist], list[Twist]]:
+    """Return the stages of a task in which all goes well, and of its twin. They are the same if it has none.
+
+    Args:
+        number: The task's place among those of its capability.
+    """
     is_corrected = draft.dice.chance(draft.level.corrected)
+    offered: dict[type[Choice], tuple[Pool, ...]] = {Budget: draft.level.budgets, Cover: draft.level.covers}
+    pools = {choice: each[number % len(each)] for choice, each in offered.items() if each}
     if capability == "time":
-        return (twists := _timed(draft, is_corrected)), twists
+        return (twists := _timed(draft, pools, is_corrected)), twists
     is_search = capability == "search"
     count = draft.level.questions if is_search else draft.level.jobs
 
     def draw() -> Selection:
         return draft.question() if is_search else draft.job(draft.actions())
 
-    chosen = _choices(draft, draft.choosing_question if is_search else draft.choosing_job)
+    chosen = _choices(draft, pools, draft.choosing_question if is_search else draft.choosing_job)
     last: Twins | tuple[()] = ()
     if capability in _TWISTS:
         last = retry(lambda: _TWISTS[capability](draft))
@@ -42,11 +49,9 @@ def compose(capability: str, draft: Draft) -> tuple[list[Twist], list[Twist]]:
 _TWISTS: dict[str, Callable[[Draft], Twins]] = {"adaptability": upsets, "ambiguity": doubts}
 
 
-def _choices(draft: Draft, draw: Callable[[type[Choice], Pool], Selection]) -> list[Twist]:
+def _choices(draft: Draft, pools: _Pools, draw: Callable[[type[Choice], Pool], Selection]) -> list[Twist]:
     """These cost the most to draw, so they come while the request has room for any of them."""
-    wanted: dict[type[Choice], tuple[Pool, ...]] = {Budget: draft.level.budgets, Cover: draft.level.covers}
-    drawn = {choice: draft.dice.choice(pools) for choice, pools in wanted.items() if pools}
-    return [Twist(draft.accepted(partial(draw, choice, pool))) for choice, pool in drawn.items()]
+    return [Twist(draft.accepted(partial(draw, choice, pool))) for choice, pool in pools.items()]
 
 
 def _enough(draft: Draft, draw: Callable[[], Selection], count: int) -> list[Twist]:
@@ -77,7 +82,7 @@ def _reconsidered(draft: Draft) -> Twist:
     return Twist(Reconsidered(job, amendment), (f"{opening}: {amendment.say()}. {sentence(job.say_how_to_revise())}",))
 
 
-def _timed(draft: Draft, is_corrected: bool) -> list[Twist]:
+def _timed(draft: Draft, pools: _Pools, is_corrected: bool) -> list[Twist]:
     """A lone job is a watch or an alarm. Further ones are alarms, and one that is urgent."""
     dice, level = draft.dice, draft.level
 
@@ -88,7 +93,7 @@ def _timed(draft: Draft, is_corrected: bool) -> list[Twist]:
     if level.jobs > 2 and dice.chance(0.6):
         urgent = draft.accepted(lambda: draft.job(draft.actions(), is_plain=True))
         twists.append(Twist(replace(urgent, seconds=60 * minutes_for(draft.calls))))
-    twists += _choices(draft, partial(draft.choosing_job, is_figure=True))
+    twists += _choices(draft, pools, partial(draft.choosing_job, is_figure=True))
     watches = [
         draft.accepted(lambda: watch(draft)) for _ in range(level.watches * (level.jobs > 1 or dice.chance(0.6)))
     ]
