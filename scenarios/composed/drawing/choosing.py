@@ -39,10 +39,12 @@ class ChoiceDraft(ChainDraft):
         return Chain(tuple(self._operators))
 
     def _choose_records(self, kind: Kind, sizes: Range, records: Range) -> None:
-        self._add(Start(self._query(kind)))
+        self._add(start := Start(self._query(kind)))
         self._add_conditions(kind, 1, records[0])
         require(len(self._rows) <= records[1])
-        self._add(self._budget(_amount(kind), sizes))
+        self._add(budget := self._budget(_amount(kind), sizes))
+        # Otherwise the condition would be dropped, which leaves all the records to choose from.
+        require(Chain((start, budget)).select(self._tables) != self._rows)
         self._add(Group("person", is_tallied=False))
 
     def _budget(self, cost: Number, sizes: Range) -> Budget:
