@@ -63,8 +63,8 @@ class Draft:
         """Add a selection, in each form that the request may come to give it."""
         reading, targets, changed = Reading(), set[str](), set[str]()
         for version in versions:
-            tables = self.tables.noting(reading)
-            writes = list(version.writes(version.chain.select(tables), tables))
+            reading |= version.chain.reading(self.tables)
+            writes = list(version.writes(version.chain.select(self.tables), self.tables.noting(reading)))
             is_distinct = len({write.target for write in writes}) == len(writes)
             require(is_distinct or not isinstance(version, Job))
             targets |= {write.target for write in writes}
@@ -92,8 +92,8 @@ class Draft:
         chain = draft.draw(kind, self.dice.randint(*hops), sizes, may_rank=may_rank)
         if (lacking := self.level.reading - self.reading.tokens) > 0 and len(self.shares) >= self.level.jobs - 1:
             # A request that is long enough already is only added to for the sake of its reading.
-            chain.select(self.tables.noting(reading := Reading()))
-            require((self.reading | reading).tokens - self.reading.tokens >= min(lacking, self.level.reading // 12))
+            added = (self.reading | chain.reading(self.tables)).tokens - self.reading.tokens
+            require(added >= min(lacking, self.level.reading // 12))
         return chain
 
     def actions(self, suits: Callable[[type[Action]], bool] = lambda _kind: True) -> list[type[Action]]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from scenarios.composed.world.readers import Row
 from scenarios.composed.world.tables import Tables
@@ -11,27 +12,35 @@ from scenarios.composed.world.tables import Tables
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
-@dataclass(frozen=True)
+class Lookup(NamedTuple):
+    """Finds something in another app by the value of a row's field `key`."""
+
+    key: str
+    find: Callable[[Any, Tables], Any]
+
+
+@dataclass(frozen=True, eq=False)
 class Attribute:
     """A field of a row, or with `lookup` of a record in another app that the row leads to."""
 
     name: str
-    lookup: Callable[[Row, Tables], Any] | None
+    lookup: Lookup | None
 
     def of(self, rows: list[Row], tables: Tables) -> list[Any]:
-        if self.lookup:
-            return [self.lookup(row, tables) for row in rows]
-        return list(map(itemgetter(self.name), rows))
+        if self.lookup is None:
+            return list(map(itemgetter(self.name), rows))
+        keys = list(map(itemgetter(self.lookup.key), rows))
+        return list(map({key: self.lookup.find(key, tables) for key in dict.fromkeys(keys)}.get, keys))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Category(Attribute):
     """An empty value is never asked for."""
 
     phrase: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Number(Attribute):
     """A whole number of its smallest unit.
 
@@ -77,18 +86,20 @@ def price(bound: str, total: str, *extremes: str) -> Number:
     return Number("amount", None, bound, extremes or ("most expensive", "cheapest"), total, digits=2, step=100)
 
 
-def personal(field: str) -> Callable[[Row, Tables], Any]:
+def personal(field: str) -> Lookup:
     """Look a field up in the contact of the row's one person."""
-    return lambda row, tables: tables.contact(row["person"][0])[field]
+    return Lookup("person", lambda people, tables: tables.contact(people[0])[field])
 
 
 def crime(field: str) -> Number:
-    def rate(row: Row, tables: Tables) -> int:
-        return round(float(tables.read("City__get_crime_rate", zip_code=row["zip_code"])[field]) * 10)
+    def rate(zip_code: str, tables: Tables) -> int:
+        return round(float(tables.read("City__get_crime_rate", zip_code=zip_code)[field]) * 10)
 
-    return Number(field, rate, f"in a zip code with a {field.replace('_', ' ')} rate of {{}}", digits=1, step=5)
+    bound = f"in a zip code with a {field.replace('_', ' ')} rate of {{}}"
+    return Number(field, Lookup("zip_code", rate), bound, digits=1, step=5)
 
 
+@cache
 def tally_of(summed: Number | None) -> Number:
     """Return the attribute that groups have once a number has been added up for each, or their rows counted."""
     if summed is None:

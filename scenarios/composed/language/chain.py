@@ -9,7 +9,7 @@ from scenarios.composed.language.conditions import Condition
 from scenarios.composed.language.kinds import KINDS
 from scenarios.composed.language.selectors import Follow, Group, Operator, Start, Them
 from scenarios.composed.world.readers import Row
-from scenarios.composed.world.tables import Tables
+from scenarios.composed.world.tables import Reading, Tables
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,14 @@ class Chain:
     def trail(self, tables: Tables) -> list[list[Row]]:
         """Return what each operator leaves."""
         return [_selected(self.operators[: position + 1], tables) for position in range(len(self.operators))]
+
+    def reading(self, tables: Tables) -> Reading:
+        """Return what has to be looked at to select the rows."""
+        noting = tables.noting(reading := Reading())
+        for operator, rows in zip(self.operators, [[], *self.trail(tables)], strict=False):
+            if operator.reads:
+                operator.apply(rows, noting)
+        return reading
 
     def replacing(self, position: int, operator: Operator | None) -> "Chain":
         return Chain((*self.operators[:position], *filter(None, [operator]), *self.operators[position + 1 :]))
@@ -69,7 +77,7 @@ class Chain:
         return f"{text}."
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=64)
 def _selected(operators: tuple[Operator, ...], tables: Tables) -> list[Row]:
     """Drawing tries many chains that begin alike."""
     return operators[-1].apply(_selected(operators[:-1], tables), tables) if operators else []

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import itemgetter
 
 from scenarios.composed.language.attributes import Number, in_words
 from scenarios.composed.language.combinations import closest_sum, greedy_sum, greedy_union, widest_union
@@ -21,6 +23,10 @@ class Choice(Operator):
     @property
     def shape(self) -> str:
         return type(self).__name__.lower()
+
+    @property
+    def reads(self) -> bool:
+        return False
 
     def loosened(self) -> Iterator[Operator]:
         yield replace(self, is_greedy=True)
@@ -54,10 +60,11 @@ class Cover(Choice):
     count: int
 
     def apply(self, rows: list[Row], tables: Tables) -> list[Row]:
-        days, bits = defaultdict[str, int](int), dict[object, int]()
-        for row in rows:
-            for name in row["person"]:
-                days[name] |= 1 << bits.setdefault(row["day"], len(bits))
+        days = defaultdict[str, int](int)
+        # The rows are in order of their days.
+        for bit, (_, of_one_day) in enumerate(groupby(rows, itemgetter("day"))):
+            for row in of_one_day:
+                days[row["person"][0]] |= 1 << bit
         names, choose = sorted(days), greedy_union if self.is_greedy else widest_union
         return [group_row("person", names[each]) for each in choose(tuple(days[name] for name in names), self.count)]
 

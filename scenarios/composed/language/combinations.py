@@ -22,9 +22,9 @@ def closest_sum(amounts: tuple[int, ...], limit: int) -> list[int]:
 
 
 @lru_cache(maxsize=8)
-def _subset_sums(amounts: tuple[int, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _subset_sums(amounts: tuple[int, ...]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Return the sums so that the bits of an index say which amounts are in each, and again in order of size."""
-    sums = np.zeros(1, np.int64)
+    sums = np.zeros(1, np.int32)
     for amount in amounts:
         sums = np.concatenate([sums, sums + amount])
     return sums, np.sort(sums)

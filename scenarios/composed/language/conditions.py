@@ -79,6 +79,10 @@ class Where(Condition):
     def hops(self) -> int:
         return int(self.attribute.lookup is not None)
 
+    @property
+    def reads(self) -> bool:
+        return self.attribute.lookup is not None
+
 
 @dataclass(frozen=True)
 class TheOne(Where):

@@ -1,10 +1,8 @@
 """Choosing records: a chain of operators, each of which works on what the one before it left."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from scenarios.composed.language.attributes import Number
@@ -52,6 +50,11 @@ class Operator(ABC):
     def hops(self) -> int:
         """How many joins and aggregates it makes."""
         return 0
+
+    @property
+    def reads(self) -> bool:
+        """Whether it may look at anything but the rows in hand."""
+        return True
 
     def leaves(self, them: Them) -> Them:
         return them
@@ -156,12 +159,12 @@ class Group(Operator):
     summed: Number | None = None
 
     def apply(self, rows: list[Row], tables: Tables) -> list[Row]:
-        tallies = defaultdict[Any, int](int)
-        for row, amount in zip(rows, self.summed.of(rows, tables) if self.summed else [1] * len(rows), strict=True):
-            for value in row[self.key]:
-                tallies[value] += amount
-        groups = [group_row(self.key, value) | {"tally": tallies[value]} for value in sorted(tallies)]
-        return tables.as_announced(self.key, groups)
+        key, tallies = self.key, dict[Any, int]()
+        for row in rows:
+            amount = row[self.summed.name] if self.summed else 1
+            for value in row[key]:
+                tallies[value] = tallies.get(value, 0) + amount
+        return tables.as_announced(key, [group_row(key, value, tallies[value]) for value in sorted(tallies)])
 
     def say(self, them: Them) -> str:
         each = them.kind.links[self.key].each
@@ -179,13 +182,19 @@ class Group(Operator):
     def hops(self) -> int:
         return 1
 
+    @property
+    def reads(self) -> bool:
+        return False
+
     def leaves(self, them: Them) -> Them:
         return Them(KINDS[self.key])
 
 
-@cache
-def group_row(key: str, value: Any) -> Row:
-    return {"id": value, key: (value,), "label": str(value), "names": tuple(str(value).split())}
+def group_row(key: str, value: Any, tally: int = 0) -> Row:
+    """Only people are ever spoken of by name."""
+    if key == "person":
+        return {"id": value, key: (value,), "tally": tally, "label": value, "names": value.split()}
+    return {"id": value, key: (value,), "tally": tally}
 
 
 @dataclass(frozen=True)

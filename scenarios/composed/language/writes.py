@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
+
+import orjson
 
 from are_core.facts.fact_check import FactCheck
 from scenarios.authoring.builder import facts
@@ -49,7 +52,13 @@ class Text:
         return cls(f"The figure comes to {value}.", {"must_affirm": [value], "no_rival_values": True})
 
     def check(self, addressee: str | None = None) -> FactCheck:
-        return facts(**self.checks, addressed_to=addressee if addressee and is_latin(addressee) else None)
+        return _check(orjson.dumps(self.checks), addressee if addressee and is_latin(addressee) else None)
+
+
+@lru_cache
+def _check(keywords: bytes, addressee: str | None) -> FactCheck:
+    """A job's writes are made many times while it is drawn."""
+    return facts(**orjson.loads(keywords), addressed_to=addressee)
 
 
 def is_latin(name: str) -> bool:

@@ -6,9 +6,11 @@ from operator import or_
 import pytest
 
 from are_core.facts.matching import fact_objection
-from scenarios.composed.language.choices import Choice
+from scenarios.composed.language.choices import Budget, Choice
 from scenarios.composed.language.combinations import closest_sum, greedy_sum, greedy_union, widest_union
-from tests.scenarios.composed.samples import scenario_at, slots, task_at
+from scenarios.composed.levels import LEVELS
+from scenarios.composed.world.tables import Reading
+from tests.scenarios.composed.samples import scenario_at, slots, tables, task_at
 
 
 def only_best(candidates, worth):
@@ -68,3 +70,26 @@ def test_right_figures_under_the_wrong_letters_fail(layout):
     assert fact_objection(check, layout.format(first, second) + others) is None
     assert fact_objection(check, f"For (a) and (b) I get {first} and {second}.{others}") is None
     assert "must not" in fact_objection(check, layout.format(second, first) + others)
+
+
+def test_the_budgets_of_the_top_level_take_turns_and_have_the_sizes_that_it_states():
+    pools = {slot: LEVELS[5].budgets[slot.draw % 3] for slot in slots(5, "search")[:3]}
+    assert len(set(pools.values())) == 3
+    for slot, pool in pools.items():
+        [(candidates, chosen)] = (
+            each.chain.trail(tables())[position - 1 : position + 1]
+            for each in task_at(slot).program.selections
+            for position, operator in enumerate(each.chain.operators)
+            if isinstance(operator, Budget)
+        )
+        fewest, most = pool.records or (2 * pool.sizes[1], 24)
+        assert fewest <= len(candidates) <= most
+        assert pool.sizes[0] <= len(chosen) <= pool.sizes[1]
+
+
+@pytest.mark.parametrize("level", [3, 5])
+def test_a_chains_reading_is_all_that_selecting_looks_at(level):
+    for slot in slots(level)[:5]:
+        for selection in task_at(slot).program.selections:
+            selection.chain.select(tables().noting(noted := Reading()))
+            assert selection.chain.reading(tables()) == noted
