@@ -11,7 +11,14 @@ from are_core.base.collector import allow_freezing
 
 # An app's state is tens of thousands of objects, nearly all of which are freed without the collector.
 _THRESHOLDS = (50_000, 4, 4)
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MALLOC_OPTIONS = {
+    # Otherwise threads get their own heaps, each of which stays as large as an episode once made it.
+    _M_ARENA_MAX: 1,
+    # Otherwise each scenario's megabytes go back to the system, and the next one's are faulted in page by page.
+    _M_MMAP_THRESHOLD: 16 * 2**20,
+    _M_TRIM_THRESHOLD: 128 * 2**20,
+}
 
 
 def tune_own_process() -> None:
@@ -19,8 +26,8 @@ def tune_own_process() -> None:
     gc.set_threshold(*_THRESHOLDS)
     allow_freezing()
     if platform.libc_ver()[0] == "glibc":
-        # Otherwise threads get their own heaps, each of which stays as large as an episode once made it.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextmanager

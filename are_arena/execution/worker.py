@@ -1,8 +1,9 @@
 """A process that plays episodes for a run, and can be killed.
 
-It reads pickled requests from its standard input: `(ticket, job)`, or `(None, None)` to end all its episodes. It
-answers on its standard output with `("alive", the charged wall seconds of episodes, by ticket)` when an episode starts
-and a few times a second, and with `("finished", (ticket, result, whether all its agents have ended))`.
+It reads pickled requests from its standard input: `(ticket, (job, its document's content))`, or `(None, None)` to end
+all its episodes. It answers on its standard output with `("alive", the charged wall seconds of episodes, by ticket)`
+when an episode starts and a few times a second, and with `("finished", (ticket, result, whether all its agents have
+ended))`.
 """
 
 import gc
@@ -17,6 +18,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import IO, Any, Protocol
 
@@ -116,7 +118,8 @@ class Worker:
         """Play an episode. Raises `WorkerLost`, by which time the process is gone."""
         ticket = next(self._tickets)
         watched = self._watched[ticket] = _Watched(job.arm.settings.limits.wall_seconds, grace_seconds)
-        self._send(ticket, pack(job))
+        # Apart from the job, the content goes to the pipe as it is. Copies of it were most of a busy run's memory.
+        self._send(ticket, (pack(_with_content(job, b"")), job.document.content))
         is_silent = self.is_alive and not watched.wait()
         del self._watched[ticket]
         if watched.result:
@@ -138,7 +141,7 @@ class Worker:
             assert self._process.stdin is not None
             self._process.stdin.close()
 
-    def _send(self, ticket: int | None, job: bytes | None) -> None:
+    def _send(self, ticket: int | None, job: tuple[bytes, bytes] | None) -> None:
         with self._sending, suppress(OSError, ValueError):
             assert self._process.stdin is not None
             pickle.dump((ticket, job), self._process.stdin)
@@ -177,6 +180,12 @@ def pack(job: Job) -> bytes:
         ) from None
 
 
+def _with_content(job: Job, content: bytes) -> Job:
+    document = replace(job.document, content=content)
+    vars(document)["digest"] = job.document.digest
+    return replace(job, document=document)
+
+
 class _Server:
     """The worker's side of the pipes."""
 
@@ -194,15 +203,15 @@ class _Server:
             while True:
                 ticket, job = pickle.load(self._requests)
                 if job is not None:
-                    threading.Thread(target=self._play, args=(ticket, job), daemon=True).start()
+                    threading.Thread(target=self._play, args=(ticket, *job), daemon=True).start()
                     continue
                 for episode in list(self._episodes.values()):
                     episode.stop("infra_error", INTERRUPTED)
         _leave()
 
-    def _play(self, ticket: int, packed: bytes) -> None:
+    def _play(self, ticket: int, packed: bytes, content: bytes) -> None:
         try:
-            job: Job = pickle.loads(packed)
+            job = _with_content(pickle.loads(packed), content)
             if job.arm.runs_foreign_code:
                 from adapters.intercept.own_clients import prepare_worker  # It imports every wire protocol.
 
