@@ -60,7 +60,7 @@ class Level(NamedTuple):
 
 
 # A level on which every task is as hard as the others tells only two kinds of agent apart.
-_RISING_BUDGETS = (Pool("grant", (5, 6), (13, 16)), Pool("claim", (7, 8)), Pool("grant", (8, 10), (27, 30)))
+_RISING_BUDGETS = (Pool("claim", (7, 8)), Pool("grant", (7, 9), (22, 25)), Pool("grant", (8, 10), (27, 30)))
 
 # fmt: off
 LEVELS = {

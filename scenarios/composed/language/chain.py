@@ -1,7 +1,7 @@
 """A selector as a whole."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from scenarios.composed.language.attributes import Number, tally_of
@@ -15,9 +15,12 @@ from scenarios.composed.world.tables import Reading, Tables
 @dataclass(frozen=True)
 class Chain:
     operators: tuple[Operator, ...]
+    _rows: dict[Tables, list[Row]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def select(self, tables: Tables) -> list[Row]:
-        return _selected(self.operators, tables)
+        if tables not in self._rows:
+            self._rows[tables] = _selected(self.operators, tables)
+        return self._rows[tables]
 
     def trail(self, tables: Tables) -> list[list[Row]]:
         """Return what each operator leaves."""

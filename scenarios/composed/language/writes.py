@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import orjson
@@ -34,7 +34,7 @@ class Write:
     changes: Sequence[str] = ()
     follows: bool = False
 
-    @property
+    @cached_property
     def target(self) -> str:
         """What tells it from another write, whatever their words."""
         return f"{self.tool} {[value for name, value in self.arguments.items() if name not in _FREE_TEXT]}"

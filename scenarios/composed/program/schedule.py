@@ -56,7 +56,7 @@ class Watch(Selection):
             f"next {minutes(self.seconds)}, [watch|keep an eye on] {on_channel(self.channel)} for anyone asking for a "
             f"place at it. If they are on the list, {self.then.say(asker)}, within {self.patience[0]} seconds of their "
             f"message. If they aren't, {other}. Exactly {minutes(self.seconds)} from now, see who on the list still "
-            f"hasn't asked, and {self.silent.say(quiet)}."
+            f"hasn't asked for a place at it, and {self.silent.say(quiet)}."
         )
 
     def run(self, player: Player) -> None:
