@@ -11,6 +11,7 @@ from are_core.base.collector import allow_freezing
 
 # An app's state is tens of thousands of objects, nearly all of which are freed without the collector.
 _THRESHOLDS = (50_000, 4, 4)
+_OBJECTS_FOR_AN_EPISODE = 12_500
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _MALLOC_OPTIONS = {
     # Otherwise threads get their own heaps, each of which stays as large as an episode once made it.
@@ -28,6 +29,11 @@ def tune_own_process() -> None:
     if platform.libc_ver()[0] == "glibc":
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
+
+
+def expect_episodes(in_flight: int) -> None:
+    """Collect less often in a tuned process that holds many episodes, since a collection looks through them all."""
+    gc.set_threshold(max(_THRESHOLDS[0], in_flight * _OBJECTS_FOR_AN_EPISODE))
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from typing import IO, Any, Protocol
 import cloudpickle
 
 from are_arena.execution.job import INTERRUPTED, Job
-from are_arena.execution.memory import tune_own_process
+from are_arena.execution.memory import expect_episodes, tune_own_process
 from are_arena.store.rows import EpisodeResult
 from are_core.base.supervisor import end_process_tree
 from are_core.episode.episode import Episode
@@ -228,6 +228,7 @@ class _Server:
     def _start(self, ticket: int, episode: Episode) -> None:
         with self._lock:
             self._episodes[ticket] = episode
+            expect_episodes(len(self._episodes))
             self._send("alive", {ticket: 0.0})
 
     def _beat(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import orjson
+import xxhash
 
 from are_core.base.json_text import dump_json
 from are_core.models.provider import Message, Schemas
@@ -15,16 +16,16 @@ class Transcript:
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._message_indexes: dict[bytes, int] = {}
+        self._message_indexes: dict[str, int] = {}
         self._toolset_indexes: dict[str, int] = {}
 
     def message_index(self, message: Message) -> int:
-        content = dump_json(dict(sorted(message.items())))
-        if content not in self._message_indexes:
-            self._message_indexes[content] = len(self._trace.messages)
+        fingerprint = xxhash.xxh3_128_hexdigest(dump_json(dict(sorted(message.items()))))
+        if fingerprint not in self._message_indexes:
+            self._message_indexes[fingerprint] = len(self._trace.messages)
             # A copy, since the framework may go on to change its own.
             self._trace.messages.append(orjson.loads(dump_json(message)))
-        return self._message_indexes[content]
+        return self._message_indexes[fingerprint]
 
     def toolset_index(self, tools: Sequence[dict[str, Any]]) -> int | None:
         if not tools:

@@ -113,6 +113,8 @@ class HttpTransport:
             raise CallTimedOut(seconds) from None
         except httpx.HTTPError as error:
             raise ServerError(0, f"No answer from {self._url}: {type(error).__name__}: {error}") from None
+        # A response and its stream form a cycle, which would keep each request's body until a rare collection.
+        response.stream = httpx.ByteStream(b"")
         return response, content
 
 

@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 
+import httpx
+
 from are_arena import evaluate
 from are_core.apps.stored_state import StoredState
 from are_core.scenario.scenario import Scenario
@@ -49,16 +51,17 @@ def test_evaluate_leaves_the_collector_alone_and_the_command_tunes_it(server, tm
     assert states["command"][-1] > states["before"][-1]
 
 
-def test_no_scenario_is_left_in_the_cycles_of_finished_episodes(tmp_path):
+def test_no_scenario_or_request_is_left_in_the_cycles_of_finished_episodes(server, tmp_path):
+    server.answer = lambda body: in_dialect({"text": "Done."}, body, 1)
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
-        run = evaluate("builtin:smoke", limit=4, model="oracle", out=tmp_path, report=False, progress=False)
+        run = evaluate("builtin:smoke", limit=4, model="m", api_base=server.url, out=tmp_path, report=False)
         gc.collect()
-        left = [type(each) for each in gc.garbage if isinstance(each, Scenario | StoredState)]
+        left = [type(each) for each in gc.garbage if isinstance(each, Scenario | StoredState | httpx.Request)]
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
 
-    assert [row.passed for row in run.rows] == [True] * 4
+    assert [row.status for row in run.rows] == ["failed"] * 4
     assert left == []
