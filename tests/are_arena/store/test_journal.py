@@ -266,7 +266,7 @@ def test_a_damaged_journal_costs_money_but_changes_no_score(run):
     assert 0 < sum(spent) < 10 * 0.6
 
 
-def test_equal_requests_keep_their_replies_whichever_overflows_first(tmp_path, server):
+def test_equal_requests_keep_their_replies_whichever_is_answered_first(tmp_path, server):
     journal = Journal(Database(tmp_path / "journal"))
     server.answer = lambda _body: str(len(server.requests))
 
