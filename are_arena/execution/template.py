@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds, sendfds
 from typing import Any
 
-from are_arena.execution import worker
+from are_arena.execution import worker, worker_process
 from are_arena.execution.libraries import preload
 from are_arena.execution.memory import tune_own_process
 from are_core.base.supervisor import end_process_tree
@@ -57,7 +57,7 @@ class Template:
     def start_process(self, libraries: Sequence[str]) -> worker.Process:
         """Start a worker that will use some libraries. Raises `OSError` or `EOFError`."""
         if sys.platform != "linux":
-            return worker.start_python(worker.__name__)
+            return worker.start_python(worker_process.__name__)
         with self._lock:
             if self._is_closed:
                 raise EOFError
@@ -176,4 +176,4 @@ def _become_worker(environment: dict[str, str], folder: str, path: list[str]) ->
     numpy_random: Any = sys.modules.get("numpy.random")
     if numpy_random:
         numpy_random.seed()
-    worker.serve()
+    worker_process.serve()

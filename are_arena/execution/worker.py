@@ -1,40 +1,25 @@
-"""A process that plays episodes for a run, and can be killed.
+"""Supervising a process that plays episodes for a run, and can be killed."""
 
-It reads pickled requests from its standard input: `(ticket, (job, its document's content))`, or `(None, None)` to end
-all its episodes. It answers on its standard output with `("alive", the charged wall seconds of episodes, by ticket)`
-when an episode starts and a few times a second, and with `("finished", (ticket, result, whether all its agents have
-ended))`.
-"""
-
-import gc
 import itertools
 import math
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
 import time
-import traceback
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from typing import IO, Any, Protocol
 
 import cloudpickle
 
-from are_arena.execution.job import INTERRUPTED, Job
-from are_arena.execution.memory import expect_episodes, tune_own_process
+from are_arena.execution import worker_process
+from are_arena.execution.job import Job
 from are_arena.store.rows import EpisodeResult
 from are_core.base.supervisor import end_process_tree
-from are_core.episode.episode import Episode
 from are_core.errors import InputError
 
-_HEARTBEAT_SECONDS = 0.25
 _GRACE_SECONDS = 3.0
-# A busy worker waits for its interpreter after each read, so a scenario must not take many.
-_PIPE_BYTES = 2**20
 
 
 class WorkerLost(Exception):
@@ -65,7 +50,7 @@ def start_python(module: str, stdin: Any = subprocess.PIPE, stdout: int = subpro
     # Not multiprocessing: its workers import the caller's main module again, which unguarded scripts cannot bear.
     command = [sys.executable, "-P", "-c", f"from {module} import serve; serve()"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
-    return subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment, pipesize=_PIPE_BYTES)
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, env=environment)
 
 
 class _Watched:
@@ -106,7 +91,7 @@ class Worker:
     """
 
     def __init__(self, process: Process | None = None) -> None:
-        self._process = process or start_python(__name__)
+        self._process = process or start_python(worker_process.__name__)
         self.is_alive = True
         self.has_leftovers = False
         self._tickets = itertools.count()
@@ -119,7 +104,7 @@ class Worker:
         ticket = next(self._tickets)
         watched = self._watched[ticket] = _Watched(job.arm.settings.limits.wall_seconds, grace_seconds)
         # Apart from the job, the content goes to the pipe as it is. Copies of it were most of a busy run's memory.
-        self._send(ticket, (pack(_with_content(job, b"")), job.document.content))
+        self._send(ticket, (pack(job.with_content(b"")), job.document.content))
         is_silent = self.is_alive and not watched.wait()
         del self._watched[ticket]
         if watched.result:
@@ -152,7 +137,10 @@ class Worker:
             with stream, suppress(EOFError, pickle.UnpicklingError):
                 while True:
                     kind, content = pickle.load(stream)
-                    self._note_alive(content) if kind == "alive" else self._note_finished(*content)
+                    if kind == "alive":
+                        self._note_alive(content)
+                    else:
+                        self._note_finished(*content)
         finally:
             self.is_alive = False
             for watched in list(self._watched.values()):
@@ -178,84 +166,3 @@ def pack(job: Job) -> bytes:
             f"{job.arm.name} cannot be sent to a worker process: {error}. Create clients, locks and open files "
             "inside the function that builds the agent."
         ) from None
-
-
-def _with_content(job: Job, content: bytes) -> Job:
-    document = replace(job.document, content=content)
-    vars(document)["digest"] = job.document.digest
-    return replace(job, document=document)
-
-
-class _Server:
-    """The worker's side of the pipes."""
-
-    def __init__(self) -> None:
-        # What an agent prints goes to standard error, and it reads nothing, so that it stays clear of the pipes.
-        self._requests, self._reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        self._lock = threading.RLock()
-        self._episodes: dict[int, Episode] = {}
-
-    def serve(self) -> None:
-        threading.Thread(target=self._beat, daemon=True).start()
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                ticket, job = pickle.load(self._requests)
-                if job is not None:
-                    threading.Thread(target=self._play, args=(ticket, *job), daemon=True).start()
-                    continue
-                for episode in list(self._episodes.values()):
-                    episode.stop("infra_error", INTERRUPTED)
-        _leave()
-
-    def _play(self, ticket: int, packed: bytes, content: bytes) -> None:
-        try:
-            job = _with_content(pickle.loads(packed), content)
-            if job.arm.runs_foreign_code:
-                from adapters.intercept.own_clients import prepare_worker  # It imports every wire protocol.
-
-                prepare_worker(intercept=job.arm.settings.intercept)
-            result = job.run(partial(self._start, ticket))
-        except BaseException:  # noqa: BLE001 - the run must hear of it, or it would wait for this episode
-            traceback.print_exc()
-            _leave()
-        with self._lock:
-            episode = self._episodes.pop(ticket, None)
-            is_clean = episode is None or episode.scheduler.join(0)
-            self._send("finished", (ticket, result, is_clean))
-
-    def _start(self, ticket: int, episode: Episode) -> None:
-        with self._lock:
-            self._episodes[ticket] = episode
-            expect_episodes(len(self._episodes))
-            self._send("alive", {ticket: 0.0})
-
-    def _beat(self) -> None:
-        while True:
-            time.sleep(_HEARTBEAT_SECONDS)
-            with self._lock:
-                self._send(
-                    "alive", {ticket: each.wall_clock.charged_seconds for ticket, each in self._episodes.items()}
-                )
-
-    def _send(self, *report: object) -> None:
-        try:
-            pickle.dump(report, self._reports)
-            self._reports.flush()
-        except OSError:
-            _leave()
-
-
-def _leave() -> None:
-    """End at once: the run is gone or cannot go on, and nobody else would end what an agent has started."""
-    end_process_tree(os.getpid())
-    os._exit(1)
-
-
-def serve() -> None:
-    """Play jobs until the input closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    tune_own_process()
-    gc.freeze()  # All that exists by now is imported code.
-    _Server().serve()
