@@ -13,7 +13,7 @@ from adapters.external.protocols.chat_completions import ChatCompletions
 from adapters.external.protocols.protocol import ClientRequest
 from are_core.base.json_text import json_text
 from are_core.episode.gateway import Gateway
-from are_core.models.provider import Message
+from are_core.models.provider import Message, Schemas
 from are_core.models.reply import UNPARSED_ARGUMENTS, RequestedCall, parse_arguments
 
 CLIENT_SETTINGS: dict[str, Any] = {"base_url": "http://gateway.invalid/v1", "api_key": "unused", "max_retries": 0}
@@ -48,7 +48,7 @@ def skip_type_walk(completions: Any) -> None:
 class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
-        self._last_tools: tuple[str | None, list[dict[str, Any]]] = None, []
+        self._last_tools: tuple[str | None, Schemas] = None, Schemas()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         fields = orjson.loads(request.content)
@@ -68,14 +68,13 @@ class _GatewayTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def _read(self, path: str, fields: dict[str, Any]) -> ClientRequest:
         """Unpack and check a request. Its tools are most of it, so they are read only when they have changed."""
         packed = fields.pop(_PACKED, {})
-        (known_text, known), text = self._last_tools, packed.get("tools")
-        if is_known := text is not None and text == known_text:
+        text = packed.get("tools")
+        if is_known := text is not None and text == self._last_tools[0]:
             del packed["tools"]
         asked = _PROTOCOL.read(path, fields | {name: orjson.loads(value) for name, value in packed.items()})
-        if is_known:
-            return replace(asked, tools=known)
-        self._last_tools = text, asked.tools
-        return asked
+        if not is_known:
+            self._last_tools = text, Schemas(asked.tools)
+        return replace(asked, tools=self._last_tools[1])
 
 
 class _AsWritten(RequestedCall):

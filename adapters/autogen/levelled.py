@@ -15,7 +15,7 @@ from adapters.history import HistoryConverter
 from adapters.options import FrameworkOptions
 from are_core.episode.gateway import Gateway
 from are_core.episode.toolbox import Toolbox
-from are_core.models.provider import ModelRequest
+from are_core.models.provider import ModelRequest, Schemas
 
 
 class AutoGenAgent:
@@ -51,7 +51,7 @@ class _Client(GatewayClient):
     def __init__(self, gateway: Gateway, toolbox: Toolbox) -> None:
         super().__init__(gateway)
         self._as_history = HistoryConverter(to_openai)
-        self._schemas = [tool.schema for tool in toolbox]
+        self._schemas = Schemas(tool.schema for tool in toolbox)
 
     def as_request(self, messages: Sequence[LLMMessage], tools: Sequence[Any]) -> ModelRequest:
         return ModelRequest(self._as_history(messages), self._schemas if tools else [])
