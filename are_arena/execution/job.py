@@ -87,10 +87,7 @@ class Job:
         return self._result(trace, self._row(trace, scenario, judge.spent if judge else ()), verifier)
 
     def with_content(self, content: bytes) -> "Job":
-        """Take the document's content out or put it back, to send the two apart. The digest stays that of the whole."""
-        document = replace(self.document, content=content)
-        vars(document)["digest"] = self.document.digest
-        return replace(self, document=document)
+        return replace(self, document=self.document.with_content(content))
 
     def give_up(self, reason: StopReason, detail: str) -> EpisodeResult:
         """Record an episode whose own record was lost, such as with the process that played it."""

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, get_args
 
@@ -65,6 +65,12 @@ class Document:
         if len(_digests) < _REMEMBERED_DIGESTS:
             _digests[quick_hash] = digest
         return digest
+
+    def with_content(self, content: bytes) -> "Document":
+        """Take the content out or put it back, to send it apart from the rest. The digest stays that of the whole."""
+        document = replace(self, content=content)
+        vars(document)["digest"] = self.digest
+        return document
 
 
 def load_scenario(document: Document) -> Scenario:
