@@ -15,6 +15,7 @@ from scenarios.composed.world.tables import Reading, Tables
 @dataclass(frozen=True)
 class Chain:
     operators: tuple[Operator, ...]
+    # An accepted chain is selected again for the oracle, by when `_selected` has forgotten it.
     _rows: dict[Tables, list[Row]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def select(self, tables: Tables) -> list[Row]:
